@@ -1,0 +1,126 @@
+//! The bridge from async handlers to searches: admission, `spawn_blocking`, then rayon.
+//!
+//! Quick and long searches wait in separate lanes, so a quick one never queues behind a long one.
+//! A quick search stays on its blocking thread. A long one gets a rayon pool of its own, since
+//! searches in a shared pool would steal each other's work and delay each other; it uses as many
+//! of that pool's threads as are its share at the moment.
+
+mod admission;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use self::admission::Lane;
+use crate::budget::{Budget, Demand};
+
+/// The longest wait for a turn. Beyond it, a refusal serves the client better.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+
+/// Why work gave no result.
+#[derive(Debug)]
+pub enum Failure {
+    Overloaded,
+    TooLarge {
+        needed_mb: u32,
+        allowed_mb: u32,
+    },
+    /// It panicked, or its threads could not be started.
+    Crashed(String),
+}
+
+pub struct Compute {
+    threads: usize,
+    quick: Lane,
+    long: Arc<Lane>,
+}
+
+impl Compute {
+    pub fn new(threads: usize, memory_mb: u32) -> Self {
+        // Twice as many quick slots as threads, so that one hard board does not hold up the rest.
+        let quick = Lane::new(2 * threads, 64 * threads, memory_mb / 4);
+        let long = Lane::new(threads.max(2), 4 * threads, memory_mb - memory_mb / 4);
+        Self { threads, quick, long: Arc::new(long) }
+    }
+
+    /// Runs `work` once there is room for `demand`. Dropping the future cancels the budget.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        demand: Demand,
+        mut budget: Budget,
+        work: impl FnOnce(&Budget) -> T + Send + 'static,
+    ) -> Result<T, Failure> {
+        // At least half of the time that is left goes to the search itself.
+        let half_left = budget.deadline().map(|deadline| deadline.saturating_duration_since(Instant::now()) / 2);
+        let lane = if demand.is_long { &self.long } else { &self.quick };
+        let permit = lane.admit(demand.memory, half_left.unwrap_or(Duration::MAX).min(LONGEST_WAIT)).await?;
+
+        let threads = if demand.is_long { self.threads } else { 1 };
+        if threads > 1 {
+            let long = Arc::clone(&self.long);
+            budget = budget.with_threads(move || threads.div_ceil(long.running().max(1)));
+        }
+        let _cancel_on_hang_up = CancelOnDrop(budget.clone());
+        let task = tokio::task::spawn_blocking(move || {
+            // The permit goes with the work, which outlives a client that hangs up.
+            let _permit = permit;
+            if threads == 1 {
+                return Ok(work(&budget));
+            }
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+            pool.map(|pool| pool.install(|| work(&budget))).map_err(|error| Failure::Crashed(error.to_string()))
+        });
+        task.await.map_err(|error| Failure::Crashed(error.to_string()))?
+    }
+}
+
+struct CancelOnDrop(Budget);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::sync::oneshot;
+
+    use super::*;
+
+    const QUICK: Demand = Demand::quick(0);
+    const LONG: Demand = Demand { is_long: true, ..QUICK };
+
+    #[tokio::test]
+    async fn a_panic_on_any_thread_fails_only_its_own_work() {
+        let compute = Compute::new(2, 256);
+        for demand in [QUICK, LONG].repeat(5) {
+            let work =
+                |budget: &Budget| budget.share_out(0..100, &mut Vec::<()>::new(), |(), task| assert_ne!(task, 50));
+            assert!(matches!(compute.run(demand, Budget::unlimited(), work).await, Err(Failure::Crashed(_))));
+            assert_eq!(compute.run(demand, Budget::unlimited(), |_| 7).await.unwrap(), 7);
+        }
+    }
+
+    #[tokio::test]
+    async fn a_hang_up_cancels_the_work_which_keeps_its_slot_until_it_ends() {
+        let compute = Compute::new(2, 256);
+        let ((started, has_started), (canceled, was_canceled)) = (oneshot::channel(), oneshot::channel());
+        let (release, released) = std::sync::mpsc::channel();
+        let work = move |budget: &Budget| {
+            started.send(()).unwrap();
+            while !budget.is_spent() {
+                std::thread::yield_now();
+            }
+            canceled.send(()).unwrap();
+            released.recv().unwrap()
+        };
+        tokio::select! {
+            _ = compute.run(LONG, Budget::unlimited(), work) => panic!("the work ended by itself"),
+            _ = has_started => {}
+        }
+        was_canceled.await.unwrap();
+        assert_eq!(compute.long.running(), 1);
+        assert_eq!(compute.run(QUICK, Budget::unlimited(), |_| 7).await.unwrap(), 7);
+        release.send(()).unwrap();
+    }
+}

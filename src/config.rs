@@ -1,0 +1,80 @@
+//! The service's settings.
+
+use std::net::SocketAddr;
+use std::num::NonZeroUsize;
+
+use clap::{Parser, ValueEnum, value_parser};
+
+/// How the service runs. Each flag is also an environment variable.
+#[derive(Clone, Parser)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The address to serve on. Port 0 takes any free port.
+    #[arg(long, env = "PUZZLED_LISTEN", value_name = "IP:PORT", default_value = "127.0.0.1:8080", value_parser = address)]
+    pub listen: SocketAddr,
+
+    /// Solver threads [default: the cores that the process may use]
+    #[arg(long, env = "PUZZLED_THREADS", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+
+    /// Megabytes that all running searches may take together.
+    #[arg(long, env = "PUZZLED_MEMORY_MB", default_value_t = 1536, value_parser = value_parser!(u32).range(256..=1 << 24))]
+    pub memory_mb: u32,
+
+    /// A key that game routes then require as `Authorization: Bearer KEY`. Repeat the flag, or
+    /// separate keys with commas.
+    #[arg(long, env = "PUZZLED_API_KEY", value_name = "KEY", value_delimiter = ',', hide_env_values = true)]
+    pub api_key: Vec<String>,
+
+    /// The prefix that a reverse proxy strips, such as /puzzles. It is put back into links.
+    #[arg(long, env = "PUZZLED_BASE_PATH", default_value = "", hide_default_value = true, value_parser = base_path)]
+    pub base_path: String,
+
+    /// How log lines on standard error are written. RUST_LOG sets how many there are.
+    #[arg(long, env = "PUZZLED_LOG_FORMAT", value_enum, ignore_case = true, default_value = "text")]
+    pub log_format: LogFormat,
+}
+
+/// How log lines are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[non_exhaustive]
+pub enum LogFormat {
+    /// `key=value` pairs.
+    Text,
+    /// One JSON object for each line.
+    Json,
+}
+
+impl Settings {
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+    }
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let text = text.trim().replacen("localhost:", "127.0.0.1:", 1);
+    text.parse().map_err(|_| "give an IP address and a port, such as 127.0.0.1:8080 or 0.0.0.0:8080")
+}
+
+/// Empty, or with a slash in front and none behind.
+fn base_path(text: &str) -> Result<String, &'static str> {
+    let path = text.trim().trim_matches('/');
+    if !path.chars().all(|letter| letter.is_ascii_alphanumeric() || "/-_.~%".contains(letter)) {
+        return Err("give only the path, such as /puzzles");
+    }
+    Ok(if path.is_empty() { String::new() } else { format!("/{path}") })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_base_path_is_read_with_or_without_its_slashes() {
+        for text in ["a/b", "/a/b", "/a/b/", " /a/b "] {
+            assert_eq!(base_path(text).as_deref(), Ok("/a/b"));
+        }
+        assert_eq!(base_path("/").as_deref(), Ok(""));
+        assert!(base_path("https://example.com/a").is_err());
+    }
+}

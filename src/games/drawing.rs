@@ -1,0 +1,106 @@
+//! What the games' SVG pictures share.
+
+use std::fmt;
+use std::ops::{Add, Mul, Sub};
+
+use svg::Document;
+use svg::node::element::{Circle, Polyline, Rectangle, Text, Title};
+
+/// Text on the canvas.
+pub const INK: &str = "#f2efe9";
+
+/// A point or a vector, with y pointing down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+impl Point {
+    pub fn new(x: f64, y: f64) -> Self {
+        Self { x, y }
+    }
+
+    pub fn dot(self, other: Self) -> f64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    pub fn unit(self) -> Self {
+        self * (1.0 / self.dot(self).sqrt().max(f64::EPSILON))
+    }
+
+    /// `circle`, with its centre here.
+    pub fn centring(self, circle: Circle) -> Circle {
+        circle.set("cx", rounded(self.x)).set("cy", rounded(self.y))
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<f64> for Point {
+    type Output = Self;
+
+    fn mul(self, factor: f64) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{},{}", rounded(self.x), rounded(self.y))
+    }
+}
+
+fn rounded(value: f64) -> f64 {
+    (value * 10.0).round() / 10.0
+}
+
+/// A dark picture of the given size. Screen readers speak `title`.
+pub fn canvas(width: f64, height: f64, title: &str) -> Document {
+    let (width, height) = (width.ceil(), height.ceil());
+    Document::new()
+        .set("viewBox", (0, 0, width, height))
+        .set("width", width)
+        .set("height", height)
+        .set("role", "img")
+        .set("font-family", "sans-serif")
+        .add(Title::new(title))
+        .add(Rectangle::new().set("width", width).set("height", height).set("fill", "#191715"))
+}
+
+/// Bold text centred on `at`.
+pub fn label(text: &str, at: Point, size: f64, colour: &str) -> Text {
+    // The baseline is moved by hand, since not every renderer knows `dominant-baseline`.
+    Text::new(text)
+        .set("x", rounded(at.x))
+        .set("y", rounded(at.y + 0.36 * size))
+        .set("font-size", rounded(size))
+        .set("font-weight", "bold")
+        .set("text-anchor", "middle")
+        .set("fill", colour)
+}
+
+pub fn polyline(points: impl IntoIterator<Item = Point>, colour: &str, width: f64) -> Polyline {
+    let points: Vec<String> = points.into_iter().map(|point| point.to_string()).collect();
+    Polyline::new()
+        .set("points", points.join(" "))
+        .set("fill", "none")
+        .set("stroke", colour)
+        .set("stroke-width", width)
+        .set("stroke-linecap", "round")
+        .set("stroke-linejoin", "round")
+}

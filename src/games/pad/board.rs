@@ -1,0 +1,182 @@
+//! Orbs and boards.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use serde::{Serialize, Serializer};
+
+use crate::games::Cell;
+
+/// A kind of orb.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Orb {
+    /// `R`
+    Fire,
+    /// `B`
+    Water,
+    /// `G`
+    Wood,
+    /// `L`
+    Light,
+    /// `D`
+    Dark,
+    /// `H`
+    Heal,
+    /// `J`
+    Jammer,
+    /// `P`
+    Poison,
+    /// `M`
+    MortalPoison,
+    /// `X`
+    Bomb,
+    /// `?`, which never matches.
+    Unseen,
+}
+
+impl Orb {
+    pub(super) const ALL: [Orb; 11] = {
+        use Orb::*;
+        [Fire, Water, Wood, Light, Dark, Heal, Jammer, Poison, MortalPoison, Bomb, Unseen]
+    };
+
+    /// The letter that stands for it, as on pad.dawnglare.com.
+    pub fn letter(self) -> char {
+        b"RBGLDHJPMX?"[self as usize].into()
+    }
+}
+
+impl Serialize for Orb {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_char(self.letter())
+    }
+}
+
+/// A set of kinds of orb.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct OrbSet(u16);
+
+impl OrbSet {
+    /// Fire, water, wood, light and dark.
+    pub const ATTACK: Self = Self(0b11111);
+
+    pub fn contains(self, orb: Orb) -> bool {
+        self.0 >> orb as u16 & 1 == 1
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Orb> {
+        Orb::ALL.into_iter().filter(move |&orb| self.contains(orb))
+    }
+}
+
+impl FromIterator<Orb> for OrbSet {
+    fn from_iter<I: IntoIterator<Item = Orb>>(orbs: I) -> Self {
+        Self(orbs.into_iter().fold(0, |set, orb| set | 1 << orb as u16))
+    }
+}
+
+/// One of the game's three board sizes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Size {
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl Size {
+    pub const ALL: [Size; 3] =
+        [Size { columns: 5, rows: 4 }, Size { columns: 6, rows: 5 }, Size { columns: 7, rows: 6 }];
+    pub const MOST_CELLS: usize = 42;
+
+    pub fn with_cells(count: usize) -> Option<Self> {
+        Self::ALL.into_iter().find(|size| size.cell_count() == count)
+    }
+
+    /// Its place in [`Size::ALL`].
+    pub fn ordinal(self) -> usize {
+        self.rows - Self::ALL[0].rows
+    }
+
+    pub fn cell_count(self) -> usize {
+        self.columns * self.rows
+    }
+
+    pub fn contains(self, cell: Cell) -> bool {
+        cell.row < self.rows && cell.column < self.columns
+    }
+
+    /// The cell's place in row order.
+    pub fn index(self, cell: Cell) -> usize {
+        cell.row * self.columns + cell.column
+    }
+
+    /// Every cell, in row order.
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+        (0..self.cell_count()).map(move |index| Cell::new(index / self.columns, index % self.columns))
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}×{}", self.columns, self.rows)
+    }
+}
+
+/// A board, on which cells may have been emptied. It prints and serialises as letters in row
+/// order, with `.` for an empty cell.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Board {
+    pub(super) size: Size,
+    orbs: [Option<Orb>; Size::MOST_CELLS],
+}
+
+impl Board {
+    /// A full board from its orbs in row order, if they make one of the three sizes.
+    pub(super) fn new(orbs: &[Orb]) -> Option<Self> {
+        let size = Size::with_cells(orbs.len())?;
+        Some(Self { size, orbs: std::array::from_fn(|index| orbs.get(index).copied()) })
+    }
+
+    pub(super) fn count(&self, orb: Orb) -> usize {
+        self.orbs.iter().filter(|&&other| other == Some(orb)).count()
+    }
+
+    pub(super) fn orb_count(&self) -> usize {
+        self.orbs.iter().flatten().count()
+    }
+}
+
+impl Index<Cell> for Board {
+    type Output = Option<Orb>;
+
+    fn index(&self, cell: Cell) -> &Option<Orb> {
+        &self.orbs[self.size.index(cell)]
+    }
+}
+
+impl IndexMut<Cell> for Board {
+    fn index_mut(&mut self, cell: Cell) -> &mut Option<Orb> {
+        &mut self.orbs[self.size.index(cell)]
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.size.cells().map(|cell| self[cell].map_or('.', Orb::letter)).collect::<String>())
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

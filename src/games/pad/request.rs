@@ -1,0 +1,179 @@
+//! The requests as users send them, and the validated puzzle that they make.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::board::{Board, Size};
+use super::notation::{read_board, read_orb_set};
+use super::path::Movement;
+use super::profile::{ProfileRequest, Profiles};
+use super::rules::Matching;
+use crate::games::{Cell, Rows};
+use crate::input::{self, Invalid, at_most, within};
+
+const DEFAULT_MAX_STEPS: usize = 50;
+const MOST_STEPS: usize = 200;
+const WIDEST_BEAM: usize = 1_000_000;
+const MOST_ALTERNATIVES: usize = 20;
+
+/// Declares a request with the fields that solving and checking share, then its own. (Serde's
+/// `flatten` would lose the names in error messages.)
+macro_rules! request {
+    ($(#[$attribute:meta])* $name:ident { $($own_fields:tt)* }) => {
+        #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
+        #[serde(deny_unknown_fields)]
+        $(#[$attribute])*
+        #[non_exhaustive]
+        pub struct $name {
+            /// 20, 30 or 42 orbs, for 5×4, 6×5 or 7×6: one string in row order (spaces, commas,
+            /// slashes and line breaks are ignored), a list of rows, or a pad.dawnglare.com link.
+            /// R fire, B water, G wood, L light, D dark, H heal, J jammer, P poison, M mortal
+            /// poison, X bomb, ? unseen.
+            #[schema(example = "RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR")]
+            pub board: Rows,
+            /// The fewest orbs in a combo that erases.
+            #[schema(minimum = 3, maximum = 5, default = 3, example = 4)]
+            pub min_erase: Option<i64>,
+            /// The longest path allowed: by default 50 steps to solve, and 200 to check.
+            #[schema(minimum = 1, maximum = 200, example = 30)]
+            pub max_steps: Option<i64>,
+            /// Allow diagonal steps.
+            #[schema(default = false, example = true)]
+            pub diagonal: Option<bool>,
+            /// The cell that the path must start from; by default any.
+            #[schema(example = json!([2, 3]))]
+            pub start: Option<Cell>,
+            /// Cells that the path may not touch. Their orbs still match and fall.
+            #[schema(max_items = 42, example = json!([[0, 0], [0, 1]]))]
+            pub sealed: Option<Vec<Cell>>,
+            /// The letters of orbs that do not erase.
+            #[schema(default = "", example = "H")]
+            pub unmatchable: Option<String>,
+            /// Goals, most important first; by default the most combos. Solutions rank by the
+            /// profiles in order, then by combos, then by fewer steps.
+            #[schema(max_items = 8, example = json!([{"kind": "plus", "orbs": "R"}, {"kind": "colour"}]))]
+            pub profiles: Option<Vec<ProfileRequest>>,
+            /// Add `expected_combos`, which counts random falling orbs too, and use it to choose
+            /// among equal solutions.
+            #[schema(default = false, example = true)]
+            pub skyfall: Option<bool>,
+            /// Positions kept at each step. Wider finds shorter paths, and costs time and memory in
+            /// proportion. By default the search widens by itself until it reaches the goal. A
+            /// check ignores it.
+            #[schema(minimum = 1, maximum = 1000000, example = 30000)]
+            pub beam_size: Option<i64>,
+            /// How many further solutions to give, each with a different `dragged_board`. A check
+            /// ignores it.
+            #[schema(minimum = 0, maximum = 20, default = 0, example = 2)]
+            pub alternatives: Option<i64>,
+            /// Milliseconds from the request's arrival after which the best answer so far is given.
+            #[schema(minimum = 1, maximum = 60000, default = 5000, example = 1000)]
+            pub time_limit_ms: Option<i64>,
+            $($own_fields)*
+        }
+
+        impl $name {
+            fn puzzle(&self, default_max_steps: usize) -> Result<Puzzle, Invalid> {
+                let board = read_board(&self.board)?;
+                let matching = Matching {
+                    min_erase: within("min_erase", self.min_erase, 3..=5)?.unwrap_or(3),
+                    unmatchable: read_orb_set("unmatchable", self.unmatchable.as_deref().unwrap_or(""))?,
+                };
+                let movement = validated(Movement {
+                    size: board.size,
+                    max_steps: within("max_steps", self.max_steps, 1..=MOST_STEPS)?.unwrap_or(default_max_steps),
+                    diagonal: self.diagonal == Some(true),
+                    start: self.start,
+                    sealed: self.sealed.clone().unwrap_or_default(),
+                })?;
+                Ok(Puzzle {
+                    board,
+                    matching,
+                    movement,
+                    profiles: Profiles::new(self.profiles.as_deref().unwrap_or(&[]), &board, matching)?,
+                    skyfall: self.skyfall == Some(true),
+                    beam_size: within("beam_size", self.beam_size, 1..=WIDEST_BEAM)?,
+                    alternatives: within("alternatives", self.alternatives, 0..=MOST_ALTERNATIVES)?.unwrap_or(0),
+                    time_limit: input::time_limit(self.time_limit_ms)?,
+                })
+            }
+        }
+    };
+}
+
+request! {
+    /// A board to solve, and the team's needs.
+    #[schema(as = PadSolveRequest)]
+    SolveRequest {}
+}
+
+request! {
+    /// A player's own path to judge. It takes every field of a solve, so that one can be sent
+    /// again with a `path` added.
+    #[schema(as = PadCheckRequest)]
+    CheckRequest {
+        /// The cells that the finger visits, the start first.
+        #[schema(min_items = 1, max_items = 201, example = json!([[2, 3], [2, 4], [3, 4]]))]
+        pub path: Vec<Cell>,
+    }
+}
+
+impl SolveRequest {
+    /// A request for `board` with every option at its default.
+    pub fn new(board: &str) -> Self {
+        Self { board: board.into(), ..Self::default() }
+    }
+
+    /// The puzzle that this asks for, or the first fault in the request.
+    pub fn validate(&self) -> Result<Puzzle, Invalid> {
+        self.puzzle(DEFAULT_MAX_STEPS)
+    }
+}
+
+impl CheckRequest {
+    /// The puzzle that the path is played on, or the first fault in the request or its path.
+    pub fn validate(&self) -> Result<Puzzle, Invalid> {
+        let puzzle = self.puzzle(MOST_STEPS)?;
+        puzzle.movement.moves(&self.path)?;
+        Ok(puzzle)
+    }
+}
+
+/// A validated request.
+#[derive(Debug)]
+pub struct Puzzle {
+    pub(super) board: Board,
+    pub(super) matching: Matching,
+    pub(super) movement: Movement,
+    pub(super) profiles: Profiles,
+    pub(super) skyfall: bool,
+    pub(super) beam_size: Option<usize>,
+    pub(super) alternatives: usize,
+    time_limit: Duration,
+}
+
+impl Puzzle {
+    /// The request's `time_limit_ms`, for the caller to make a budget from.
+    pub fn time_limit(&self) -> Duration {
+        self.time_limit
+    }
+}
+
+fn validated(movement: Movement) -> Result<Movement, Invalid> {
+    at_most("sealed", &movement.sealed, Size::MOST_CELLS)?;
+    for (index, &cell) in movement.sealed.iter().enumerate() {
+        movement.require_on_board(&format!("sealed[{index}]"), cell)?;
+    }
+    if let Some(start) = movement.start {
+        movement.require_on_board("start", start)?;
+        if movement.sealed.contains(&start) {
+            return Err(Invalid::value("start", format!("start {start} is sealed; start elsewhere or unseal it")));
+        }
+    }
+    if movement.starts().next().is_none() {
+        return Err(Invalid::value("sealed", "every cell is sealed, so no orb can be picked up"));
+    }
+    Ok(movement)
+}

@@ -1,0 +1,105 @@
+//! Sets of cells as 64-bit words.
+//!
+//! Each column has a byte, with the bottom row in its lowest bit. Every board size shares this
+//! layout, and the unused bits above each column keep lines from wrapping round.
+
+use crate::games::Cell;
+use crate::games::pad::board::Size;
+
+/// The shift from a cell to the one above it.
+pub const UP: u32 = 1;
+/// The shift from a cell to the one right of it.
+pub const RIGHT: u32 = 8;
+
+/// `byte` in every column.
+pub const fn in_every_column(byte: u8) -> u64 {
+    u64::from_ne_bytes([byte; 8])
+}
+
+pub fn bit_of(cell: Cell, size: Size) -> u8 {
+    (cell.column * RIGHT as usize + size.rows - 1 - cell.row) as u8
+}
+
+pub fn cell_of(bit: u8, size: Size) -> Cell {
+    Cell::new(size.rows - 1 - usize::from(bit % 8), usize::from(bit / 8))
+}
+
+pub fn set_of(cells: impl IntoIterator<Item = Cell>, size: Size) -> u64 {
+    cells.into_iter().fold(0, |set, cell| set | 1 << bit_of(cell, size))
+}
+
+/// The set's bits, lowest first.
+#[inline(always)]
+pub fn each(mut set: u64) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let bit = (set != 0).then(|| set.trailing_zeros() as u8)?;
+        set &= set - 1;
+        Some(bit)
+    })
+}
+
+/// The set with its neighbours. It may spill into unused bits.
+#[inline(always)]
+pub fn spread(set: u64) -> u64 {
+    set | set << UP | set >> UP | set << RIGHT | set >> RIGHT
+}
+
+/// The rows that hold any cell of the set, as one column's byte.
+#[inline(always)]
+pub fn rows_touched(set: u64) -> u8 {
+    let halves = set | set >> 32;
+    let quarters = halves | halves >> 16;
+    (quarters | quarters >> 8) as u8
+}
+
+/// Every bit of each column that holds a cell of the set.
+#[inline(always)]
+pub fn columns_touched(set: u64) -> u64 {
+    // Adding 0x7F to a byte below 0x80 carries into its top bit unless the byte is 0.
+    (((set + in_every_column(0x7F)) >> 7) & in_every_column(1)) * 0xFF
+}
+
+/// Gravity: closes the holes in every column at once.
+///
+/// A cell falls by the number of holes below it. This is the parallel-prefix "compress" from
+/// Hacker's Delight, kept within bytes: round `i` moves the cells whose fall has bit `i` set. It
+/// needs no `pext`, which some processors lack or run slowly, and so it also works across lanes.
+#[derive(Clone, Copy)]
+pub struct Fall {
+    kept: u64,
+    movers: [u64; 3],
+}
+
+impl Fall {
+    #[inline(always)]
+    pub fn into_holes(holes: u64) -> Self {
+        let raise = |set: u64, by: u32| (set << by) & in_every_column(0xFF << by);
+        let (mut cells, mut marks) = (!holes, holes << UP);
+        let mut movers = [0; 3];
+        for (round, movers) in movers.iter_mut().enumerate() {
+            let mut odd_marks_below = marks ^ raise(marks, 1);
+            odd_marks_below ^= raise(odd_marks_below, 2);
+            odd_marks_below ^= raise(odd_marks_below, 4);
+            *movers = odd_marks_below & cells;
+            cells = (cells ^ *movers) | *movers >> (1 << round);
+            marks &= !odd_marks_below;
+        }
+        Self { kept: !holes, movers }
+    }
+
+    #[inline(always)]
+    pub fn apply(self, set: u64) -> u64 {
+        let mut set = set & self.kept;
+        for (round, movers) in self.movers.into_iter().enumerate() {
+            set = (set & !movers) | (set & movers) >> (1 << round);
+        }
+        set
+    }
+}
+
+/// Scrambles two words into one, well enough to index and tag a hash table.
+#[inline(always)]
+pub fn mix(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0xA076_1D64_78BD_642F) * u128::from(b ^ 0xE703_7ED1_A0B4_28DB);
+    product as u64 ^ (product >> 64) as u64
+}

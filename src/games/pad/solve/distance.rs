@@ -1,0 +1,154 @@
+//! The guidance toward shapes: how far one kind's orbs are from forming given combos.
+
+use super::bits::{each, mix, spread};
+use super::weights::Weights;
+use crate::simd::Simd;
+
+/// Orbs further from a placement than this count as this far.
+const REACH: usize = 8;
+/// The cost of a combo that has no room left beside the earlier ones of its kind.
+const NO_ROOM: i32 = 30;
+
+/// One place for a combo: its cells, and then the cells within 1, 2, … steps of them.
+#[derive(Clone, Copy)]
+pub struct Placement([u64; REACH]);
+
+impl Placement {
+    /// Only orbs in `movable` can be brought to it.
+    pub fn new(cells: u64, movable: u64) -> Self {
+        let mut halo = cells;
+        Self(std::array::from_fn(|_| {
+            let next = spread(halo) & movable | cells;
+            std::mem::replace(&mut halo, next)
+        }))
+    }
+
+    pub fn cells(&self) -> u64 {
+        self.0[0]
+    }
+
+    /// The steps that the nearest `wanted` orbs are away, summed.
+    #[inline(always)]
+    pub fn orb_distance(&self, orbs: u64, wanted: u32) -> u32 {
+        self.0.iter().map(|halo| wanted.saturating_sub((orbs & halo).count_ones())).sum()
+    }
+
+    #[inline(always)]
+    fn nearest(&self, orbs: u64, wanted: u32) -> u64 {
+        let mut taken = 0;
+        for halo in self.0.into_iter().chain([!0]) {
+            let (ring, short) = (orbs & halo & !taken, wanted - u64::count_ones(taken));
+            if ring.count_ones() >= short {
+                return each(ring).take(short as usize).fold(taken, |taken, bit| taken | 1 << bit);
+            }
+            taken |= ring;
+        }
+        taken
+    }
+
+    /// The steps from each gap to the nearest of `orbs` that lies outside, summed. This tells a gap
+    /// in the middle of a square from one at its edge.
+    #[inline(always)]
+    fn gap_distance(&self, orbs: u64, gaps_filled_by_finger: u32) -> u32 {
+        let (mut gaps, mut reached, mut distance) = (self.cells() & !orbs, orbs & !self.cells(), 0);
+        for _ in 0..REACH {
+            distance += gaps.count_ones().saturating_sub(gaps_filled_by_finger);
+            reached = spread(reached);
+            gaps &= !reached;
+        }
+        distance
+    }
+}
+
+/// The combos that one kind of orb should form, each with the places where it may lie.
+#[derive(Clone)]
+pub struct Pursuit {
+    pub code: usize,
+    pub combos: Vec<Vec<Placement>>,
+    /// What a step toward these combos is worth, in sixteenths.
+    pub urgency: i32,
+}
+
+impl Pursuit {
+    /// The cost of bringing `orbs` into place. The held orb, if it is of this kind, is not among
+    /// them: the path can end wherever it is needed.
+    #[inline(always)]
+    pub fn cost(&self, orbs: u64, held: bool, weights: &Weights) -> i32 {
+        // Greedy from each of the best few places for the first combo.
+        let Some(first) = self.combos.first() else { return 0 };
+        let mut best = [(u32::MAX, 0); 3];
+        let wanted = self.wanted(0, held);
+        for (index, placement) in first.iter().enumerate() {
+            let candidate = (placement.orb_distance(orbs, wanted), index);
+            if candidate.0 < best[2].0 {
+                best = [best[0].min(candidate), candidate.clamp(best[0], best[1]), best[1].max(candidate)];
+            }
+        }
+        let mut cost = i32::MAX;
+        for (_, index) in best.into_iter().take(first.len()) {
+            cost = cost.min(self.cost_from(&first[index], orbs, held, weights));
+        }
+        cost * self.urgency / 16
+    }
+
+    #[inline(always)]
+    fn cost_from(&self, first: &Placement, mut orbs: u64, held: bool, weights: &Weights) -> i32 {
+        let (mut cost, mut blocked) = (0, 0);
+        for (index, placements) in self.combos.iter().enumerate() {
+            let wanted = self.wanted(index, held);
+            let mut nearest = (u32::MAX, first);
+            for placement in if index == 0 { std::slice::from_ref(first) } else { placements } {
+                let distance =
+                    if placement.cells() & blocked == 0 { placement.orb_distance(orbs, wanted) } else { u32::MAX };
+                if distance < nearest.0 {
+                    nearest = (distance, placement);
+                }
+            }
+            let (distance, placement) = nearest;
+            if distance == u32::MAX {
+                cost += NO_ROOM * weights.orb_step;
+                continue;
+            }
+            let taken = placement.nearest(orbs, wanted);
+            let gap_distance = placement.gap_distance(taken, placement.cells().count_ones() - wanted);
+            cost += distance as i32 * weights.orb_step + gap_distance as i32 * weights.gap_step;
+            // Combos of one kind that touch would merge.
+            blocked |= spread(placement.cells());
+            orbs ^= taken;
+        }
+        cost
+    }
+
+    /// The orbs that a combo needs from the board. The last one gets the held orb.
+    #[inline(always)]
+    fn wanted(&self, index: usize, held: bool) -> u32 {
+        self.combos[index][0].cells().count_ones() - u32::from(held && index + 1 == self.combos.len())
+    }
+}
+
+/// Remembers costs, since a kind's cells recur across a beam far more often than whole boards do.
+#[derive(Default)]
+pub struct CostCache(Vec<(u64, i32)>);
+
+impl CostCache {
+    const ENTRIES: usize = 1 << 14;
+
+    #[inline(always)]
+    pub fn cost(&mut self, simd: impl Simd, pursuit: &Pursuit, orbs: u64, held: bool, weights: &Weights) -> i32 {
+        if self.0.is_empty() {
+            self.0 = vec![(0, 0); Self::ENTRIES];
+        }
+        let key = orbs | (pursuit.code as u64) << 56 | u64::from(held) << 63;
+        let entry = &mut self.0[mix(key, 0) as usize % Self::ENTRIES];
+        if entry.0 != key {
+            *entry = (
+                key,
+                simd.run(
+                    #[inline(always)]
+                    || pursuit.cost(orbs, held, weights),
+                ),
+            );
+        }
+        entry.1
+    }
+}

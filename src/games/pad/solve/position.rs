@@ -1,0 +1,109 @@
+//! A board as the search holds it: a 4-bit code for each cell, sliced into four bit planes.
+
+use bytemuck::Zeroable;
+
+use super::bits::{bit_of, mix};
+use crate::games::pad::Puzzle;
+use crate::games::pad::board::{Board, Orb};
+use crate::games::pad::rules::Matching;
+
+pub const CODES: usize = 16;
+/// Empty cells, and orbs that can never erase. Telling those apart would change no outcome.
+pub const INERT: usize = 0;
+
+pub fn code_of(orb: Orb) -> usize {
+    orb as usize + 1
+}
+
+pub fn orb_of(code: usize) -> Orb {
+    Orb::ALL[code - 1]
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+pub struct Planes(pub [u64; 4]);
+
+impl Planes {
+    pub fn new(board: &Board, matching: Matching) -> Self {
+        let matters = |orb: Orb| orb == Orb::Bomb || matching.most_combos_of(orb, board) > 0;
+        let codes = Orb::ALL.map(|orb| if matters(orb) { code_of(orb) } else { INERT });
+        Self::from_codes(board, |orb| codes[orb as usize])
+    }
+
+    pub fn from_codes(board: &Board, code: impl Fn(Orb) -> usize) -> Self {
+        let mut planes = Self::zeroed();
+        for cell in board.size.cells() {
+            planes.put(board[cell].map_or(INERT, &code), bit_of(cell, board.size));
+        }
+        planes
+    }
+
+    /// Fills an empty cell.
+    pub fn put(&mut self, code: usize, bit: u8) {
+        for (index, plane) in self.0.iter_mut().enumerate() {
+            *plane |= (code as u64 >> index & 1) << bit;
+        }
+    }
+
+    #[inline(always)]
+    pub fn code_at(self, bit: u8) -> usize {
+        let [a, b, c, d] = self.0;
+        (a >> bit & 1 | (b >> bit & 1) << 1 | (c >> bit & 1) << 2 | (d >> bit & 1) << 3) as usize
+    }
+
+    /// The cells that hold `code`, which is not [`INERT`].
+    #[inline(always)]
+    pub fn cells_of(self, code: usize) -> u64 {
+        let agreeing = |plane: usize| self.0[plane] ^ ((code as u64 >> plane) & 1).wrapping_sub(1);
+        agreeing(0) & agreeing(1) & agreeing(2) & agreeing(3)
+    }
+
+    #[inline(always)]
+    pub fn map(self, change: impl Fn(u64) -> u64) -> Self {
+        let [a, b, c, d] = self.0;
+        Self([change(a), change(b), change(c), change(d)])
+    }
+
+    /// The cells whose codes differ.
+    #[inline(always)]
+    pub fn differences(self, other: Self) -> u64 {
+        (0..4).fold(0, |cells, plane| cells | self.0[plane] ^ other.0[plane])
+    }
+
+    /// The union of the planes, each changed first.
+    #[inline(always)]
+    pub fn union(self, change: impl Fn(u64) -> u64) -> u64 {
+        let [a, b, c, d] = self.map(change).0;
+        a | b | c | d
+    }
+}
+
+/// A board in mid-drag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+pub struct Position {
+    pub planes: Planes,
+    pub finger: u8,
+    /// Where the finger was one step ago. Stepping back would only undo that step.
+    pub came_from: u8,
+}
+
+impl Position {
+    /// Every way to pick up an orb.
+    pub fn starts(puzzle: &Puzzle) -> Vec<Self> {
+        let planes = Planes::new(&puzzle.board, puzzle.matching);
+        let fingers = puzzle.movement.starts().map(|cell| bit_of(cell, puzzle.board.size));
+        fingers.map(|finger| Self { planes, finger, came_from: finger }).collect()
+    }
+
+    #[inline(always)]
+    pub fn step_to(self, bit: u8) -> Self {
+        let both = 1 << self.finger | 1 << bit;
+        let swap = |plane: u64| plane ^ (both & ((plane >> self.finger ^ plane >> bit) & 1).wrapping_neg());
+        Self { planes: self.planes.map(swap), finger: bit, came_from: self.finger }
+    }
+
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        let [a, b, c, d] = self.planes.0;
+        mix(mix(a, b) ^ c, d ^ u64::from(self.finger) << 56)
+    }
+}

@@ -1,0 +1,20 @@
+//! The weights of the evaluation's terms beside the network, as fitted by `tune-pad weights`.
+
+/// Scores are in 1/256 of the network's unit.
+#[derive(Clone, Copy, Debug)]
+pub struct Weights {
+    /// For each step that an orb is from its planned combo.
+    pub orb_step: i32,
+    /// For each step that a gap in a planned combo is from an orb to fill it.
+    pub gap_step: i32,
+    /// How much more the steps count for a kind that a profile asks for, in sixteenths.
+    pub urgency: i32,
+    /// For each combo's worth of the profiles that the board as it stands achieves.
+    pub progress: i32,
+    /// For each planned combo that the board as it stands is short of.
+    pub missing_combo: i32,
+}
+
+impl Weights {
+    pub const TUNED: Self = Self { orb_step: 150, gap_step: 100, urgency: 24, progress: 200, missing_combo: 60 };
+}

@@ -1,0 +1,54 @@
+//! A board as users write it.
+
+use std::fmt;
+
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use utoipa::ToSchema;
+
+/// A board as one string, or as a list with a string for each row.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum Rows {
+    /// Every cell in row order.
+    Joined(String),
+    /// The rows from the top.
+    Listed(Vec<String>),
+}
+
+impl Default for Rows {
+    fn default() -> Self {
+        Self::Joined(String::new())
+    }
+}
+
+impl From<&str> for Rows {
+    fn from(text: &str) -> Self {
+        Self::Joined(text.to_owned())
+    }
+}
+
+impl<'de> Deserialize<'de> for Rows {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(RowsVisitor)
+    }
+}
+
+struct RowsVisitor;
+
+impl<'de> Visitor<'de> for RowsVisitor {
+    type Value = Rows;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a string, or a list with a string for each row")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Rows, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, rows: A) -> Result<Rows, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(rows)).map(Rows::Listed)
+    }
+}

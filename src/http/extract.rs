@@ -1,0 +1,101 @@
+//! What handlers take from a request. Every refusal is a problem document.
+
+use std::time::{Duration, Instant};
+
+use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::header::EXPECT;
+use axum::http::request::Parts;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use serde::de::DeserializeOwned;
+use tokio::time::timeout;
+
+use super::Shared;
+use super::observe::Arrival;
+use super::problem::{Code, Problem};
+use crate::budget::{Budget, Demand};
+use crate::input;
+
+const LARGEST_BODY: usize = 256 * 1024;
+const BODY_TIMEOUT: Duration = Duration::from_secs(20);
+/// How long a refused upload is still read and thrown away.
+const LINGER: Duration = Duration::from_secs(2);
+
+/// A JSON body, whatever its `Content-Type`.
+pub struct JsonBody<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<Shared> for JsonBody<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &Shared) -> Result<Self, Problem> {
+        Ok(Self(input::from_json(&read_body(request).await?)?))
+    }
+}
+
+async fn read_body(request: Request) -> Result<Bytes, Problem> {
+    let too_large = |size: &str| {
+        Problem::new(Code::BodyTooLarge, format!("the body has {size} bytes, but may have {LARGEST_BODY} at most"))
+    };
+    let (parts, mut body) = request.into_parts();
+    let announced = body.size_hint().lower();
+    if announced > LARGEST_BODY as u64 {
+        if !parts.headers.contains_key(EXPECT) {
+            discard(body);
+        }
+        return Err(too_large(&announced.to_string()));
+    }
+    match timeout(BODY_TIMEOUT, Limited::new(&mut body, LARGEST_BODY).collect()).await {
+        Ok(Ok(collected)) => Ok(collected.to_bytes()),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => {
+            discard(body);
+            Err(too_large("too many"))
+        }
+        Ok(Err(error)) => Err(Problem::new(Code::UnreadableBody, format!("the body was cut off: {error}"))),
+        Err(_) => Err(Problem::new(
+            Code::BodyTimeout,
+            format!("the body did not arrive within {} s; check Content-Length", BODY_TIMEOUT.as_secs()),
+        )),
+    }
+}
+
+/// Closing a socket with unread data resets it, and the client may then never see the refusal.
+fn discard(mut body: Body) {
+    tokio::spawn(timeout(LINGER, async move { while let Some(Ok(_)) = body.frame().await {} }));
+}
+
+/// The query string, read by the same rules as a body.
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequestParts<Shared> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &Shared) -> Result<Self, Problem> {
+        Ok(Self(input::from_query(parts.uri.query().unwrap_or(""))?))
+    }
+}
+
+/// Runs a request's search, on a budget that counts from the request's arrival.
+pub struct Solver {
+    service: Shared,
+    arrival: Instant,
+}
+
+impl FromRequestParts<Shared> for Solver {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, service: &Shared) -> Result<Self, Problem> {
+        let arrival = parts.extensions.get().map_or_else(Instant::now, |&Arrival(arrival)| arrival);
+        Ok(Self { service: service.clone(), arrival })
+    }
+}
+
+impl Solver {
+    pub async fn run<T: Send + 'static>(
+        self,
+        demand: Demand,
+        time_limit: Duration,
+        search: impl FnOnce(&Budget) -> T + Send + 'static,
+    ) -> Result<T, Problem> {
+        Ok(self.service.compute.run(demand, Budget::new(self.arrival, time_limit), search).await?)
+    }
+}

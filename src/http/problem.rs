@@ -1,0 +1,154 @@
+//! The one error type: an RFC 9457 problem document.
+
+use std::any::Any;
+
+use axum::Json;
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::compute::Failure;
+use crate::input::{Fault, Invalid};
+
+pub const MEDIA_TYPE: &str = "application/problem+json";
+
+/// The kind of problem. A code keeps its meaning and its status; a later release may add codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = ProblemCode, example = "invalid_value")]
+pub enum Code {
+    UnreadableBody,
+    Unauthorized,
+    NotFound,
+    MethodNotAllowed,
+    BodyTimeout,
+    BodyTooLarge,
+    MissingField,
+    UnknownField,
+    InvalidValue,
+    SearchTooLarge,
+    Internal,
+    Overloaded,
+}
+
+impl Code {
+    pub fn status(self) -> StatusCode {
+        match self {
+            Code::UnreadableBody => StatusCode::BAD_REQUEST,
+            Code::Unauthorized => StatusCode::UNAUTHORIZED,
+            Code::NotFound => StatusCode::NOT_FOUND,
+            Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+            Code::BodyTimeout => StatusCode::REQUEST_TIMEOUT,
+            Code::BodyTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Code::MissingField | Code::UnknownField | Code::InvalidValue | Code::SearchTooLarge => {
+                StatusCode::UNPROCESSABLE_ENTITY
+            }
+            Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            Code::Overloaded => StatusCode::SERVICE_UNAVAILABLE,
+        }
+    }
+}
+
+/// Why a request was not answered (RFC 9457).
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Problem {
+    /// The HTTP status in words.
+    #[schema(example = "Unprocessable Entity")]
+    title: &'static str,
+    /// The HTTP status.
+    #[schema(example = 422)]
+    status: u16,
+    /// What programs should test.
+    #[schema(example = "invalid_value")]
+    pub code: Code,
+    /// The cause and the mend, for people. The wording may change.
+    #[schema(example = "the board has 29 orbs, but must have 20 (5×4), 30 (6×5) or 42 (7×6)")]
+    detail: String,
+    /// The field to blame, if there is one, as a path such as `profiles[0].kind`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(example = "board", nullable = false)]
+    field: Option<String>,
+}
+
+impl Problem {
+    pub fn new(code: Code, detail: impl Into<String>) -> Self {
+        let status = code.status();
+        let title = status.canonical_reason().unwrap_or("Error");
+        Self { title, status: status.as_u16(), code, detail: detail.into(), field: None }
+    }
+
+    fn internal(cause: &str) -> Self {
+        tracing::error!(cause, "internal error");
+        Self::new(Code::Internal, "a fault in the service; please report it with this answer's X-Request-Id")
+    }
+}
+
+impl From<Invalid> for Problem {
+    fn from(Invalid { fault, field, detail }: Invalid) -> Self {
+        let code = match fault {
+            Fault::Unreadable => Code::UnreadableBody,
+            Fault::MissingField => Code::MissingField,
+            Fault::UnknownField => Code::UnknownField,
+            Fault::InvalidValue => Code::InvalidValue,
+        };
+        // Many clients show only the detail.
+        let detail = match &field {
+            Some(field) if !detail.contains(field) => format!("{field}: {detail}"),
+            _ => detail,
+        };
+        Self { field, ..Self::new(code, detail) }
+    }
+}
+
+impl From<Failure> for Problem {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Overloaded => Self::new(Code::Overloaded, "every solver is busy; try again in a second"),
+            Failure::TooLarge { needed_mb, allowed_mb } => Self::new(
+                Code::SearchTooLarge,
+                format!(
+                    "the search may need {needed_mb} MB, but this service allows one {allowed_mb} MB; \
+                     ask for a smaller one, or raise the service's --memory-mb"
+                ),
+            ),
+            Failure::Crashed(cause) => Self::internal(&cause),
+        }
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let mut response = (self.code.status(), [(CONTENT_TYPE, MEDIA_TYPE)], Json(&self)).into_response();
+        match self.code {
+            Code::Overloaded => response.headers_mut().insert(RETRY_AFTER, HeaderValue::from_static("1")),
+            Code::Unauthorized => response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
+            _ => None,
+        };
+        response
+    }
+}
+
+pub fn from_panic(panic: Box<dyn Any + Send>) -> Response {
+    let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    Problem::internal(message.unwrap_or("a handler panicked")).into_response()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crash_is_a_500_that_keeps_its_cause_to_the_log() {
+        let problem = Problem::from(Failure::Crashed("index 7 out of range".into()));
+        assert!(!problem.detail.contains("index"));
+        assert_eq!(problem.into_response().status(), 500);
+    }
+
+    #[test]
+    fn overload_says_when_to_retry() {
+        let response = Problem::from(Failure::Overloaded).into_response();
+        assert_eq!((response.status().as_u16(), response.headers()[RETRY_AFTER].to_str().unwrap()), (503, "1"));
+    }
+}

@@ -1,0 +1,35 @@
+//! The routes, a file for each game.
+
+pub mod docs;
+mod pad;
+pub mod status;
+
+use std::sync::LazyLock;
+
+use axum::http::{Method, Uri};
+use utoipa_axum::router::OpenApiRouter;
+
+use super::Shared;
+use super::problem::{Code, Problem};
+use crate::input::{nearest, shorten};
+
+pub fn games() -> OpenApiRouter<Shared> {
+    OpenApiRouter::new().merge(pad::routes())
+}
+
+pub async fn not_found(uri: Uri) -> Problem {
+    static KNOWN: LazyLock<Vec<String>> =
+        LazyLock::new(|| games().merge(status::routes()).into_openapi().paths.paths.into_keys().collect());
+    let path = shorten(uri.path());
+    let nearest = nearest(&path, KNOWN.iter().map(String::as_str)).unwrap_or("/");
+    Problem::new(
+        Code::NotFound,
+        format!("there is no route {path}; the nearest is {nearest}, and /docs lists them all"),
+    )
+}
+
+pub async fn wrong_method(method: Method, uri: Uri) -> Problem {
+    let advice = if method == Method::GET { "use POST, with a body" } else { "the Allow header lists those it does" };
+    let (path, method) = (shorten(uri.path()), shorten(method.as_str()));
+    Problem::new(Code::MethodNotAllowed, format!("{path} does not take the method {method}; {advice}"))
+}

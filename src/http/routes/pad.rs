@@ -1,0 +1,73 @@
+//! Puzzle & Dragons.
+
+use axum::response::Response;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::budget::Demand;
+use crate::games::pad::{Answer, CheckRequest, SolveRequest};
+use crate::http::Shared;
+use crate::http::extract::{JsonBody, Query, Solver};
+use crate::http::problem::Problem;
+use crate::http::reply::View;
+
+pub fn routes() -> OpenApiRouter<Shared> {
+    OpenApiRouter::new().routes(routes!(pad_solve)).routes(routes!(pad_check))
+}
+
+/// Find the best path
+///
+/// Searches for the drag that best meets the profiles, then makes the most combos, then takes the
+/// fewest steps. At the time limit it answers with the best so far.
+#[utoipa::path(
+    post, path = "/pad/solve", tag = "Puzzle & Dragons", params(View),
+    request_body(content = SolveRequest, examples(
+        ("The most combos" = (value = json!({"board": "RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR"}))),
+        ("A team's needs" = (value = json!({
+            "board": ["RHGBDL", "GDRLHB", "BLDRGH", "HRBGLD", "DGRHBR"],
+            "profiles": [{"kind": "plus", "orbs": "R"}, {"kind": "colour", "weights": {"G": 2}}],
+        }))),
+        ("The shortest path to 5 combos" = (value = json!({
+            "board": "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR", "profiles": [{"kind": "combo", "target": 5}], "beam_size": 30000,
+        }))),
+        ("A dungeon's hazards" = (value = json!({
+            "board": "RHGBDL/GDJLHB/BLJRGH/HRJGLD/DGRXBR", "start": [2, 3], "sealed": [[0, 0], [0, 1]],
+            "unmatchable": "H", "max_steps": 25, "alternatives": 2, "skyfall": true, "time_limit_ms": 1000,
+        }))),
+    )),
+    responses((status = 200, description = "The best path found.", content(
+        (Answer = "application/json"), (String = "image/svg+xml", example = "<svg>…</svg>"),
+    ))),
+)]
+async fn pad_solve(
+    solver: Solver,
+    Query(view): Query<View>,
+    JsonBody(request): JsonBody<SolveRequest>,
+) -> Result<Response, Problem> {
+    let puzzle = request.validate()?;
+    let answer = solver.run(puzzle.demand(), puzzle.time_limit(), move |budget| puzzle.solve(budget)).await?;
+    Ok(view.reply(&answer, || answer.best.picture()))
+}
+
+/// Judge a player's own path
+///
+/// Gives the answer that a solve would give for this path. An illegal path is refused.
+#[utoipa::path(
+    post, path = "/pad/check", tag = "Puzzle & Dragons", params(View),
+    request_body(content = CheckRequest, examples(
+        ("A short drag" = (value = json!({"board": "RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR", "path": [[3, 1], [3, 2], [2, 2], [2, 3]]}))),
+    )),
+    responses((status = 200, description = "What the path achieves.", content(
+        (Answer = "application/json"), (String = "image/svg+xml", example = "<svg>…</svg>"),
+    ))),
+)]
+async fn pad_check(
+    solver: Solver,
+    Query(view): Query<View>,
+    JsonBody(request): JsonBody<CheckRequest>,
+) -> Result<Response, Problem> {
+    let puzzle = request.validate()?;
+    let answer =
+        solver.run(Demand::quick(0), puzzle.time_limit(), move |budget| puzzle.check(&request.path, budget)).await??;
+    Ok(view.reply(&answer, || answer.best.picture()))
+}

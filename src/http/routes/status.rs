@@ -1,0 +1,70 @@
+//! Routes about the service itself. They need no key.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::http::Shared;
+
+pub fn routes() -> OpenApiRouter<Shared> {
+    OpenApiRouter::new()
+        .routes(routes!(healthz))
+        .routes(routes!(readyz))
+        .routes(routes!(metrics))
+        .routes(routes!(openapi))
+}
+
+/// The service is up.
+#[derive(Serialize, ToSchema)]
+struct Health {
+    /// Always `ok`.
+    #[schema(example = "ok")]
+    status: &'static str,
+    /// The release.
+    #[schema(example = "0.1.0")]
+    version: &'static str,
+}
+
+const HEALTHY: Health = Health { status: "ok", version: env!("CARGO_PKG_VERSION") };
+
+/// Is the process alive?
+///
+/// Answers at once, however busy the solvers are.
+#[utoipa::path(get, path = "/healthz", tag = "Service", responses((status = 200, description = "Alive.", body = Health)))]
+async fn healthz() -> Json<Health> {
+    Json(HEALTHY)
+}
+
+/// Can it take requests?
+///
+/// For load balancers. Once shutdown begins, new connections are refused.
+#[utoipa::path(get, path = "/readyz", tag = "Service", responses((status = 200, description = "Ready.", body = Health)))]
+async fn readyz() -> Json<Health> {
+    Json(HEALTHY)
+}
+
+/// Prometheus metrics
+///
+/// Requests and their durations, labelled by route.
+#[utoipa::path(get, path = "/metrics", tag = "Service", responses((
+    status = 200, description = "The metrics.", body = String, content_type = "application/openmetrics-text",
+    example = "puzzled_requests_total{route=\"/pad/solve\",status=\"200\"} 3",
+)))]
+async fn metrics(State(service): State<Shared>) -> impl IntoResponse {
+    ([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], service.metrics.render())
+}
+
+/// This document
+///
+/// Its `servers` entry holds the service's `--base-path`.
+#[utoipa::path(get, path = "/openapi.json", tag = "Service", responses((
+    status = 200, description = "The OpenAPI document.", body = Object, example = json!({"openapi": "3.1.0"}),
+)))]
+async fn openapi(State(service): State<Shared>) -> impl IntoResponse {
+    ([(CONTENT_TYPE, "application/json")], service.openapi_json.clone())
+}

@@ -1,0 +1,24 @@
+//! A URL's query to a request type.
+
+use serde::de::{DeserializeOwned, Error};
+use serde_json::{Map, Value};
+
+use super::lenient::Lenient;
+use super::{Invalid, shorten};
+
+/// Reads `a=1&b=svg` as `{"a": 1, "b": "svg"}`. An empty value means the default.
+pub fn from_query<T: DeserializeOwned>(query: &str) -> Result<T, Invalid> {
+    let mut object = Map::new();
+    for (name, text) in form_urlencoded::parse(query.as_bytes()) {
+        let value = match serde_json::from_str(&text) {
+            Ok(scalar @ (Value::Number(_) | Value::Bool(_))) => scalar,
+            _ if text.trim().is_empty() => Value::Null,
+            _ => text.into(),
+        };
+        if object.insert(name.to_string(), value).is_some() {
+            return Err(Invalid::custom("it is in the URL twice; keep one").inside(&shorten(&name)));
+        }
+    }
+    let in_query = |invalid: Invalid| Invalid { detail: format!("in the URL's query, {}", invalid.detail), ..invalid };
+    T::deserialize(Lenient(object.into())).map_err(in_query)
+}

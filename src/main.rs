@@ -1,0 +1,85 @@
+//! The `puzzled` command.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use puzzled::config::{LogFormat, Settings};
+use puzzled::http;
+use tokio::net::TcpListener;
+use tracing_subscriber::EnvFilter;
+
+/// Solves and checks puzzle game boards over HTTP. With no command, it serves.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, about, long_about = None)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve until SIGTERM or Ctrl-C.
+    Serve(Settings),
+    /// Print the OpenAPI document.
+    Openapi,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command.unwrap_or(Command::Serve(cli.settings)) {
+        Command::Serve(settings) => serve(&settings),
+        Command::Openapi => writeln!(io::stdout(), "{}", http::openapi_json("")),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("puzzled: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+#[tokio::main]
+async fn serve(settings: &Settings) -> io::Result<()> {
+    start_logging(settings.log_format);
+    let router = http::router(settings)?;
+    let shutdown = shutdown_signal()?;
+    let listener = TcpListener::bind(settings.listen).await.map_err(|error| {
+        io::Error::other(format!("cannot listen on {}: {error}; choose another with --listen", settings.listen))
+    })?;
+    let address = listener.local_addr()?;
+    // A closed standard output is no reason to stop serving.
+    let _ = writeln!(io::stdout(), "puzzled is serving on http://{address} (try it at http://{address}/docs)");
+    http::serve(listener, router, shutdown).await;
+    Ok(())
+}
+
+fn start_logging(format: LogFormat) {
+    let filter = EnvFilter::builder().with_default_directive(tracing::Level::INFO.into()).from_env_lossy();
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).with_target(false);
+    match format {
+        LogFormat::Json => logs.json().flatten_event(true).init(),
+        _ => logs.with_ansi(io::stderr().is_terminal()).init(),
+    }
+}
+
+/// Listens from now on, so that a signal just after start-up is not missed.
+#[cfg(unix)]
+fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}
