@@ -7,3 +7,14 @@ mod rows;
 
 pub use cell::Cell;
 pub use rows::Rows;
+
+/// Property tests run the same cases every time, unless `PROPTEST_RNG_SEED` asks for others.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    let mut config = Config { cases, failure_persistence: None, ..Config::default() };
+    if matches!(config.rng_seed, RngSeed::Random) {
+        config.rng_seed = RngSeed::Fixed(1);
+    }
+    config
+}

@@ -31,7 +31,7 @@ macro_rules! request {
             /// slashes and line breaks are ignored), a list of rows, or a pad.dawnglare.com link.
             /// R fire, B water, G wood, L light, D dark, H heal, J jammer, P poison, M mortal
             /// poison, X bomb, ? unseen.
-            #[schema(example = "RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR")]
+            #[schema(inline, example = "RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR")]
             pub board: Rows,
             /// The fewest orbs in a combo that erases.
             #[schema(minimum = 3, maximum = 5, default = 3, example = 4)]

@@ -19,6 +19,9 @@ const BATCH: usize = 256;
 /// The positions along a path, the start first.
 pub type Route = Vec<Position>;
 
+/// How many candidates a batch made, and its best finds.
+type BatchResult = (usize, Podium<Link>);
+
 pub struct Beam<'a> {
     expander: &'a Expander<'a>,
     starts: &'a [Position],
@@ -32,6 +35,7 @@ pub struct Beam<'a> {
     /// Which children of that layer make the next.
     links: Vec<Link>,
     candidates: Vec<Candidate>,
+    results: Vec<BatchResult>,
     scratch: Vec<Scratch>,
 }
 
@@ -43,9 +47,21 @@ impl<'a> Beam<'a> {
         podium.offer((expander.rank(&starts[0]), Reverse(0)), starts[0].planes, || vec![starts[0]]);
         // Zeroed memory costs nothing until it is used, so a wide beam starts at once.
         let layers = [bytemuck::zeroed_vec(capacity), bytemuck::zeroed_vec(capacity)];
-        let candidates = bytemuck::zeroed_vec(capacity * expander.branching());
+        let candidates = bytemuck::zeroed_vec(capacity * expander.branching);
         let (trail, sieve, links, scratch) = (Trail::default(), Sieve::new(width), Vec::new(), Vec::new());
-        Self { expander, starts, steps: 0, podium, trail, sieve, layers, links, candidates, scratch }
+        Self {
+            expander,
+            starts,
+            steps: 0,
+            podium,
+            trail,
+            sieve,
+            layers,
+            links,
+            candidates,
+            results: Vec::new(),
+            scratch,
+        }
     }
 
     /// The most memory that a pass can need, in bytes.
@@ -62,10 +78,10 @@ impl<'a> Beam<'a> {
     /// Judges every path one step longer, and keeps the most promising.
     pub fn advance(&mut self, budget: &Budget) -> Result<(), Spent> {
         let (expander, len, steps, bar) = (self.expander, self.len(), self.steps + 1, self.podium.bar());
-        let room = BATCH * expander.branching();
-        let mut results = vec![(0, Podium::new(self.podium.places())); len.div_ceil(BATCH)];
+        let room = BATCH * expander.branching;
+        self.results = vec![(0, Podium::new(self.podium.places())); len.div_ceil(BATCH)];
         let [previous, current] = &mut self.layers;
-        let batches = current[..len].chunks_mut(BATCH).zip(self.candidates.chunks_mut(room)).zip(&mut results);
+        let batches = current[..len].chunks_mut(BATCH).zip(self.candidates.chunks_mut(room)).zip(&mut self.results);
         let expanded = budget.share_out(batches.enumerate(), &mut self.scratch, |scratch, task| {
             let (index, ((parents, candidates), (count, finds))) = task;
             let first = index * BATCH;
@@ -79,25 +95,34 @@ impl<'a> Beam<'a> {
             *count = with_best_simd!(|simd| expander.expand(simd, batch, scratch));
             budget.advance(*count);
         });
-        for find in results.iter().flat_map(|(_, finds)| &finds.finds) {
+        for find in self.results.iter().flat_map(|(_, finds)| &finds.finds) {
             let route = || retrace(expander, self.starts, &self.trail, self.steps, find.route);
             self.podium.offer(find.standing, find.planes, route);
         }
         expanded?;
-        let batches = self.candidates.chunks(room).zip(&results).map(|(batch, (count, _))| &batch[..*count]);
-        self.sieve.sift(&batches.collect::<Vec<_>>(), &mut self.links, budget)?;
+        self.sieve.sift(&filled(&self.candidates, &self.results, expander), &mut self.links, budget)?;
         self.trail.push(&self.links);
         self.layers.swap(0, 1);
         self.steps = steps;
         Ok(())
     }
+}
 
-    /// Position `index` of the layer `steps` deep.
-    #[cfg(feature = "tuning")]
-    pub fn position(&self, steps: usize, index: usize) -> Position {
-        let links = self.trail.links_to(steps, index);
-        links.iter().fold(self.starts[links[0].parent()], |position, &link| self.expander.follow(position, link))
+/// What the trainer learns from: the children made by the last [`Beam::advance`].
+#[cfg(feature = "tuning")]
+impl Beam<'_> {
+    pub fn candidates(&self) -> Vec<Candidate> {
+        filled(&self.candidates, &self.results, self.expander).concat()
     }
+
+    pub fn position_of(&self, candidate: &Candidate) -> Position {
+        self.expander.follow(self.layers[0][candidate.link.parent()], candidate.link)
+    }
+}
+
+/// The part of each batch's room that holds candidates.
+fn filled<'a>(candidates: &'a [Candidate], results: &[BatchResult], expander: &Expander) -> Vec<&'a [Candidate]> {
+    candidates.chunks(BATCH * expander.branching).zip(results).map(|(room, (count, _))| &room[..*count]).collect()
 }
 
 /// The route to a child of the layer `steps` deep.

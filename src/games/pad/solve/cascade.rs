@@ -51,9 +51,10 @@ impl Matched {
 
     /// Groups less enclosed holes, by Euler's formula: cells − joins + 2×2 blocks.
     #[inline(always)]
-    fn euler_number(self) -> u64 {
+    fn euler_number(self) -> i64 {
         let blocks = self.joined_right & self.joined_up & self.joined_right >> UP;
-        u64::from((self.cells ^ self.joined_up).count_ones()) - u64::from((self.joined_right ^ blocks).count_ones())
+        let (upright_runs, joins_across) = (self.cells ^ self.joined_up, self.joined_right ^ blocks);
+        i64::from(upright_runs.count_ones()) - i64::from(joins_across.count_ones())
     }
 
     /// False only if no group encloses a hole. A ring has an inside corner facing each way.
@@ -75,7 +76,7 @@ pub fn count_combos(boards: [Planes; LANES]) -> [u8; LANES] {
     for (lane, board) in boards.iter().enumerate() {
         [planes[0][lane], planes[1][lane], planes[2][lane], planes[3][lane]] = board.0;
     }
-    let (mut combos, mut rings) = ([0u64; LANES], [0u64; LANES]);
+    let (mut combos, mut rings) = ([0i64; LANES], [0u64; LANES]);
     let mut waves = [[0; LANES]; 3];
     loop {
         let mut any_match = 0;

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
 use super::bits::bit_of;
@@ -12,12 +11,15 @@ use super::network::{Activations, Network, ONE, Steering};
 use super::plan::Plan;
 use super::podium::{Podium, Standing};
 use super::position::{CODES, Position};
+use super::splits::{Queues, Splitter};
 use super::trail::Link;
 use super::weights::Weights;
 use crate::games::pad::Puzzle;
 use crate::games::pad::board::Orb;
 use crate::games::pad::profile::{MOST_COMBOS, Outcome, Piece, Profiles, Rank};
 use crate::simd::Simd;
+
+const NO_STEP: u8 = u8::MAX;
 
 /// A position that may be kept for the next layer.
 #[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
@@ -34,15 +36,19 @@ pub struct Expander<'a> {
     weights: &'a Weights,
     cascade: Cascade,
     steering: Option<Steering<'a>>,
+    splitter: Splitter,
     /// For each bit, the bits that the finger may step to.
-    steps: [ArrayVec<u8, 8>; 64],
+    steps: [[u8; 8]; 64],
+    /// The most children that a position can have.
+    pub branching: usize,
     /// The rank for each number of combos, where counting them is all that judging takes.
     ranks_by_combos: Option<[Rank; MOST_COMBOS + 1]>,
 }
 
 /// A batch of one layer's positions, and room for what comes of them.
 pub struct Batch<'a> {
-    pub parents: &'a [Position],
+    /// Their triple costs are brought up to date.
+    pub parents: &'a mut [Position],
     /// The place of the first parent in its layer.
     pub first: usize,
     /// The length of the children's paths.
@@ -58,6 +64,7 @@ pub struct Scratch {
     children: Vec<Position>,
     combos: Vec<u8>,
     activations: Box<Activations>,
+    queues: Queues,
     costs: CostCache,
 }
 
@@ -67,6 +74,7 @@ impl Default for Scratch {
             children: Vec::new(),
             combos: Vec::new(),
             activations: bytemuck::zeroed_box(),
+            queues: Queues::default(),
             costs: CostCache::default(),
         }
     }
@@ -75,10 +83,10 @@ impl Default for Scratch {
 impl<'a> Expander<'a> {
     pub fn new(puzzle: &'a Puzzle, plan: &'a Plan, network: &'a Network, weights: &'a Weights) -> Self {
         let (size, profiles) = (puzzle.board.size, &puzzle.profiles);
-        let mut steps = [const { ArrayVec::new_const() }; 64];
+        let mut steps = [[NO_STEP; 8]; 64];
         for cell in size.cells() {
-            steps[usize::from(bit_of(cell, size))] =
-                puzzle.movement.steps_from(cell).map(|to| bit_of(to, size)).collect();
+            let slots = steps[usize::from(bit_of(cell, size))].iter_mut();
+            slots.zip(puzzle.movement.steps_from(cell)).for_each(|(slot, to)| *slot = bit_of(to, size));
         }
         let cascade = Cascade::new(&puzzle.board, puzzle.matching);
         let rank_for = |combos: usize| {
@@ -88,12 +96,17 @@ impl<'a> Expander<'a> {
         let ranks_by_combos =
             (cascade.is_plain() && profiles.count_combos_only()).then(|| std::array::from_fn(rank_for));
         let steering = (!plan.learned.is_empty()).then(|| network.steering(&plan.learned, plan.slack));
-        Self { plan, profiles, weights, cascade, steering, steps, ranks_by_combos }
-    }
-
-    /// The most children that a position can have.
-    pub fn branching(&self) -> usize {
-        self.steps.iter().map(ArrayVec::len).max().unwrap_or(0).max(1)
+        Self {
+            plan,
+            profiles,
+            weights,
+            cascade,
+            steering,
+            splitter: Splitter::new(&plan.learned),
+            steps,
+            branching: puzzle.movement.branching(),
+            ranks_by_combos,
+        }
     }
 
     #[inline(always)]
@@ -110,7 +123,12 @@ impl<'a> Expander<'a> {
     /// Fills the batch's candidates in the order of their links, and returns how many there are.
     #[inline(always)]
     pub fn expand(&self, simd: impl Simd, mut batch: Batch, scratch: &mut Scratch) -> usize {
+        match batch.steps {
+            1 => self.splitter.measure_every_kind(batch.parents, &mut scratch.queues),
+            _ => self.splitter.measure_last_step(batch.parents, &mut scratch.queues),
+        }
         let count = self.make_children(&mut batch, scratch);
+        self.splitter.measure_last_step(&mut scratch.children[..count], &mut scratch.queues);
         batch.candidates = &mut batch.candidates[..count];
         match &self.ranks_by_combos {
             Some(ranks) => Self::judge_by_count(ranks, &mut batch, scratch),
@@ -136,28 +154,34 @@ impl<'a> Expander<'a> {
             children.resize(room, Position::zeroed());
             combos.resize(room, 0);
         }
-        let mut count = 0;
+        // Links first, and without branches, since how many steps a parent has is hard to predict.
+        let (candidates, mut count) = (&mut *batch.candidates, 0);
         for (index, parent) in batch.parents.iter().enumerate() {
-            for (step, &bit) in self.steps[usize::from(parent.finger) % 64].iter().enumerate() {
-                if bit != parent.came_from {
-                    let child = parent.step_to(bit);
-                    children[count] = child;
-                    batch.candidates[count] =
-                        Candidate { score: 0, link: Link::new(batch.first + index, step), hash: child.hash() };
-                    count += 1;
-                }
+            for (step, &bit) in self.steps[usize::from(parent.finger) % 64][..self.branching].iter().enumerate() {
+                candidates[count].link = Link::new(batch.first + index, step);
+                count += usize::from((bit != NO_STEP) & (bit != parent.came_from));
             }
+        }
+        for (child, candidate) in children.iter_mut().zip(&candidates[..count]) {
+            *child = self.follow(batch.parents[candidate.link.parent() - batch.first], candidate.link);
+        }
+        for (child, candidate) in children.iter().zip(&mut candidates[..count]) {
+            (candidate.score, candidate.hash) = (0, child.hash());
         }
         count
     }
 
     #[inline(always)]
-    fn judge_by_count(ranks: &[Rank], batch: &mut Batch, Scratch { children, combos, .. }: &mut Scratch) {
+    fn judge_by_count(
+        ranks: &[Rank; MOST_COMBOS + 1],
+        batch: &mut Batch,
+        Scratch { children, combos, .. }: &mut Scratch,
+    ) {
         let groups = children.as_chunks::<LANES>().0.iter().zip(combos.as_chunks_mut::<LANES>().0);
         for (group, combos) in groups.take(batch.candidates.len().div_ceil(LANES)) {
             *combos = count_combos(std::array::from_fn(|lane| group[lane].planes));
         }
-        let is_news: ArrayVec<bool, { MOST_COMBOS + 1 }> = ranks.iter().map(|rank| batch.is_news(rank)).collect();
+        let is_news = ranks.each_ref().map(|rank| batch.is_news(rank));
         for (index, &combos) in combos[..batch.candidates.len()].iter().enumerate() {
             if is_news[usize::from(combos)] {
                 batch.report(index, ranks[usize::from(combos)], &children[index]);
@@ -201,8 +225,8 @@ impl<'a> Expander<'a> {
         Scratch { children, combos, costs, .. }: &mut Scratch,
     ) {
         let mut cost_in = |position: &Position, pursuit: &Pursuit| {
-            let orbs = position.planes.cells_of(pursuit.code);
-            costs.cost(simd, pursuit, orbs & !(1 << position.finger), orbs >> position.finger & 1 == 1, self.weights)
+            let (orbs, held) = position.orbs_of(pursuit.code);
+            costs.cost(simd, pursuit, orbs, held, self.weights)
         };
         let mut pursuit_of = [None; CODES];
         self.plan.pursuits.iter().for_each(|pursuit| pursuit_of[pursuit.code] = Some(pursuit));
@@ -215,7 +239,7 @@ impl<'a> Expander<'a> {
                     parent_total += parent_costs[pursuit.code];
                 }
             }
-            let displaced = child.planes.code_at(child.came_from);
+            let displaced = child.displaced();
             let change = pursuit_of[displaced].map_or(0, |pursuit| cost_in(child, pursuit) - parent_costs[displaced]);
             candidate.score -=
                 parent_total + change + self.plan.missing(combos.into()) as i32 * self.weights.missing_combo;

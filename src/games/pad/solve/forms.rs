@@ -51,7 +51,7 @@ impl Forms {
         let orbs = combo.count_ones() as usize;
         let class = &self.by_size[orbs];
         let mut shapes = class.shapes;
-        if orbs < self.size.rows {
+        if class.outlines.is_empty() && orbs < self.size.rows {
             return shapes;
         }
         for &(outline, shape) in &class.outlines {

@@ -8,10 +8,10 @@ use crate::games::pad::profile::Rank;
 /// The first pass, which takes a fraction of a millisecond.
 const NARROWEST: usize = 64;
 /// Without a `beam_size`, the width that is always tried, and the most that it widens to.
-const USUAL: usize = 2400;
+const USUAL: usize = 1600;
 const WIDEST_UNASKED: usize = 64_000;
 /// The work that widening may do, in children of a plain search: about half a second.
-const WIDENING_EFFORT: usize = 12_000_000;
+const WIDENING_EFFORT: usize = 8_000_000;
 /// Beams above this run on several threads and count as long work.
 const WIDEST_QUICK: usize = 5000;
 

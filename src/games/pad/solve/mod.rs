@@ -14,9 +14,11 @@ pub(super) mod plan;
 mod podium;
 pub(super) mod position;
 mod sieve;
+pub(super) mod splits;
 #[cfg(test)]
 mod tests;
 mod trail;
+mod triples;
 pub(super) mod weights;
 
 use std::cmp::Reverse;

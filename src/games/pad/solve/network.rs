@@ -1,5 +1,8 @@
 //! The learned evaluation: how promising a position is for making combos of three.
 //!
+//! It weighs each kind's triple cost, and adds a small network for what those costs miss: edges,
+//! the finger, and kinds in each other's way.
+//!
 //! Each kind of orb feeds its cells into a hidden layer, with weights chosen by how many of the
 //! kind there are and whether one is held. The kinds' rectified units are summed with rows for the
 //! finger and the combos still missing, rectified again, and weighted by the finger's cell. The
@@ -16,7 +19,7 @@ use super::position::{CODES, Planes, Position};
 use crate::games::pad::board::Size;
 use crate::simd::Simd;
 
-pub const UNITS: usize = 128;
+pub const UNITS: usize = 64;
 /// The integer that stands for a weight of 1.
 pub const ONE: i32 = 256;
 
@@ -25,6 +28,10 @@ const LARGEST_CLASS: usize = 16;
 pub const CLASSES: usize = 2 * (LARGEST_CLASS - 2);
 const MISSING_ROWS: usize = 13;
 const SLACK_ROWS: usize = 8;
+
+/// The shipped weights, by board size.
+pub static FILES: [&[u8]; 3] =
+    [include_bytes!("../weights/5x4.bin"), include_bytes!("../weights/6x5.bin"), include_bytes!("../weights/7x6.bin")];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
@@ -39,7 +46,7 @@ pub struct Layout {
 impl Layout {
     /// The first of the rows for a kind: one for each cell, then its bias.
     pub fn kind(self, orbs: usize, held: bool) -> usize {
-        (2 * (orbs.min(LARGEST_CLASS) - 3) + usize::from(held)) * (self.cells + 1)
+        class(orbs, held) * (self.cells + 1)
     }
 
     pub fn finger(self, cell: usize) -> usize {
@@ -60,9 +67,18 @@ impl Layout {
         self.missing(0) + MISSING_ROWS + combos.min(SLACK_ROWS - 1)
     }
 
-    pub fn rows(self) -> usize {
+    /// Its first entries are the weights of the triple costs, by class.
+    pub fn triples(self) -> usize {
         self.slack(0) + SLACK_ROWS
     }
+
+    pub fn rows(self) -> usize {
+        self.triples() + 1
+    }
+}
+
+pub fn class(orbs: usize, held: bool) -> usize {
+    2 * (orbs.min(LARGEST_CLASS) - 3) + usize::from(held)
 }
 
 pub struct Network {
@@ -76,11 +92,6 @@ pub struct Network {
 impl Network {
     pub fn shipped(size: Size) -> &'static Self {
         static NETWORKS: [OnceLock<Network>; 3] = [const { OnceLock::new() }; 3];
-        static FILES: [&[u8]; 3] = [
-            include_bytes!("../weights/5x4.bin"),
-            include_bytes!("../weights/6x5.bin"),
-            include_bytes!("../weights/7x6.bin"),
-        ];
         NETWORKS[size.ordinal()].get_or_init(|| Self::new(size, &weights_in(FILES[size.ordinal()])))
     }
 
@@ -98,12 +109,16 @@ impl Network {
     pub fn steering(&self, kinds: &[(usize, usize)], slack: usize) -> Steering<'_> {
         let layout = self.layout;
         let mut kind_rows = [[self.window(layout.rows()); 2]; CODES];
+        let mut triple_weights = [[0; 2]; CODES];
         for &(code, orbs) in kinds {
+            triple_weights[code] =
+                [false, true].map(|held| ONE * i32::from(self.rows[layout.triples()].0[class(orbs, held)]));
             kind_rows[code] = [false, true].map(|held| self.window(layout.kind(orbs, held)));
         }
         Steering {
             codes: kinds.iter().map(|&(code, _)| code).collect(),
             kind_rows,
+            triple_weights,
             bias: layout.cells,
             finger_rows: self.window(layout.finger(0)),
             output_rows: self.window(layout.output(0)),
@@ -129,6 +144,7 @@ pub struct Steering<'a> {
     codes: Vec<usize>,
     /// By code, and by whether the kind is held.
     kind_rows: [[&'a Window; 2]; CODES],
+    triple_weights: [[i32; 2]; CODES],
     /// The place of a kind's bias among its rows.
     bias: usize,
     finger_rows: &'a Window,
@@ -146,6 +162,9 @@ pub struct Activations {
     /// The board without the held orb.
     lying: Planes,
     held: usize,
+    triple_costs: [u8; CODES],
+    triple_weights: [i32; CODES],
+    triples_score: i32,
     is_set: bool,
 }
 
@@ -160,8 +179,16 @@ impl Steering<'_> {
             self.move_orbs(lying, activations);
         } else {
             self.place_orbs(lying, held, activations);
+            activations.triple_weights =
+                std::array::from_fn(|code| self.triple_weights[code][usize::from(code == held)]);
         }
         (activations.lying, activations.held, activations.is_set) = (lying, held, true);
+        activations.triple_costs = position.triple_costs;
+        let mut triples_score = 0;
+        for (weight, cost) in activations.triple_weights.iter().zip(position.triple_costs) {
+            triples_score += weight * i32::from(cost);
+        }
+        activations.triples_score = triples_score;
     }
 
     #[inline(always)]
@@ -211,7 +238,9 @@ impl Steering<'_> {
             let sum = pooled[unit].wrapping_add(change).wrapping_add(at_finger[unit]).wrapping_add(for_missing[unit]);
             units[unit] = sum.max(0);
         }
-        simd.dot(&units, &self.output_rows[finger].0)
+        let cost_change = i32::from(child.triple_costs[displaced]) - i32::from(parent.triple_costs[displaced]);
+        let triples_score = parent.triples_score + cost_change * parent.triple_weights[displaced];
+        simd.dot(&units, &self.output_rows[finger].0).wrapping_add(triples_score)
     }
 
     #[inline(always)]

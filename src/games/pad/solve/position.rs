@@ -7,7 +7,8 @@ use crate::games::pad::Puzzle;
 use crate::games::pad::board::{Board, Orb};
 use crate::games::pad::rules::Matching;
 
-pub const CODES: usize = 16;
+/// Inert, and one for each kind.
+pub const CODES: usize = 12;
 /// Empty cells, and orbs that can never erase. Telling those apart would change no outcome.
 pub const INERT: usize = 0;
 
@@ -84,6 +85,8 @@ pub struct Position {
     pub finger: u8,
     /// Where the finger was one step ago. Stepping back would only undo that step.
     pub came_from: u8,
+    /// By code; see [`super::triples`]. A step leaves them for the [`super::splits`] to update.
+    pub triple_costs: [u8; CODES],
 }
 
 impl Position {
@@ -91,14 +94,27 @@ impl Position {
     pub fn starts(puzzle: &Puzzle) -> Vec<Self> {
         let planes = Planes::new(&puzzle.board, puzzle.matching);
         let fingers = puzzle.movement.starts().map(|cell| bit_of(cell, puzzle.board.size));
-        fingers.map(|finger| Self { planes, finger, came_from: finger }).collect()
+        fingers.map(|finger| Self { planes, finger, came_from: finger, triple_costs: [0; CODES] }).collect()
     }
 
     #[inline(always)]
     pub fn step_to(self, bit: u8) -> Self {
         let both = 1 << self.finger | 1 << bit;
         let swap = |plane: u64| plane ^ (both & ((plane >> self.finger ^ plane >> bit) & 1).wrapping_neg());
-        Self { planes: self.planes.map(swap), finger: bit, came_from: self.finger }
+        Self { planes: self.planes.map(swap), finger: bit, came_from: self.finger, ..self }
+    }
+
+    /// The code of the orb that the last step moved.
+    #[inline(always)]
+    pub fn displaced(&self) -> usize {
+        self.planes.code_at(self.came_from)
+    }
+
+    /// The cells of a kind's orbs other than the held one, and whether that is of the kind.
+    #[inline(always)]
+    pub fn orbs_of(&self, code: usize) -> (u64, bool) {
+        let cells = self.planes.cells_of(code);
+        (cells & !(1 << self.finger), cells >> self.finger & 1 == 1)
     }
 
     #[inline(always)]

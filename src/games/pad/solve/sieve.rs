@@ -18,12 +18,13 @@ pub struct Sieve {
     fresh_share: f64,
     sample: Vec<i32>,
     chosen: Vec<Candidate>,
+    is_fresh: Vec<bool>,
 }
 
 impl Sieve {
     pub fn new(width: usize) -> Self {
         let seen = vec![0; Self::table_size(width)];
-        Self { width, seen, fresh_share: 1.0, sample: Vec::new(), chosen: Vec::new() }
+        Self { width, seen, fresh_share: 1.0, sample: Vec::new(), chosen: Vec::new(), is_fresh: Vec::new() }
     }
 
     pub fn table_size(width: usize) -> usize {
@@ -72,25 +73,32 @@ impl Sieve {
         *self.sample.select_nth_unstable(place).1
     }
 
-    /// Returns how many reached the cut. Both loops write always and advance only sometimes, since
-    /// a branch on either test would be a coin toss for the processor.
+    /// Returns how many reached the cut.
+    ///
+    /// Both tests are a coin toss for the processor, so the loops write always and advance only
+    /// sometimes. The look-ups have a loop to themselves, where their cache misses can overlap.
     fn keep_unseen(&mut self, batch: &[Candidate], cut: i32, kept: &mut Vec<Link>) -> usize {
         if self.chosen.len() < batch.len() {
             self.chosen = batch.to_vec();
         }
-        let mut chosen = 0;
+        let (chosen, mut count) = (&mut self.chosen[..], 0);
         for candidate in batch {
-            self.chosen[chosen] = *candidate;
-            chosen += usize::from(candidate.score >= cut);
+            chosen[count] = *candidate;
+            count += usize::from(candidate.score >= cut);
         }
-        let (mut count, index_mask) = (kept.len(), self.seen.len() - 1);
-        kept.resize(count + chosen, Link::new(0, 0));
-        for candidate in &self.chosen[..chosen] {
+        let (chosen, seen) = (&chosen[..count], &mut self.seen[..]);
+        self.is_fresh.clear();
+        self.is_fresh.extend(chosen.iter().map(|candidate| {
             let tag = (candidate.hash >> 32) as u32;
-            kept[count] = candidate.link;
-            count += usize::from(std::mem::replace(&mut self.seen[candidate.hash as usize & index_mask], tag) != tag);
+            std::mem::replace(&mut seen[candidate.hash as usize & (seen.len() - 1)], tag) != tag
+        }));
+        let mut end = kept.len();
+        kept.resize(end + chosen.len(), Link::new(0, 0));
+        for (candidate, &is_fresh) in chosen.iter().zip(&self.is_fresh) {
+            kept[end] = candidate.link;
+            end += usize::from(is_fresh);
         }
-        kept.truncate(count);
-        chosen
+        kept.truncate(end);
+        chosen.len()
     }
 }

@@ -16,5 +16,10 @@ pub struct Weights {
 }
 
 impl Weights {
-    pub const TUNED: Self = Self { orb_step: 150, gap_step: 100, urgency: 24, progress: 200, missing_combo: 60 };
+    pub const TUNED: Self = Self { orb_step: 500, gap_step: 70, urgency: 24, progress: 400, missing_combo: 120 };
+
+    #[cfg(feature = "tuning")]
+    pub fn terms(&mut self) -> [&mut i32; 5] {
+        [&mut self.orb_step, &mut self.gap_step, &mut self.urgency, &mut self.progress, &mut self.missing_combo]
+    }
 }

@@ -7,13 +7,14 @@ use super::boards::Random;
 use super::self_play::{CONTESTANTS, Contest, Contestant};
 use crate::games::Cell;
 use crate::games::pad::board::Size;
-use crate::games::pad::solve::bits::{cell_of, each};
-use crate::games::pad::solve::network::{CLASSES, Layout, ONE, UNITS};
+use crate::games::pad::profile::MOST_COMBOS;
+use crate::games::pad::solve::bits::{cell_of, each, set_of};
+use crate::games::pad::solve::network::{CLASSES, Layout, ONE, UNITS, class};
 
 pub type Row = [f32; UNITS];
 
-/// Keeps the sums within 16 bits.
-const LARGEST_WEIGHT: f32 = 3.0;
+/// Keeps the sums within 16 bits in practice. If one wraps, a position is only misjudged.
+const LARGEST_WEIGHT: f32 = 4.0;
 
 pub struct Model {
     pub layout: Layout,
@@ -26,6 +27,8 @@ pub struct Model {
 struct Trace {
     /// For each kind, the rows summed, and the sum.
     kinds: ArrayVec<(ArrayVec<u16, { Size::MOST_CELLS + 1 }>, Row), 10>,
+    /// With their classes.
+    triple_costs: ArrayVec<(usize, f32), 10>,
     biases: [usize; 3],
     output: usize,
     pooled: Row,
@@ -33,8 +36,8 @@ struct Trace {
 }
 
 impl Model {
-    /// Random weights that all classes share, and one unit that prefers more combos, so that the
-    /// first searches find something to learn from.
+    /// A network that only wants low triple costs and, through its first unit, more combos. Self-play
+    /// mostly confirms what the network already likes, so the start has to be sound.
     pub fn random(size: Size, random: &mut Random) -> Self {
         let layout = Layout { cells: size.cell_count() };
         let mut noise = |scale: f32| std::array::from_fn(|_| random.random_range(-scale..scale));
@@ -42,19 +45,23 @@ impl Model {
         let mut rows = kind.repeat(CLASSES);
         rows.resize(layout.rows(), [0.0; UNITS]);
         rows[layout.output(0)..layout.output(layout.cells)].fill(noise(0.02));
-        (0..layout.cells).for_each(|cell| rows[layout.output(cell)][0] = -0.5);
-        (0..=Size::MOST_CELLS / 3).for_each(|combos| rows[layout.missing(combos)][0] = 0.2 * combos as f32);
+        rows[layout.triples()][..CLASSES].fill(-0.6);
+        rows[..layout.finger(0)].iter_mut().for_each(|row| row[0] = 0.0);
+        (0..layout.cells).for_each(|cell| rows[layout.output(cell)][0] = -3.0);
+        (0..=MOST_COMBOS).rev().for_each(|combos| rows[layout.missing(combos)][0] = 0.3 * combos as f32);
         Self::new(size, rows)
     }
 
-    pub fn from_weights(size: Size, weights: &[i16]) -> Self {
+    /// `None` if the weights are for another board size.
+    pub fn from_weights(size: Size, weights: &[i16]) -> Option<Self> {
         let row = |weights: &[i16; UNITS]| weights.map(|weight| f32::from(weight) / ONE as f32);
-        Self::new(size, weights.as_chunks().0.iter().map(row).collect())
+        let model = Self::new(size, weights.as_chunks().0.iter().map(row).collect());
+        (model.rows.len() == model.layout.rows()).then_some(model)
     }
 
     fn new(size: Size, rows: Vec<Row>) -> Self {
         let mut cell_of_bit = [[0; 64]; 2];
-        for bit in each(crate::games::pad::solve::bits::set_of(size.cells(), size)) {
+        for bit in each(set_of(size.cells(), size)) {
             let cell = cell_of(bit, size);
             cell_of_bit[0][usize::from(bit)] = size.index(cell);
             cell_of_bit[1][usize::from(bit)] = size.index(Cell::new(cell.row, size.columns - 1 - cell.column));
@@ -69,17 +76,24 @@ impl Model {
     #[inline(always)]
     fn forward(&self, contest: &Contest, contestant: &Contestant, mirrored: bool) -> Trace {
         let (layout, cell) = (self.layout, |bit: u8| self.cell_of_bit[usize::from(mirrored)][usize::from(bit)]);
-        let finger = cell(contestant.finger);
+        let finger = cell(contestant.position.finger);
         let biases = [layout.finger(finger), layout.missing(contestant.missing.into()), layout.slack(contest.slack)];
-        let mut trace =
-            Trace { kinds: ArrayVec::new(), biases, output: layout.output(finger), pooled: [0.0; UNITS], score: 0.0 };
+        let mut trace = Trace {
+            kinds: ArrayVec::new(),
+            triple_costs: ArrayVec::new(),
+            biases,
+            output: layout.output(finger),
+            pooled: [0.0; UNITS],
+            score: 0.0,
+        };
         for row in biases {
             add(&mut trace.pooled, &self.rows[row]);
         }
         for &(code, orbs) in &contest.kinds {
-            let cells = contestant.planes.cells_of(code);
-            let first = layout.kind(orbs, cells >> contestant.finger & 1 == 1);
-            let offsets = each(cells & !(1 << contestant.finger)).map(cell).chain([layout.cells]);
+            let (lying, held) = contestant.position.orbs_of(code);
+            trace.triple_costs.push((class(orbs, held), contestant.position.triple_costs[code].into()));
+            let first = layout.kind(orbs, held);
+            let offsets = each(lying).map(cell).chain([layout.cells]);
             let rows: ArrayVec<u16, _> = offsets.map(|offset| (first + offset) as u16).collect();
             let mut units = [0.0; UNITS];
             for &row in &rows {
@@ -95,12 +109,16 @@ impl Model {
         for (units, weights) in trace.pooled.as_chunks::<8>().0.iter().zip(self.rows[trace.output].as_chunks::<8>().0) {
             (0..8).for_each(|lane| sums[lane] += rectify(units[lane]) * weights[lane]);
         }
-        trace.score = sums.iter().sum();
+        let weighted = trace.triple_costs.iter().map(|&(class, cost)| self.rows[layout.triples()][class] * cost);
+        trace.score = weighted.chain(sums).sum();
         trace
     }
 
     #[inline(always)]
     fn backward(&self, trace: &Trace, slope: f32, gradient: &mut [Row]) {
+        for &(class, cost) in &trace.triple_costs {
+            gradient[self.layout.triples()][class] += slope * cost;
+        }
         let mut at_pooled = [0.0; UNITS];
         for unit in 0..UNITS {
             gradient[trace.output][unit] += slope * rectify(trace.pooled[unit]);
@@ -192,6 +210,37 @@ impl Optimiser {
         }
         for weight in model.rows.as_flattened_mut() {
             *weight = weight.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::super::self_play::play;
+    use super::*;
+    use crate::games::pad::SolveRequest;
+    use crate::games::pad::solve::network::Network;
+
+    #[test]
+    fn the_gradient_is_the_slope_of_the_loss() {
+        let (size, mut random) = (Size::ALL[0], Random::seed_from_u64(1));
+        let puzzle = SolveRequest::new("RBGLD BGRDL LDBRG GRLBD").validate().unwrap();
+        let contest = play(&puzzle, Network::shipped(size), 100, &mut random).contests.remove(0);
+        let mut model = Model::random(size, &mut random);
+        let mut gradient = vec![[0.0; UNITS]; model.rows.len()];
+        learn_from(&model, &contest, true, &mut gradient);
+        for (row, slopes) in
+            gradient.iter().enumerate().filter(|(_, slopes)| slopes.iter().any(|slope| slope.abs() > 0.01))
+        {
+            let unit = (1..UNITS).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
+            let [above, below] = [0.001, -0.002].map(|nudge| {
+                model.rows[row][unit] += nudge;
+                learn_from(&model, &contest, true, &mut gradient.clone())
+            });
+            model.rows[row][unit] += 0.001;
+            assert!(((above - below) / 0.002 - slopes[unit]).abs() < 0.005, "row {row}, unit {unit}");
         }
     }
 }

@@ -56,7 +56,8 @@ pub fn train(training: &Training) -> io::Result<()> {
     let size = Size::with_cells(training.cells).ok_or_else(|| io::Error::other("--cells must be 20, 30 or 42"))?;
     let mut random = Random::seed_from_u64(training.seed);
     let mut model = match &training.resume {
-        Some(path) => Model::from_weights(size, &weights_in(&std::fs::read(path)?)),
+        Some(path) => Model::from_weights(size, &weights_in(&std::fs::read(path)?))
+            .ok_or_else(|| io::Error::other("--resume is not for this board size"))?,
         None => Model::random(size, &mut random),
     };
     let (mut optimiser, mut contests, started) = (Optimiser::new(model.layout), VecDeque::new(), Instant::now());

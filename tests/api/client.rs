@@ -1,0 +1,80 @@
+//! Calls the router without a socket.
+
+use axum::Router;
+use axum::body::Body;
+use axum::http::{HeaderMap, Request};
+use clap::Parser;
+use http_body_util::BodyExt;
+use puzzled::config::Settings;
+use serde_json::Value;
+use tower::ServiceExt;
+
+pub const BOARD: &str = "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR";
+
+pub struct Client(Router);
+
+pub struct Reply {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub text: String,
+}
+
+impl Client {
+    pub fn new(flags: &[&str]) -> Self {
+        Self(puzzled::http::router(&Settings::parse_from([&["puzzled"], flags].concat())).unwrap())
+    }
+
+    pub async fn send(&self, request: axum::http::request::Builder, body: impl Into<Body>) -> Reply {
+        let (parts, body) = self.0.clone().oneshot(request.body(body.into()).unwrap()).await.unwrap().into_parts();
+        let text = String::from_utf8_lossy(&body.collect().await.unwrap().to_bytes()).into_owned();
+        Reply { status: parts.status.as_u16(), headers: parts.headers, text }
+    }
+
+    pub async fn get(&self, path: &str) -> Reply {
+        self.send(Request::get(path), ()).await
+    }
+
+    pub async fn post(&self, path: &str, body: impl Into<Body>) -> Reply {
+        self.send(Request::post(path), body).await
+    }
+}
+
+impl Reply {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.text).unwrap_or_else(|_| panic!("not JSON: {}", self.text))
+    }
+
+    pub fn header(&self, name: &str) -> &str {
+        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+    }
+
+    /// A successful answer, less its `stats`.
+    #[track_caller]
+    pub fn answer(&self) -> Value {
+        assert_eq!(self.status, 200, "{}", self.text);
+        let mut answer = self.json();
+        answer.as_object_mut().unwrap().remove("stats").unwrap();
+        answer
+    }
+
+    #[track_caller]
+    pub fn assert_problem(&self, status: u16, code: &str, field: Option<&str>, cause: &str) {
+        let problem = self.json();
+        assert_eq!(self.header("content-type"), "application/problem+json", "{problem}");
+        let found = (self.status, problem["code"].as_str(), problem["field"].as_str());
+        assert_eq!(found, (status, Some(code), field), "{problem}");
+        assert!(problem["detail"].as_str().unwrap().contains(cause), "{cause:?} is not in {problem}");
+        assert!(!self.header("x-request-id").is_empty());
+    }
+}
+
+/// Posts to a service with default settings.
+pub async fn post(path: &str, body: &Value) -> Reply {
+    Client::new(&[]).post(path, body.to_string()).await
+}
+
+/// `request` with the fields of `more` added.
+pub fn with(mut request: Value, more: Value) -> Value {
+    request.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    request
+}

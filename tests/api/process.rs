@@ -1,0 +1,72 @@
+//! The real binary on a real socket.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::client::BOARD;
+
+struct Service {
+    process: Child,
+    address: String,
+}
+
+impl Service {
+    fn start() -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_puzzled"));
+        command.env_clear().env("PUZZLED_LISTEN", "127.0.0.1:0").env("PUZZLED_LOG_FORMAT", "json");
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let greeting = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let address = greeting.split(' ').find_map(|word| word.strip_prefix("http://")).unwrap().to_owned();
+        Self { process, address }
+    }
+
+    /// Returns once the service is reading the request, which it shows by asking for the body.
+    fn begin_solve(&self, time_limit_ms: u64) -> TcpStream {
+        let board = BOARD.replace(['G', 'L'], "R").replace(['D', 'H'], "B");
+        let body =
+            json!({"board": board, "beam_size": 500_000, "max_steps": 200, "time_limit_ms": time_limit_ms}).to_string();
+        let mut link = TcpStream::connect(&self.address).unwrap();
+        let length = body.len();
+        write!(link, "POST /pad/solve HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\nContent-Length: {length}\r\n\r\n")
+            .unwrap();
+        link.read_exact(&mut [0; b"HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
+        link.write_all(body.as_bytes()).unwrap();
+        link
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        let _ = (self.process.kill(), self.process.wait());
+    }
+}
+
+#[test]
+fn sigterm_answers_the_request_in_hand_and_exits_with_0() {
+    let mut service = Service::start();
+    let mut link = service.begin_solve(500);
+    let kill = Command::new("sh").args(["-c", &format!("kill -TERM {}", service.process.id())]).status();
+    assert!(kill.unwrap().success());
+    let mut reply = String::new();
+    link.read_to_string(&mut reply).unwrap();
+    assert!(reply.starts_with("HTTP/1.1 200") && reply.contains("\"timed_out\":true"), "{reply}");
+    assert_eq!(service.process.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn a_hang_up_ends_the_request_and_is_logged() {
+    let mut service = Service::start();
+    drop(service.begin_solve(60_000));
+    let line = BufReader::new(service.process.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    let line: Value = serde_json::from_str(&line).unwrap();
+    assert_eq!((&line["status"], &line["span"]["path"]), (&json!(499), &json!("/pad/solve")));
+}
+
+#[test]
+fn an_empty_key_stops_the_start() {
+    let output = Command::new(env!("CARGO_BIN_EXE_puzzled")).env("PUZZLED_API_KEY", "").output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("--api-key"));
+}

@@ -1,0 +1,124 @@
+//! The OpenAPI document is current, complete and true.
+
+use serde_json::{Value, json};
+
+use crate::client::{Client, post, with};
+
+fn spec() -> Value {
+    serde_json::from_str(&puzzled::http::openapi_json("")).unwrap()
+}
+
+fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}
+
+fn resolve<'a>(spec: &'a Value, schema: &'a Value) -> &'a Value {
+    schema["$ref"].as_str().map_or(schema, |pointer| spec.pointer(&pointer[1..]).unwrap())
+}
+
+/// A keyword of a field's schema, which for an optional field may sit on one of its alternatives.
+fn keyword<'a>(field: &'a Value, name: &str) -> Option<&'a Value> {
+    field.get(name).or_else(|| field["oneOf"].as_array()?.iter().find_map(|option| option.get(name)))
+}
+
+/// Each POST route with its JSON request's content and its answer's schema.
+fn post_routes(spec: &Value) -> Vec<(&String, &Value, &Value)> {
+    let posts = entries(&spec["paths"]).filter_map(|(path, item)| Some((path, item.get("post")?)));
+    let routes = posts.map(|(path, operation)| {
+        let answer = &operation["responses"]["200"]["content"]["application/json"]["schema"];
+        (path, &operation["requestBody"]["content"]["application/json"], answer)
+    });
+    routes.collect()
+}
+
+/// Every field of `value` is in `schema`, and every required one is in `value`.
+fn assert_described(spec: &Value, schema: &Value, value: &Value) {
+    let schema = resolve(spec, schema);
+    for item in value.as_array().into_iter().flatten() {
+        assert_described(spec, &schema["items"], item);
+    }
+    let parts =
+        schema["allOf"].as_array().map_or(vec![schema], |all| all.iter().map(|part| resolve(spec, part)).collect());
+    for (name, field) in entries(value) {
+        let described = parts.iter().find_map(|part| part["properties"].get(name));
+        assert_described(spec, described.unwrap_or_else(|| panic!("{name} is not in the spec")), field);
+    }
+    for name in parts.iter().filter_map(|part| part["required"].as_array()).flatten() {
+        assert!(value.get(name.as_str().unwrap()).is_some(), "{name} is not in the answer");
+    }
+}
+
+#[test]
+fn the_committed_document_is_current() {
+    let committed = include_str!("../../openapi/openapi.json").replace("\r\n", "\n");
+    assert!(
+        committed.trim_end() == puzzled::http::openapi_json(""),
+        "run: cargo run -- openapi > openapi/openapi.json"
+    );
+}
+
+#[test]
+fn every_route_and_field_has_a_description_and_an_example() {
+    let spec = spec();
+    for (path, item) in entries(&spec["paths"]) {
+        assert!(entries(item).all(|(_, operation)| operation["description"].is_string()), "{path}");
+    }
+    for (name, schema) in entries(&spec["components"]["schemas"]) {
+        let parts = schema["allOf"].as_array().into_iter().flatten().chain([schema]);
+        for (field_name, field) in parts.flat_map(|part| entries(&part["properties"])) {
+            // An object, or a list of them, is shown by the examples of its own fields.
+            let inner = resolve(&spec, field.get("items").unwrap_or(field));
+            let has_example =
+                [field, inner].iter().any(|at| keyword(at, "example").or(keyword(at, "examples")).is_some());
+            assert!(keyword(field, "description").is_some(), "{name}.{field_name} has no description");
+            assert!(has_example || inner["properties"].is_object(), "{name}.{field_name} has no example");
+        }
+    }
+}
+
+#[tokio::test]
+async fn every_example_is_answered_as_described() {
+    let spec = spec();
+    for (path, request, answer) in post_routes(&spec) {
+        assert_ne!(entries(&request["examples"]).count(), 0, "{path} has no example");
+        for (name, example) in entries(&request["examples"]) {
+            let reply = post(path, &example["value"]).await;
+            assert_eq!(reply.status, 200, "{name}: {}", reply.text);
+            assert_described(&spec, answer, &reply.json());
+        }
+    }
+    for (path, _) in entries(&spec["paths"]).filter(|(_, item)| item.get("get").is_some()) {
+        assert_eq!(Client::new(&[]).get(path).await.status, 200, "{path}");
+    }
+}
+
+#[tokio::test]
+async fn every_fields_example_is_accepted_and_its_limits_are_enforced() {
+    let spec = spec();
+    for (path, request, _) in post_routes(&spec) {
+        let schema = resolve(&spec, &request["schema"]);
+        let required = schema["required"].as_array().into_iter().flatten().map(|name| name.as_str().unwrap());
+        let least: Value =
+            required.map(|name| (name, keyword(&schema["properties"][name], "example").cloned())).collect();
+        for (name, field) in entries(&schema["properties"]) {
+            let post_with = async |value: Value| post(path, &with(least.clone(), json!({name: value}))).await;
+            if let Some(example) = keyword(field, "example") {
+                let reply = post_with(example.clone()).await;
+                assert_eq!(reply.status, 200, "{path} {name}: {}", reply.text);
+            }
+            if let (Some(min), Some(max)) = (field["minimum"].as_i64(), field["maximum"].as_i64()) {
+                for outside in [min - 1, max + 1] {
+                    let range = format!("from {min} to {max}");
+                    post_with(outside.into()).await.assert_problem(422, "invalid_value", Some(name), &range);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_api_page_lists_every_error_code() {
+    for code in spec()["components"]["schemas"]["ProblemCode"]["enum"].as_array().unwrap() {
+        assert!(include_str!("../../docs/api.md").contains(&format!("| `{}` |", code.as_str().unwrap())), "{code}");
+    }
+}
