@@ -29,6 +29,7 @@ fn cases() -> Vec<(&'static str, usize, Value)> {
         ("fire `plus`, then `colour`", 6, json!({"profiles": [{"kind": "plus", "orbs": "R"}, {"kind": "colour"}]})),
         ("`orb`", 5, many("orb")),
         ("`orb`, 3 remaining", 5, json!({"profiles": [{"kind": "orb", "remaining": 3}]})),
+        ("the most combos in 15 steps", 5, json!({"max_steps": 15})),
         ("7 combos", 5, json!({"profiles": [{"kind": "combo", "target": 7}]})),
         ("exactly 5 combos", 5, json!({"profiles": [{"kind": "combo", "target": 5, "exact": true}]})),
         ("`min_erase` 4", 5, json!({"min_erase": 4})),

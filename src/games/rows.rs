@@ -4,17 +4,25 @@ use std::fmt;
 
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
-use utoipa::ToSchema;
+use serde::{Deserialize, Deserializer};
+use utoipa::PartialSchema;
+use utoipa::openapi::schema::{OneOfBuilder, Schema};
 
 /// A board as one string, or as a list with a string for each row.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-#[serde(untagged)]
+#[derive(Clone, Debug)]
 pub enum Rows {
     /// Every cell in row order.
     Joined(String),
     /// The rows from the top.
     Listed(Vec<String>),
+}
+
+impl Rows {
+    /// The schema of one game's field of this type.
+    pub(crate) fn schema(description: &str, example: &str) -> Schema {
+        let forms = OneOfBuilder::new().item(String::schema()).item(Vec::<String>::schema());
+        forms.description(Some(description)).examples([example]).into()
+    }
 }
 
 impl Default for Rows {

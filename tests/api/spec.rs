@@ -21,6 +21,10 @@ fn keyword<'a>(field: &'a Value, name: &str) -> Option<&'a Value> {
     field.get(name).or_else(|| field["oneOf"].as_array()?.iter().find_map(|option| option.get(name)))
 }
 
+fn example(field: &Value) -> Option<&Value> {
+    keyword(field, "example").or_else(|| keyword(field, "examples")?.get(0))
+}
+
 /// Each POST route with its JSON request's content and its answer's schema.
 fn post_routes(spec: &Value) -> Vec<(&String, &Value, &Value)> {
     let posts = entries(&spec["paths"]).filter_map(|(path, item)| Some((path, item.get("post")?)));
@@ -67,9 +71,8 @@ fn every_route_and_field_has_a_description_and_an_example() {
         let parts = schema["allOf"].as_array().into_iter().flatten().chain([schema]);
         for (field_name, field) in parts.flat_map(|part| entries(&part["properties"])) {
             // An object, or a list of them, is shown by the examples of its own fields.
-            let inner = resolve(&spec, field.get("items").unwrap_or(field));
-            let has_example =
-                [field, inner].iter().any(|at| keyword(at, "example").or(keyword(at, "examples")).is_some());
+            let inner = resolve(&spec, field.get("items").or(field["oneOf"].get(0)).unwrap_or(field));
+            let has_example = [field, inner].iter().any(|at| example(at).is_some());
             assert!(keyword(field, "description").is_some(), "{name}.{field_name} has no description");
             assert!(has_example || inner["properties"].is_object(), "{name}.{field_name} has no example");
         }
@@ -98,11 +101,10 @@ async fn every_fields_example_is_accepted_and_its_limits_are_enforced() {
     for (path, request, _) in post_routes(&spec) {
         let schema = resolve(&spec, &request["schema"]);
         let required = schema["required"].as_array().into_iter().flatten().map(|name| name.as_str().unwrap());
-        let least: Value =
-            required.map(|name| (name, keyword(&schema["properties"][name], "example").cloned())).collect();
+        let least: Value = required.map(|name| (name, example(&schema["properties"][name]).cloned())).collect();
         for (name, field) in entries(&schema["properties"]) {
             let post_with = async |value: Value| post(path, &with(least.clone(), json!({name: value}))).await;
-            if let Some(example) = keyword(field, "example") {
+            if let Some(example) = example(field) {
                 let reply = post_with(example.clone()).await;
                 assert_eq!(reply.status, 200, "{path} {name}: {}", reply.text);
             }

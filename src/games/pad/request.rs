@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use utoipa::ToSchema;
+use utoipa::openapi::Schema;
 
 use super::board::{Board, Size};
 use super::notation::{read_board, read_orb_set};
@@ -27,11 +28,8 @@ macro_rules! request {
         $(#[$attribute])*
         #[non_exhaustive]
         pub struct $name {
-            /// 20, 30 or 42 orbs, for 5×4, 6×5 or 7×6: one string in row order (spaces, commas,
-            /// slashes and line breaks are ignored), a list of rows, or a pad.dawnglare.com link.
-            /// R fire, B water, G wood, L light, D dark, H heal, J jammer, P poison, M mortal
-            /// poison, X bomb, ? unseen.
-            #[schema(inline, example = "RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR")]
+            /// 20, 30 or 42 orbs: one string, a list of rows, or a pad.dawnglare.com link.
+            #[schema(schema_with = board_schema, required = true)]
             pub board: Rows,
             /// The fewest orbs in a combo that erases.
             #[schema(minimum = 3, maximum = 5, default = 3, example = 4)]
@@ -139,6 +137,15 @@ impl CheckRequest {
         puzzle.movement.moves(&self.path)?;
         Ok(puzzle)
     }
+}
+
+fn board_schema() -> Schema {
+    Rows::schema(
+        "20, 30 or 42 orbs, for 5×4, 6×5 or 7×6: one string in row order (spaces, commas, slashes and line breaks \
+         are ignored), a list of rows, or a pad.dawnglare.com link. R fire, B water, G wood, L light, D dark, \
+         H heal, J jammer, P poison, M mortal poison, X bomb, ? unseen.",
+        "RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR",
+    )
 }
 
 /// A validated request.

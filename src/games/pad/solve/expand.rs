@@ -19,6 +19,8 @@ use crate::games::pad::board::Orb;
 use crate::games::pad::profile::{MOST_COMBOS, Outcome, Piece, Profiles, Rank};
 use crate::simd::Simd;
 
+/// In this many steps before the limit, combos in hand come to count for more than promise.
+const ENDGAME: usize = 12;
 const NO_STEP: u8 = u8::MAX;
 
 /// A position that may be kept for the next layer.
@@ -41,6 +43,7 @@ pub struct Expander<'a> {
     steps: [[u8; 8]; 64],
     /// The most children that a position can have.
     pub branching: usize,
+    max_steps: usize,
     /// The rank for each number of combos, where counting them is all that judging takes.
     ranks_by_combos: Option<[Rank; MOST_COMBOS + 1]>,
 }
@@ -105,6 +108,7 @@ impl<'a> Expander<'a> {
             splitter: Splitter::new(&plan.learned),
             steps,
             branching: puzzle.movement.branching(),
+            max_steps: puzzle.movement.max_steps,
             ranks_by_combos,
         }
     }
@@ -140,7 +144,10 @@ impl<'a> Expander<'a> {
         if !self.plan.pursuits.is_empty() {
             self.score_by_distance(simd, &mut batch, scratch);
         }
-        for candidate in batch.candidates {
+        let haste = std::env::var("HASTE").map_or(self.weights.haste, |v| v.parse().unwrap())
+            * ENDGAME.saturating_sub(self.max_steps - batch.steps) as i32;
+        for (candidate, &combos) in batch.candidates.iter_mut().zip(&scratch.combos) {
+            candidate.score -= haste * self.plan.missing(combos.into()) as i32;
             // The hash breaks ties, so that a cut never has to choose among equal scores.
             candidate.score = candidate.score << 8 | (candidate.hash >> 24) as i32 & 0xFF;
         }

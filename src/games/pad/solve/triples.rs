@@ -82,8 +82,11 @@ impl Programme {
 /// The steps to put three cells, given in bit order, into a line.
 #[inline(always)]
 fn triple_cost(a: i8, b: i8, c: i8) -> i8 {
-    let steps =
-        |first_gap: i8, second_gap: i8| (first_gap + second_gap, (first_gap - 1).abs() + (second_gap - 1).abs());
+    // Along one axis: the steps to stack the three, and to set them side by side.
+    let steps = |first_gap: i8, second_gap: i8| {
+        let span = first_gap + second_gap;
+        (span, (first_gap - 1).abs().max((second_gap - 1).abs()).max((span - 2).abs()))
+    };
     let (low, high) = ((a & 7).min(b & 7), (a & 7).max(b & 7));
     let middle = (c & 7).max(low).min(high);
     let (into_column, along_row) = steps(column(b) - column(a), column(c) - column(b));

@@ -13,13 +13,23 @@ pub struct Weights {
     pub progress: i32,
     /// For each planned combo that the board as it stands is short of.
     pub missing_combo: i32,
+    /// The same, for each step into the last few that the path may take.
+    pub haste: i32,
 }
 
 impl Weights {
-    pub const TUNED: Self = Self { orb_step: 500, gap_step: 70, urgency: 24, progress: 400, missing_combo: 120 };
+    pub const TUNED: Self =
+        Self { orb_step: 500, gap_step: 70, urgency: 24, progress: 400, missing_combo: 120, haste: 30 };
 
     #[cfg(feature = "tuning")]
-    pub fn terms(&mut self) -> [&mut i32; 5] {
-        [&mut self.orb_step, &mut self.gap_step, &mut self.urgency, &mut self.progress, &mut self.missing_combo]
+    pub fn terms(&mut self) -> [&mut i32; 6] {
+        [
+            &mut self.orb_step,
+            &mut self.gap_step,
+            &mut self.urgency,
+            &mut self.progress,
+            &mut self.missing_combo,
+            &mut self.haste,
+        ]
     }
 }

@@ -67,7 +67,7 @@ fn worth(puzzles: &[Puzzle], weights: &Weights) -> f64 {
 
 fn puzzles(fitting: &Fitting) -> Vec<Puzzle> {
     let one = |kind: &str| json!({"profiles": [{"kind": kind, "orbs": "R", "count": 1}]});
-    let requests: [(usize, Value); 10] = [
+    let requests: [(usize, Value); 11] = [
         (9, one("square")),
         (11, one("square")),
         (6, one("row")),
@@ -78,6 +78,7 @@ fn puzzles(fitting: &Fitting) -> Vec<Puzzle> {
         (5, json!({"profiles": [{"kind": "two_way"}]})),
         (5, json!({"profiles": [{"kind": "orb", "remaining": 2}]})),
         (5, json!({"min_erase": 4})),
+        (5, json!({"max_steps": 15})),
     ];
     let mut random = Random::seed_from_u64(fitting.seed);
     let puzzle = |(fire_orbs, request): &(usize, Value)| {
