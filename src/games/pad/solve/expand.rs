@@ -144,8 +144,7 @@ impl<'a> Expander<'a> {
         if !self.plan.pursuits.is_empty() {
             self.score_by_distance(simd, &mut batch, scratch);
         }
-        let haste = std::env::var("HASTE").map_or(self.weights.haste, |v| v.parse().unwrap())
-            * ENDGAME.saturating_sub(self.max_steps - batch.steps) as i32;
+        let haste = self.weights.haste * ENDGAME.saturating_sub(self.max_steps - batch.steps) as i32;
         for (candidate, &combos) in batch.candidates.iter_mut().zip(&scratch.combos) {
             candidate.score -= haste * self.plan.missing(combos.into()) as i32;
             // The hash breaks ties, so that a cut never has to choose among equal scores.
