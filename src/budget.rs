@@ -138,10 +138,13 @@ impl Budget {
         if scratch.len() < threads {
             scratch.resize_with(threads, Scratch::default);
         }
-        let tasks = Mutex::new(tasks);
+        let (tasks, skipped) = (Mutex::new(tasks), AtomicBool::new(false));
         let next_task = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = |scratch: &mut Scratch| {
-            while let Some(task) = next_task().filter(|_| !self.is_spent()) {
+            while let Some(task) = next_task() {
+                if self.is_spent() {
+                    return skipped.store(true, Relaxed);
+                }
                 work(scratch, task);
             }
         };
@@ -156,7 +159,7 @@ impl Budget {
                 drain(own);
             });
         }
-        if self.shared.cut_short.load(Relaxed) { Err(Spent) } else { Ok(()) }
+        if skipped.into_inner() { Err(Spent) } else { Ok(()) }
     }
 }
 
@@ -179,6 +182,13 @@ mod tests {
         let arrival = Instant::now() - Duration::from_secs(2);
         assert!(Budget::new(arrival, Duration::from_secs(1)).is_spent());
         assert!(!Budget::new(arrival, Duration::from_secs(3600)).is_spent());
+    }
+
+    #[test]
+    fn grace_lets_work_finish_after_the_deadline() {
+        let budget = Budget::new(Instant::now(), Duration::ZERO);
+        assert!(budget.is_spent());
+        assert!(budget.with_grace(Duration::from_secs(3600)).share_out(0..9, &mut vec![()], |(), _| {}).is_ok());
     }
 
     #[test]

@@ -60,3 +60,13 @@ impl<'de> Visitor<'de> for RowsVisitor {
         Vec::deserialize(SeqAccessDeserializer::new(rows)).map(Rows::Listed)
     }
 }
+
+/// Whether a character only sets a board's cells or rows apart.
+pub(super) fn is_spacing(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, ',' | '/' | '\u{feff}' | '\u{200b}')
+}
+
+/// The characters of `text` that stand for cells.
+pub(super) fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|&letter| !is_spacing(letter))
+}

@@ -90,12 +90,17 @@ impl FromRequestParts<Shared> for Solver {
 }
 
 impl Solver {
+    /// For work that takes so little time that it is done on the spot.
+    pub fn budget(&self, time_limit: Duration) -> Budget {
+        Budget::new(self.arrival, time_limit)
+    }
+
     pub async fn run<T: Send + 'static>(
         self,
         demand: Demand,
         time_limit: Duration,
         search: impl FnOnce(&Budget) -> T + Send + 'static,
     ) -> Result<T, Problem> {
-        Ok(self.service.compute.run(demand, Budget::new(self.arrival, time_limit), search).await?)
+        Ok(self.service.compute.run(demand, self.budget(time_limit), search).await?)
     }
 }

@@ -8,6 +8,9 @@ use serde_json::{Map, Value};
 use super::lenient::Lenient;
 use super::{Fault, Invalid, decode, shorten};
 
+/// Follows the key in the message that carries a repeated key out of the parser.
+const REPEATED: &str = " is repeated";
+
 /// Reads a request from JSON, forgiving what is harmless and refusing what is ambiguous.
 ///
 /// Names ignore case, `null` means the default, and `50.0` is a whole number. An unknown or
@@ -19,11 +22,20 @@ pub fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
 }
 
 fn unreadable(text: &str, error: &serde_json::Error) -> Invalid {
+    let message = error.to_string();
+    if let Some((key, _)) = message.rsplit_once(REPEATED).filter(|_| error.is_data()) {
+        return Invalid::repeated(key);
+    }
     let detail = match text.trim_start().chars().next() {
         None => "the body is empty; send a JSON object".to_owned(),
         Some('@') => "the body starts with @; to send a file with curl, use --data-binary @FILE".to_owned(),
         Some('\'') => "the body starts with ', which this shell passed on; send the JSON from a file".to_owned(),
-        Some(_) if error.is_data() => error.to_string(),
+        Some(_) if message.starts_with("control character") => {
+            format!(
+                "a JSON string cannot hold a line break or a tab (line {}); write \\n, or give a list of rows",
+                error.line()
+            )
+        }
         Some(_) if text.contains(['“', '”']) => {
             format!("the body is not JSON: {error}; use \" in place of “ and ”")
         }
@@ -76,7 +88,7 @@ impl<'de> Visitor<'de> for ValueVisitor {
         let mut object = Map::new();
         while let Some((key, Unambiguous(value))) = entries.next_entry::<String, _>()? {
             if object.contains_key(&key) {
-                return Err(de::Error::custom(format!("give {} once; it comes again", shorten(&key))));
+                return Err(de::Error::custom(shorten(&key) + REPEATED));
             }
             object.insert(key, value);
         }

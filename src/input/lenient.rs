@@ -31,7 +31,7 @@ impl de::Error for Invalid {
     }
 
     fn duplicate_field(field: &'static str) -> Self {
-        Invalid::value(field, format!("{field} is given twice; keep one"))
+        Invalid::repeated(field)
     }
 }
 
@@ -47,6 +47,14 @@ macro_rules! require_type {
     ($($method:ident: $fits:ident, $wanted:literal;)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Invalid> {
             if self.0.$fits() { self.deserialize_any(visitor) } else { self.mismatch($wanted) }
+        }
+    )*};
+}
+
+macro_rules! read_as_i64 {
+    ($($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Invalid> {
+            self.deserialize_i64(visitor)
         }
     )*};
 }
@@ -87,6 +95,8 @@ impl<'de> Deserializer<'de> for Lenient {
         }
     }
 
+    read_as_i64!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);
+
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Invalid> {
         if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
@@ -119,7 +129,7 @@ impl<'de> Deserializer<'de> for Lenient {
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 u8 u16 u32 u64 f32 char str bytes byte_buf unit unit_struct newtype_struct tuple
+        f32 char str bytes byte_buf unit unit_struct newtype_struct tuple
         tuple_struct identifier ignored_any
     }
 }

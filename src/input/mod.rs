@@ -52,6 +52,10 @@ impl Invalid {
         Self::new(Fault::MissingField, Some(field), format!("{field} is required"))
     }
 
+    pub(crate) fn repeated(field: &str) -> Self {
+        Self::value(field, format!("{field} is given twice; keep one"))
+    }
+
     /// Puts the blamed field inside `parent`, which is a name or an index such as `[2]`.
     #[must_use]
     pub(crate) fn inside(mut self, parent: &str) -> Self {

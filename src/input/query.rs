@@ -1,6 +1,6 @@
 //! A URL's query to a request type.
 
-use serde::de::{DeserializeOwned, Error};
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::lenient::Lenient;
@@ -16,7 +16,7 @@ pub fn from_query<T: DeserializeOwned>(query: &str) -> Result<T, Invalid> {
             _ => text.into(),
         };
         if object.insert(name.to_string(), value).is_some() {
-            return Err(Invalid::custom("it is in the URL twice; keep one").inside(&shorten(&name)));
+            return Err(Invalid::repeated(&shorten(&name)));
         }
     }
     let in_query = |invalid: Invalid| Invalid { detail: format!("in the URL's query, {}", invalid.detail), ..invalid };

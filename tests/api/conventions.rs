@@ -33,7 +33,7 @@ async fn an_unreadable_body_is_a_400() {
         ("{\"board\": ".into(), "line 1 column 10"),
         ("[".repeat(100_000), "recursion"),
         ("@board.json".into(), "--data-binary"),
-        ("{\"board\": \"R\", \"board\": \"B\"}".into(), "give board once"),
+        ("{\"board\": \"RRR\nBBB\"}".into(), "cannot hold a line break"),
     ];
     for (body, cause) in cases {
         Client::new(&[]).post("/pad/solve", body).await.assert_problem(400, "unreadable_body", None, cause);
@@ -60,6 +60,8 @@ async fn a_wrong_field_is_named_with_its_cause() {
     for (body, code, field, cause) in cases {
         post("/pad/solve", &body).await.assert_problem(422, code, field, cause);
     }
+    let twice = Client::new(&[]).post("/pad/solve", r#"{"board": "R", "board": "B"}"#).await;
+    twice.assert_problem(422, "invalid_value", Some("board"), "twice");
     let body = json!({"board": BOARD});
     post("/pad/solve?format=png", &body).await.assert_problem(422, "invalid_value", Some("format"), "svg");
     post("/pad/solve?max_steps=9", &body).await.assert_problem(422, "unknown_field", Some("max_steps"), "query");

@@ -24,8 +24,8 @@ pub struct Solution {
     /// The board before the drag, as capital letters in row order.
     #[schema(value_type = String, example = "RHGBDLGDRLHBBLDRGHHRBGLDDGLHBR")]
     pub board: Board,
-    /// The cells that the finger visits, the start first. One cell alone means that no drag beats
-    /// the board as it stands.
+    /// The cells that the finger visits, the start first. One cell alone means that no drag was found
+    /// to beat the board as it stands.
     #[schema(example = json!([[2, 3], [2, 4], [3, 4]]))]
     pub path: Vec<Cell>,
     /// The path's steps.

@@ -1,6 +1,7 @@
 //! Boards and paths as text: orb letters and pad.dawnglare.com links.
 
 use super::board::{Board, Orb, OrbSet, Size};
+use crate::games::rows::{is_spacing, letters};
 use crate::games::{Cell, Rows};
 use crate::input::{Invalid, shorten};
 
@@ -16,8 +17,22 @@ pub(super) fn read_board(board: &Rows) -> Result<Board, Invalid> {
     .map_err(|detail| Invalid::value("board", detail))
 }
 
+/// Letters, or names such as `red`, which must not be taken for the letters R, E and D.
 pub(super) fn read_orb_set(field: &str, text: &str) -> Result<OrbSet, Invalid> {
-    read_orbs(text).map(OrbSet::from_iter).map_err(|detail| Invalid::value(field, detail))
+    let as_letters = |word: &str| match word.to_ascii_lowercase().as_str() {
+        "fire" | "red" => "R".to_owned(),
+        "water" | "blue" => "B".to_owned(),
+        "wood" | "green" => "G".to_owned(),
+        "light" | "yellow" => "L".to_owned(),
+        "dark" | "purple" => "D".to_owned(),
+        "heal" | "heart" | "pink" => "H".to_owned(),
+        "jammer" => "J".to_owned(),
+        "poison" => "P".to_owned(),
+        "bomb" => "X".to_owned(),
+        _ => word.to_owned(),
+    };
+    let text: String = text.split(is_spacing).map(as_letters).collect();
+    read_orbs(&text).map(OrbSet::from_iter).map_err(|detail| Invalid::value(field, detail))
 }
 
 /// A link that plays `path` on `board`.
@@ -37,7 +52,10 @@ fn read_rows(rows: &[String]) -> Result<Board, String> {
     let read_row = |(index, row): (usize, &String)| read_orbs(row).map_err(|error| format!("row {index}: {error}"));
     let rows: Vec<Vec<Orb>> = rows.iter().enumerate().map(read_row).collect::<Result<_, _>>()?;
     let Some(size) = Size::ALL.into_iter().find(|size| size.rows == rows.len()) else {
-        return Err(format!("the board has {} rows, but must have 4 of 5 orbs, 5 of 6 or 6 of 7", rows.len()));
+        return Err(format!(
+            "the list has {} rows, but a board has 4 rows of 5, 5 of 6 or 6 of 7; or send it as one string",
+            rows.len()
+        ));
     };
     let wrong_row = rows.iter().enumerate().find(|(_, row)| row.len() != size.columns);
     if let Some((index, row)) = wrong_row {
@@ -63,16 +81,19 @@ fn read_link(link: &str) -> Result<Board, String> {
     let board = read_letters(&letters)?;
     for (name, wanted) in [("height", board.size.rows), ("width", board.size.columns)] {
         if let Some(given) = parameter(name).filter(|given| given.trim().parse() != Ok(wanted)) {
-            return Err(format!("the link says {name}={}, but its orbs make a {} board", shorten(&given), board.size));
+            let Size { columns, rows } = board.size;
+            return Err(format!(
+                "the link says {name}={}, but its orbs make {rows} rows of {columns}",
+                shorten(&given)
+            ));
         }
     }
     Ok(board)
 }
 
 fn read_orbs(text: &str) -> Result<Vec<Orb>, String> {
-    let is_spacing = |letter: char| letter.is_whitespace() || matches!(letter, ',' | '/' | '\u{feff}' | '\u{200b}');
     let read = |(index, letter): (usize, char)| read_orb(letter).ok_or_else(|| unknown_letter(index, letter));
-    text.chars().filter(|&letter| !is_spacing(letter)).enumerate().map(read).collect()
+    letters(text).enumerate().map(read).collect()
 }
 
 fn read_orb(letter: char) -> Option<Orb> {
@@ -120,6 +141,12 @@ mod tests {
             assert_eq!(read(spelling).as_deref(), Ok(BOARD), "{spelling}");
         }
         assert_eq!(read(listed(&["RBGLD", "h j p m x", "?RBGL", "DHRBG"])).as_deref(), Ok(BOARD));
+    }
+
+    #[test]
+    fn a_colours_name_is_not_read_as_letters() {
+        assert_eq!(read_orb_set("", "red"), read_orb_set("", "R"));
+        assert_eq!(read_orb_set("", "Light, heal/bg"), read_orb_set("", "LHBG"));
     }
 
     #[test]

@@ -4,7 +4,6 @@ use axum::response::Response;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::budget::Demand;
 use crate::games::pad::{Answer, CheckRequest, SolveRequest};
 use crate::http::Shared;
 use crate::http::extract::{JsonBody, Query, Solver};
@@ -67,7 +66,6 @@ async fn pad_check(
     JsonBody(request): JsonBody<CheckRequest>,
 ) -> Result<Response, Problem> {
     let puzzle = request.validate()?;
-    let answer =
-        solver.run(Demand::quick(0), puzzle.time_limit(), move |budget| puzzle.check(&request.path, budget)).await??;
+    let answer = puzzle.check(&request.path, &solver.budget(puzzle.time_limit()))?;
     Ok(view.reply(&answer, || answer.best.picture()))
 }

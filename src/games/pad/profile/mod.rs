@@ -1,7 +1,8 @@
 //! Profiles: what a team needs from a turn, and how solutions rank by it.
 //!
-//! A profile is a [`Goal`]. To add one, write its goal in a file of this folder and name it in
-//! [`request`]; the search needs no change. A new shape needs only its `Shape` and its name.
+//! A profile is a [`Goal`]. To add one, write its goal in a file of this folder and add its
+//! name and options to [`request`]; the search needs no change.
+//! A new shape needs only its `Shape` and its name.
 
 mod colour;
 mod combo;

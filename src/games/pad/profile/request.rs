@@ -18,7 +18,7 @@ use crate::input::{Invalid, shorten, within};
 
 const HEAVIEST_WEIGHT: f64 = 1000.0;
 
-/// What a profile counts. Requests may also say `color`, `cross` (for `plus`), `void_pen` (for
+/// What a profile counts. Requests may also say `color`, `tpa` (for `two_way`), `cross` (for `plus`), `void_pen` (for
 /// `square`) and `one_row` (for `row`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -30,6 +30,7 @@ pub enum ProfileKind {
     /// Kinds of orb erased.
     Colour,
     /// Combos of exactly 4 orbs.
+    #[serde(alias = "tpa")]
     TwoWay,
     /// L shapes.
     L,
@@ -62,6 +63,7 @@ pub enum ProfileKind {
 pub struct ProfileRequest {
     /// What to count.
     #[schema(example = "two_way")]
+    #[serde(alias = "type")]
     pub kind: ProfileKind,
     /// For `combo`: the combos wanted, after which only a shorter path is better. By default `max_combos`.
     #[schema(minimum = 0, maximum = 14, example = 7)]

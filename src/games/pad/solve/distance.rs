@@ -1,5 +1,7 @@
 //! The guidance toward shapes: how far one kind's orbs are from forming given combos.
 
+use std::sync::Arc;
+
 use super::bits::{each, mix, spread};
 use super::weights::Weights;
 use crate::simd::Simd;
@@ -64,7 +66,7 @@ impl Placement {
 #[derive(Clone)]
 pub struct Pursuit {
     pub code: usize,
-    pub combos: Vec<Vec<Placement>>,
+    pub combos: Vec<Arc<[Placement]>>,
     /// What a step toward these combos is worth, in sixteenths.
     pub urgency: i32,
 }

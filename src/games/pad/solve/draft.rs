@@ -1,7 +1,9 @@
 //! Which combos to aim for: mixes of the profiles' wishes that the board has orbs and room for.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use super::bits::{set_of, spread};
 use super::distance::Placement;
@@ -38,6 +40,9 @@ pub struct Drafter<'a> {
     /// By kind.
     orbs: [u64; Orb::ALL.len()],
     movable: u64,
+    /// The shapes that the smallest combos have by their size alone.
+    filler_shapes: ShapeSet,
+    placements: RefCell<HashMap<Piece, Arc<[Placement]>>>,
 }
 
 impl<'a> Drafter<'a> {
@@ -45,7 +50,16 @@ impl<'a> Drafter<'a> {
         let (board, size) = (&puzzle.board, puzzle.board.size);
         let cells = |orb| size.cells().filter(move |&cell| board[cell] == Some(orb) && puzzle.matching.can_match(orb));
         let movable = set_of(size.cells(), size) & !set_of(puzzle.movement.sealed.iter().copied(), size);
-        Self { puzzle, forms: Forms::of(size), orbs: Orb::ALL.map(|orb| set_of(cells(orb), size)), movable }
+        let (forms, orbs) = (Forms::of(size), Orb::ALL.map(|orb| set_of(cells(orb), size)));
+        let filler_shapes = forms.common_shapes(forms.placements(puzzle.matching.min_erase as u8, ShapeSet::default()));
+        Self {
+            puzzle,
+            forms,
+            orbs,
+            movable,
+            filler_shapes: filler_shapes.unwrap_or_default(),
+            placements: RefCell::default(),
+        }
     }
 
     /// Drafts, best first, found by granting one more wish in each round for as long as that raises
@@ -75,7 +89,11 @@ impl<'a> Drafter<'a> {
     }
 
     /// Where `piece` can be made, nearest to its orbs first.
-    pub fn placements(&self, piece: Piece) -> Vec<Placement> {
+    pub fn placements(&self, piece: Piece) -> Arc<[Placement]> {
+        self.placements.borrow_mut().entry(piece).or_insert_with(|| self.find_placements(piece).into()).clone()
+    }
+
+    fn find_placements(&self, piece: Piece) -> Vec<Placement> {
         let orbs = self.orbs[piece.orb as usize];
         let has_orbs = |cells: u64| {
             cells & !(self.movable | orbs) == 0
@@ -94,8 +112,7 @@ impl<'a> Drafter<'a> {
         if size < self.puzzle.matching.min_erase || size > self.orbs[wish.orb as usize].count_ones() as usize {
             return None;
         }
-        let shapes = self.placements(wish).into_iter().map(|placement| self.forms.shapes(placement.cells()));
-        Some(Piece { shapes: shapes.reduce(ShapeSet::intersection)?, ..wish })
+        Some(Piece { shapes: self.forms.common_shapes(self.placements(wish).iter().map(Placement::cells))?, ..wish })
     }
 
     /// The draft's wishes with one more: as a combo of its own, or as one combo with an earlier
@@ -119,7 +136,7 @@ impl<'a> Drafter<'a> {
 
     fn draft(&self, pieces: &[Piece], to_beat: Option<Rank>) -> Option<Draft> {
         let (fillers, ideal) = self.fill(pieces).filter(|&(_, ideal)| Some(ideal) > to_beat)?;
-        let options: Vec<Vec<Placement>> = pieces.iter().map(|&piece| self.placements(piece)).collect();
+        let options: Vec<_> = pieces.iter().map(|&piece| self.placements(piece)).collect();
         let mut wishes = Vec::new();
         pack(pieces, &options, &mut wishes, &mut { PACKING_EFFORT }).then_some(())?;
         let distance =
@@ -137,8 +154,7 @@ impl<'a> Drafter<'a> {
             spare[piece.orb as usize] = spare[piece.orb as usize].checked_sub(piece.size)?;
             outcome = outcome.with(piece);
         }
-        let shapes = self.forms.placements(size, ShapeSet::default()).map(|cells| self.forms.shapes(cells));
-        let shapes = shapes.reduce(ShapeSet::intersection).unwrap_or_default();
+        let shapes = self.filler_shapes;
         let mut rank = profiles.rank(&outcome);
         loop {
             let fillers =
@@ -164,7 +180,7 @@ impl Draft {
 /// Backtracks for places that do not overlap, nor touch where they are of one kind.
 fn pack(
     pieces: &[Piece],
-    options: &[Vec<Placement>],
+    options: &[Arc<[Placement]>],
     placed: &mut Vec<(Piece, Placement)>,
     effort: &mut usize,
 ) -> bool {

@@ -69,6 +69,11 @@ impl Forms {
         shapes
     }
 
+    /// The shapes that every one of `combos` has, unless there are no combos.
+    pub fn common_shapes(&self, combos: impl Iterator<Item = u64>) -> Option<ShapeSet> {
+        combos.map(|combo| self.shapes(combo)).reduce(ShapeSet::intersection)
+    }
+
     /// Where a combo of `orbs` with all of `shapes` can lie. For up to five orbs these are all the
     /// ways; for more, the simple ones.
     pub fn placements(&self, orbs: u8, shapes: ShapeSet) -> impl Iterator<Item = u64> {

@@ -33,13 +33,19 @@ use self::podium::{Podium, Standing};
 use self::position::Position;
 use self::weights::Weights;
 use super::Puzzle;
+use super::board::Orb;
 use crate::budget::{Budget, Demand, Spent};
 use crate::games::Cell;
+
+/// A plan's ideal is a true bound only on a count of combos. For other goals a cascade may do what
+/// no plan foresaw, so the search looks this much further.
+const STEPS_BEYOND_IDEAL: usize = 4;
 
 /// With `skyfall`, this many more solutions are kept to choose among.
 const SKYFALL_CHOICES: usize = 7;
 
-/// Even a request with no time left gets this long for its first, narrow pass.
+/// Even a request with no time left gets this long to plan, and then for its first, narrow pass.
+const PLANNING_GRACE: Duration = Duration::from_millis(10);
 const FIRST_PASS_GRACE: Duration = Duration::from_millis(25);
 
 /// The best paths found, best first, each to a different board. There is at least one.
@@ -70,15 +76,15 @@ struct Search<'a> {
 impl Search<'_> {
     /// Races the plans at each width of the ladder, dropping the worse half each time.
     fn climb(&mut self, budget: &Budget) -> Result<(), Spent> {
+        let plans = plan::plans(self.puzzle, self.weights, &budget.with_grace(PLANNING_GRACE));
         let first_budget = budget.with_grace(FIRST_PASS_GRACE);
-        let plans = plan::plans(self.puzzle, self.weights, &first_budget);
         let goal = plans[0].ideal;
         let mut field: Vec<&Plan> = plans.iter().collect();
         let mut ladder = Ladder::new(self.puzzle);
         while let Some(rung) = ladder.next(self.last_wanted(&self.podium).map(|(rank, _)| rank), goal, &field) {
             let mut results = Vec::new();
             for plan in field.into_iter().take(rung.plans) {
-                if self.last_wanted(&self.podium).is_none_or(|(rank, _)| rank <= plan.ideal) {
+                if self.last_wanted(&self.podium).is_none_or(|(rank, _)| rank <= plan.ideal) || plan.ideal == goal {
                     let budget = if self.podium.finds.is_empty() { &first_budget } else { budget };
                     results.push((self.pass(plan, rung.width, budget)?, plan));
                 }
@@ -99,9 +105,8 @@ impl Search<'_> {
         let mut beam = Beam::new(&expander, self.starts, width, self.podium.places());
         let mut outcome = Ok(());
         while outcome.is_ok() && beam.len() > 0 && beam.steps < self.puzzle.movement.max_steps {
-            let best_possible = Some((plan.ideal, Reverse(beam.steps + 1)));
-            // A pass may tie with an earlier one, so that it still shows how good its plan is.
-            if self.last_wanted(&beam.podium) >= best_possible || self.last_wanted(&self.podium) > best_possible {
+            // The second test allows a tie with an earlier pass, which still shows how good the plan is.
+            if self.is_settled(&beam.podium, plan, beam.steps + 1) || self.is_settled(&self.podium, plan, beam.steps) {
                 break;
             }
             outcome = beam.advance(budget);
@@ -111,6 +116,20 @@ impl Search<'_> {
             self.podium.offer(find.standing, find.planes, || find.route);
         }
         outcome.map(|()| standing)
+    }
+
+    /// Whether paths of `steps` or more have nothing to add to `podium` under `plan`. A find that
+    /// beats the plan's ideal shows that the ideal is no bound, and settles nothing.
+    fn is_settled(&self, podium: &Podium<Route>, plan: &Plan, steps: usize) -> bool {
+        let Puzzle { board, profiles, movement, .. } = self.puzzle;
+        let steps_beyond = match profiles.count_combos_only() {
+            true => 0,
+            // Blasts take orbs that no plan counts on.
+            false if board.count(Orb::Bomb) > 0 => movement.max_steps,
+            false => STEPS_BEYOND_IDEAL,
+        };
+        self.last_wanted(podium)
+            .is_some_and(|(rank, Reverse(found))| rank == plan.ideal && found + steps_beyond <= steps)
     }
 
     /// The standing of the last solution that the request asks for.

@@ -37,7 +37,12 @@ impl Plan {
 
     /// Roughly what scoring a position costs, where the network alone costs 1.
     pub fn effort(&self) -> usize {
-        if self.pursuits.is_empty() { 1 } else { 4 }
+        // The more orbs a kind has, the less often its cost is remembered.
+        let effort = |pursuit: &Pursuit| {
+            let orbs: usize = pursuit.combos.iter().map(|places| places[0].cells().count_ones() as usize).sum();
+            orbs * pursuit.combos.iter().map(|places| places.len()).sum::<usize>()
+        };
+        1 + usize::from(!self.pursuits.is_empty()) + self.pursuits.iter().map(effort).sum::<usize>() / 200
     }
 }
 
@@ -105,7 +110,7 @@ impl Planner<'_> {
                 continue;
             }
             let wished = wishes.iter().map(|&&(piece, pinned)| match style {
-                Style::Pinned => vec![pinned],
+                Style::Pinned => [pinned].into(),
                 Style::Free | Style::Focused => self.drafter.placements(piece),
             });
             let combos = wished.chain(fillers.into_iter().map(|filler| self.drafter.placements(filler)));
