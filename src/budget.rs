@@ -17,6 +17,7 @@ const MIN_TASKS_PER_THREAD: usize = 4;
 pub struct Budget {
     started: Instant,
     deadline: Option<Instant>,
+    most_nodes: u64,
     threads: Arc<dyn Fn() -> usize + Send + Sync>,
     shared: Arc<Shared>,
 }
@@ -29,19 +30,66 @@ struct Shared {
 }
 
 /// What a search may take of the machine, known before it starts.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug)]
 pub struct Demand {
-    /// The most memory that it can need, in bytes.
+    /// The most that it can need, in bytes.
+    pub(crate) memory: usize,
+    /// Whether it may run for seconds.
+    pub(crate) is_long: bool,
+    pub(crate) uses_threads: bool,
+    pub(crate) trial: Option<Trial>,
+}
+
+/// A first try at a search that is nearly always quick, but gives no sign of when it is not.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Trial {
+    pub nodes: usize,
     pub memory: usize,
-    /// Whether it may run for seconds and can use several threads.
-    pub is_long: bool,
 }
 
 impl Demand {
-    /// One thread, for milliseconds as a rule.
-    pub const fn quick(memory: usize) -> Self {
-        Self { memory, is_long: false }
+    pub(crate) const fn quick(memory: usize) -> Self {
+        Self { memory, is_long: false, uses_threads: false, trial: None }
+    }
+
+    pub(crate) const fn long(memory: usize) -> Self {
+        Self { is_long: true, ..Self::quick(memory) }
+    }
+
+    pub(crate) const fn on_threads(self) -> Self {
+        Self { uses_threads: true, ..self }
+    }
+
+    pub(crate) const fn after_trial(self, nodes: usize, memory: usize) -> Self {
+        Self { trial: Some(Trial { nodes, memory }), ..self }
+    }
+}
+
+/// Counts a search's nodes, and polls its budget after every few hundred.
+pub(crate) struct Meter<'a> {
+    budget: &'a Budget,
+    unreported: usize,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { budget, unreported: 0 }
+    }
+
+    #[inline(always)]
+    pub fn tick(&mut self, nodes: usize) -> Result<(), Spent> {
+        self.unreported += nodes;
+        if self.unreported < 512 {
+            return Ok(());
+        }
+        self.budget.advance(std::mem::take(&mut self.unreported));
+        self.budget.poll()
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.budget.advance(self.unreported);
     }
 }
 
@@ -67,7 +115,13 @@ pub struct Stats {
 impl Budget {
     /// One thread, for as long as it takes.
     pub fn unlimited() -> Self {
-        Self { started: Instant::now(), deadline: None, threads: Arc::new(|| 1), shared: Arc::default() }
+        Self {
+            started: Instant::now(),
+            deadline: None,
+            most_nodes: u64::MAX,
+            threads: Arc::new(|| 1),
+            shared: Arc::default(),
+        }
     }
 
     /// One thread, until `limit` after `started`.
@@ -87,6 +141,15 @@ impl Budget {
         Self { deadline: self.deadline.map(|deadline| deadline.max(Instant::now() + grace)), ..self.clone() }
     }
 
+    /// A separate budget with the same deadline, which is also spent after `nodes` positions.
+    pub(crate) fn for_trial(&self, nodes: usize) -> Self {
+        Self { most_nodes: nodes as u64, shared: Arc::default(), ..self.clone() }
+    }
+
+    pub(crate) fn is_out_of_nodes(&self) -> bool {
+        self.shared.nodes.load(Relaxed) >= self.most_nodes
+    }
+
     /// When time runs out, if ever.
     pub fn deadline(&self) -> Option<Instant> {
         self.deadline
@@ -100,7 +163,9 @@ impl Budget {
     /// Whether the search must stop. Ask only when there is work left: a yes marks the answer as
     /// timed out.
     pub fn is_spent(&self) -> bool {
-        let spent = self.shared.canceled.load(Relaxed) || self.deadline.is_some_and(|end| Instant::now() >= end);
+        let spent = self.shared.canceled.load(Relaxed)
+            || self.is_out_of_nodes()
+            || self.deadline.is_some_and(|end| Instant::now() >= end);
         if spent {
             self.shared.cut_short.store(true, Relaxed);
         }

@@ -1,7 +1,8 @@
 //! Measures the Puzzle & Dragons solver. `docs/figures.md` has the commands and the results.
 
 mod boards;
-mod peer;
+#[path = "../common/mod.rs"]
+mod common;
 mod profiles;
 mod quality;
 mod scaling;

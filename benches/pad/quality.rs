@@ -8,7 +8,14 @@ use serde_json::{Value, json};
 
 use crate::Options;
 use crate::boards::{self, mean, solve};
-use crate::peer::{self, Score};
+use crate::common::run_peer;
+
+/// How one solver did on one board.
+struct Score {
+    combos: f64,
+    steps: f64,
+    cpu_ms: f64,
+}
 
 pub fn race(options: &Options) -> io::Result<()> {
     let random = |cells| boards::random(options.seed, options.count, cells, "", "RBGLDH");
@@ -21,7 +28,7 @@ pub fn race(options: &Options) -> io::Result<()> {
         println!("\n{} boards of {cells} orbs\n", boards.len());
         println!("| solver | combos | steps | CPU ms | worst ms | steps against the peer | CPU against the peer |");
         println!("| --- | --- | --- | --- | --- | --- | --- |");
-        let theirs = options.peer.as_ref().map(|program| peer::scores(program, boards)).transpose()?;
+        let theirs = options.peer.as_ref().map(|program| peer_scores(program, boards)).transpose()?;
         theirs.iter().for_each(|scores| print_row("peer", scores, None));
         for mut settings in [json!({}), json!({"beam_size": 300}), json!({"beam_size": 30_000})] {
             // The default of 50 steps is too few for some boards of 7×6, and the peer has no such limit.
@@ -51,6 +58,11 @@ pub fn records(file: &Path) -> io::Result<()> {
         println!("| `{board}` | {combos} | {record} | {} |", steps.join(" | "));
     }
     Ok(())
+}
+
+fn peer_scores(program: &Path, boards: &[String]) -> io::Result<Vec<Score>> {
+    let rows = run_peer(program, &[boards[0].len().to_string()], boards)?;
+    Ok(rows.into_iter().map(|[combos, steps, cpu_ms]| Score { combos, steps, cpu_ms }).collect())
 }
 
 fn first_words(file: &Path) -> io::Result<Vec<String>> {

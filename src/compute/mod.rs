@@ -4,6 +4,9 @@
 //! A quick search stays on its blocking thread. A long one gets a rayon pool of its own, since
 //! searches in a shared pool would steal each other's work and delay each other; it uses as many
 //! of that pool's threads as are its share at the moment.
+//!
+//! An exact search cannot tell beforehand which kind it is. It gets a trial in the quick lane, and
+//! if that is not enough it starts over in the long one.
 
 mod admission;
 
@@ -11,7 +14,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use self::admission::Lane;
-use crate::budget::{Budget, Demand};
+use crate::budget::{Budget, Demand, Trial};
 
 /// The longest wait for a turn. Beyond it, a refusal serves the client better.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
@@ -46,6 +49,29 @@ impl Compute {
     pub async fn run<T: Send + 'static>(
         &self,
         demand: Demand,
+        budget: Budget,
+        work: impl Fn(&Budget) -> T + Send + Sync + 'static,
+    ) -> Result<T, Failure> {
+        let Some(Trial { nodes, memory }) = demand.trial else { return self.run_once(demand, budget, work).await };
+        let work = Arc::new(work);
+        let attempt = |demand, budget: &Budget| {
+            let work = Arc::clone(&work);
+            self.run_once(demand, budget.clone(), move |budget| work(budget))
+        };
+        let trial = budget.for_trial(nodes);
+        let first = attempt(Demand::quick(memory), &trial).await?;
+        if !trial.is_out_of_nodes() {
+            return Ok(first);
+        }
+        let second = attempt(demand, &budget).await?;
+        // The deadline may stop the second attempt before it has caught up with the first.
+        let stats = budget.stats();
+        Ok(if stats.timed_out && stats.nodes < trial.stats().nodes { first } else { second })
+    }
+
+    async fn run_once<T: Send + 'static>(
+        &self,
+        demand: Demand,
         mut budget: Budget,
         work: impl FnOnce(&Budget) -> T + Send + 'static,
     ) -> Result<T, Failure> {
@@ -54,7 +80,7 @@ impl Compute {
         let lane = if demand.is_long { &self.long } else { &self.quick };
         let permit = lane.admit(demand.memory, half_left.unwrap_or(Duration::MAX).min(LONGEST_WAIT)).await?;
 
-        let threads = if demand.is_long { self.threads } else { 1 };
+        let threads = if demand.uses_threads { self.threads } else { 1 };
         if threads > 1 {
             let long = Arc::clone(&self.long);
             budget = budget.with_threads(move || threads.div_ceil(long.running().max(1)));
@@ -88,7 +114,7 @@ mod tests {
     use super::*;
 
     const QUICK: Demand = Demand::quick(0);
-    const LONG: Demand = Demand { is_long: true, ..QUICK };
+    const LONG: Demand = Demand::long(0).on_threads();
 
     #[tokio::test]
     async fn a_panic_on_any_thread_fails_only_its_own_work() {
@@ -98,6 +124,20 @@ mod tests {
                 |budget: &Budget| budget.share_out(0..100, &mut Vec::<()>::new(), |(), task| assert_ne!(task, 50));
             assert!(matches!(compute.run(demand, Budget::unlimited(), work).await, Err(Failure::Crashed(_))));
             assert_eq!(compute.run(demand, Budget::unlimited(), |_| 7).await.unwrap(), 7);
+        }
+    }
+
+    #[tokio::test]
+    async fn work_that_outgrows_its_trial_starts_over_in_the_long_lane() {
+        let compute = Compute::new(1, 256);
+        for (nodes, long_searches) in [(99, 0), (100, 1)] {
+            let long = Arc::clone(&compute.long);
+            let work = move |budget: &Budget| {
+                budget.advance(nodes);
+                (budget.is_spent(), budget.stats().nodes, long.running())
+            };
+            let result = compute.run(Demand::long(0).after_trial(100, 0), Budget::unlimited(), work).await;
+            assert_eq!(result.unwrap(), (false, nodes as u64, long_searches));
         }
     }
 
@@ -115,7 +155,7 @@ mod tests {
             released.recv().unwrap()
         };
         tokio::select! {
-            _ = compute.run(LONG, Budget::unlimited(), work) => panic!("the work ended by itself"),
+            _ = compute.run_once(LONG, Budget::unlimited(), work) => panic!("the work ended by itself"),
             _ = has_started => {}
         }
         was_canceled.await.unwrap();

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Add, Mul, Sub};
 
 use svg::Document;
-use svg::node::element::{Circle, Polyline, Rectangle, Text, Title};
+use svg::node::element::{Circle, Group, Polyline, Rectangle, Text, Title};
 
 /// Text on the canvas.
 pub const INK: &str = "#f2efe9";
@@ -80,6 +80,43 @@ pub fn canvas(width: f64, height: f64, title: &str) -> Document {
         .set("font-family", "sans-serif")
         .add(Title::new(title))
         .add(Rectangle::new().set("width", width).set("height", height).set("fill", "#191715"))
+}
+
+/// A finished picture: `title`, then `drawing`, which has the given size, then `note`.
+pub fn framed(drawing: Group, size: Point, title: &str, note: &str) -> String {
+    const MARGIN: f64 = 20.0;
+    const HEADING: f64 = 44.0;
+    const LINE: f64 = 21.0;
+    const LETTER_WIDTH: f64 = 8.8;
+    let width = size.x.max(420.0);
+    let lines = wrapped(note, (width / LETTER_WIDTH) as usize);
+    let text =
+        |text: &str, y: f64, size: f64| label(text, Point::new(MARGIN, y), size, INK).set("text-anchor", "start");
+    let mut picture = canvas(width + 2.0 * MARGIN, HEADING + size.y + LINE * lines.len() as f64 + MARGIN, title)
+        .add(text(title, HEADING / 2.0, 20.0))
+        .add(drawing.set("transform", format!("translate({} {HEADING})", MARGIN + (width - size.x) / 2.0)));
+    for (index, line) in lines.iter().enumerate() {
+        picture =
+            picture.add(text(line, HEADING + size.y + LINE * (index as f64 + 0.8), 15.0).set("font-weight", "normal"));
+    }
+    picture.to_string()
+}
+
+fn wrapped(text: &str, letters_per_line: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| line.len() + word.len() < letters_per_line) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+/// A disc with a number or a letter on it.
+pub fn badge(text: &str, at: Point, radius: f64, colour: &str) -> Group {
+    let disc = Circle::new().set("r", radius).set("fill", colour).set("stroke", "#111").set("stroke-width", 2);
+    Group::new().add(at.centring(disc)).add(label(text, at, radius * 1.15, "#111"))
 }
 
 /// Bold text centred on `at`.

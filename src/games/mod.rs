@@ -2,10 +2,16 @@
 
 mod cell;
 mod drawing;
+mod exact;
+mod hash;
+pub mod lazor;
 pub mod pad;
 mod rows;
+pub mod sigmar;
+mod wording;
 
 pub use cell::Cell;
+pub use exact::Status;
 pub use rows::Rows;
 
 /// Property tests run the same cases every time, unless `PROPTEST_RNG_SEED` asks for others.

@@ -18,6 +18,13 @@ pub enum Rows {
 }
 
 impl Rows {
+    pub(crate) fn joined(&self) -> String {
+        match self {
+            Self::Joined(text) => text.clone(),
+            Self::Listed(rows) => rows.concat(),
+        }
+    }
+
     /// The schema of one game's field of this type.
     pub(crate) fn schema(description: &str, example: &str) -> Schema {
         let forms = OneOfBuilder::new().item(String::schema()).item(Vec::<String>::schema());

@@ -32,6 +32,37 @@ impl<T: DeserializeOwned> FromRequest<Shared> for JsonBody<T> {
     }
 }
 
+/// A body that is JSON if it begins like JSON, and otherwise the text of a file.
+pub enum JsonOrText<T> {
+    Json(T),
+    Text(String),
+}
+
+impl<T: DeserializeOwned> FromRequest<Shared> for JsonOrText<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &Shared) -> Result<Self, Problem> {
+        let body = read_body(request).await?;
+        let text = input::decode(&body);
+        // `{\` begins rich text. A body that a shell mangled gets the JSON reader's advice.
+        let mut start = text.chars().filter(|letter| !letter.is_whitespace());
+        Ok(match [start.next(), start.next()] {
+            [Some('{'), Some('\\')] => Self::Text(text.into_owned()),
+            [Some('{' | '\'' | '@'), _] => Self::Json(input::from_json(&body)?),
+            _ => Self::Text(text.into_owned()),
+        })
+    }
+}
+
+impl<T> JsonOrText<T> {
+    pub fn into_json_or(self, from_text: impl FnOnce(&str) -> T) -> T {
+        match self {
+            Self::Json(request) => request,
+            Self::Text(text) => from_text(&text),
+        }
+    }
+}
+
 async fn read_body(request: Request) -> Result<Bytes, Problem> {
     let too_large = |size: &str| {
         Problem::new(Code::BodyTooLarge, format!("the body has {size} bytes, but may have {LARGEST_BODY} at most"))
@@ -99,7 +130,7 @@ impl Solver {
         self,
         demand: Demand,
         time_limit: Duration,
-        search: impl FnOnce(&Budget) -> T + Send + 'static,
+        search: impl Fn(&Budget) -> T + Send + Sync + 'static,
     ) -> Result<T, Problem> {
         Ok(self.service.compute.run(demand, self.budget(time_limit), search).await?)
     }

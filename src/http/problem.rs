@@ -29,6 +29,7 @@ pub enum Code {
     UnknownField,
     InvalidValue,
     SearchTooLarge,
+    NoSolution,
     Internal,
     Overloaded,
 }
@@ -42,7 +43,7 @@ impl Code {
             Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             Code::BodyTimeout => StatusCode::REQUEST_TIMEOUT,
             Code::BodyTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Code::MissingField | Code::UnknownField | Code::InvalidValue | Code::SearchTooLarge => {
+            Code::MissingField | Code::UnknownField | Code::InvalidValue | Code::SearchTooLarge | Code::NoSolution => {
                 StatusCode::UNPROCESSABLE_ENTITY
             }
             Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,

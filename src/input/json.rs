@@ -18,6 +18,10 @@ const REPEATED: &str = " is repeated";
 pub fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
     let text = decode(bytes);
     let Unambiguous(value) = serde_json::from_str(&text).map_err(|error| unreadable(&text, &error))?;
+    from_value(value)
+}
+
+pub(crate) fn from_value<T: DeserializeOwned>(value: Value) -> Result<T, Invalid> {
     T::deserialize(Lenient(value))
 }
 
@@ -39,7 +43,8 @@ fn unreadable(text: &str, error: &serde_json::Error) -> Invalid {
         Some(_) if text.contains(['“', '”']) => {
             format!("the body is not JSON: {error}; use \" in place of “ and ”")
         }
-        Some(_) => format!("the body is not JSON: {error}"),
+        Some('{' | '[') => format!("the body is not JSON: {error}"),
+        Some(_) => "the body is not JSON; send an object, {\"field\": …}, with the fields that /docs lists".to_owned(),
     };
     Invalid::new(Fault::Unreadable, None, detail)
 }

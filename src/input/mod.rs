@@ -9,6 +9,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub use json::from_json;
+pub(crate) use json::from_value;
 pub(crate) use query::from_query;
 pub(crate) use text::decode;
 
@@ -92,6 +93,12 @@ pub(crate) fn time_limit(millis: Option<i64>) -> Result<Duration, Invalid> {
     Ok(Duration::from_millis(within("time_limit_ms", millis, 1..=60_000)?.unwrap_or(5000) as u64))
 }
 
+/// The `count_limit` field of the exact solvers. The most is the largest that JavaScript keeps.
+pub(crate) fn count_limit(limit: Option<i64>) -> Result<u64, Invalid> {
+    let most = usize::try_from((1u64 << 53) - 1).unwrap_or(usize::MAX);
+    Ok(within("count_limit", limit, 1..=most)?.unwrap_or(1) as u64)
+}
+
 /// A name as it is compared: case, stray spaces, hyphens and the spelling of colour do not count.
 fn fold_name(name: &str) -> String {
     name.trim().to_lowercase().replace(['-', ' '], "_").replace("color", "colour")
@@ -106,9 +113,11 @@ pub(crate) fn match_name<'a>(name: &str, known: &[&'a str]) -> Result<&'a str, S
     if let Some(same) = known.iter().find(|known| fold_name(known) == name) {
         return Ok(same);
     }
-    Err(match nearest(&name, known.iter().copied()) {
+    // A poor guess would lead the user astray.
+    let is_close = |nearest: &&str| strsim::jaro_winkler(nearest, &name) > 0.75;
+    Err(match nearest(&name, known.iter().copied()).filter(is_close) {
         Some(nearest) => format!("the nearest is {nearest} (known: {})", known.join(", ")),
-        None => "none is taken here".to_owned(),
+        None => format!("known are {}", known.join(", ")),
     })
 }
 

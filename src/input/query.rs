@@ -3,8 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::lenient::Lenient;
-use super::{Invalid, shorten};
+use super::{Invalid, from_value, shorten};
 
 /// Reads `a=1&b=svg` as `{"a": 1, "b": "svg"}`. An empty value means the default.
 pub fn from_query<T: DeserializeOwned>(query: &str) -> Result<T, Invalid> {
@@ -20,5 +19,5 @@ pub fn from_query<T: DeserializeOwned>(query: &str) -> Result<T, Invalid> {
         }
     }
     let in_query = |invalid: Invalid| Invalid { detail: format!("in the URL's query, {}", invalid.detail), ..invalid };
-    T::deserialize(Lenient(object.into())).map_err(in_query)
+    from_value(object.into()).map_err(in_query)
 }

@@ -2,7 +2,9 @@
 
 mod client;
 mod conventions;
+mod lazor;
 mod pad;
 #[cfg(unix)]
 mod process;
+mod sigmar;
 mod spec;

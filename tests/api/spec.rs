@@ -101,8 +101,14 @@ async fn every_fields_example_is_accepted_and_its_limits_are_enforced() {
     for (path, request, _) in post_routes(&spec) {
         let schema = resolve(&spec, &request["schema"]);
         let required = schema["required"].as_array().into_iter().flatten().map(|name| name.as_str().unwrap());
-        let least: Value = required.map(|name| (name, example(&schema["properties"][name]).cloned())).collect();
+        // A Lazor level has two forms, neither of them required, which exclude each other.
+        let level_fields = |name: &str| match (path.starts_with("/lazor"), name) {
+            (false, _) | (_, "bff") => vec![],
+            _ => vec!["grid", "lasers", "targets"],
+        };
         for (name, field) in entries(&schema["properties"]) {
+            let needed = required.clone().chain(level_fields(name));
+            let least: Value = needed.map(|name| (name, example(&schema["properties"][name]).cloned())).collect();
             let post_with = async |value: Value| post(path, &with(least.clone(), json!({name: value}))).await;
             if let Some(example) = example(field) {
                 let reply = post_with(example.clone()).await;

@@ -7,7 +7,8 @@ use svg::node::element::{Circle, Group, Path, Rectangle};
 use super::answer::Solution;
 use super::board::{Board, Orb};
 use crate::games::Cell;
-use crate::games::drawing::{INK, Point, canvas, label, polyline};
+use crate::games::drawing::{INK, Point, badge, canvas, label, polyline};
+use crate::games::wording::counted;
 
 const CELL: f64 = 96.0;
 const MARGIN: f64 = 20.0;
@@ -34,8 +35,7 @@ impl Solution {
     /// one, and the colour changes from start to end, so the line can be followed through crossings.
     pub fn picture(&self) -> String {
         let (width, height) = (self.board.size.columns as f64 * CELL, self.board.size.rows as f64 * CELL);
-        let plural = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        let title = format!("{} in {}", plural(self.combo_count, "combo"), plural(self.steps, "step"));
+        let title = format!("{} in {}", counted(self.combo_count, "combo"), counted(self.steps, "step"));
         let erased_first: Vec<Cell> =
             self.combos.iter().filter(|combo| combo.wave == 0).flat_map(|combo| combo.cells.clone()).collect();
         let before = orbs(&self.board, |_| 0.62).add(self.route());
@@ -164,11 +164,6 @@ fn arrow(at: Point, heading: Point, colour: &str) -> Path {
     let side = Point::new(-heading.y, heading.x) * 7.0;
     let [tip, left, right] = [at + heading * 8.0, at - heading * 6.0 + side, at - heading * 6.0 - side];
     Path::new().set("d", format!("M{tip}L{left}L{right}Z")).set("fill", colour).set("stroke", "#111")
-}
-
-fn badge(text: &str, at: Point, radius: f64, colour: &str) -> Group {
-    let disc = Circle::new().set("r", radius).set("fill", colour).set("stroke", "#111").set("stroke-width", 2);
-    Group::new().add(at.centring(disc)).add(label(text, at, radius * 1.15, "#111"))
 }
 
 fn orbs(board: &Board, opacity: impl Fn(Cell) -> f64) -> Group {

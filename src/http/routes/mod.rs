@@ -1,7 +1,9 @@
 //! The routes, a file for each game.
 
 pub mod docs;
+mod lazor;
 mod pad;
+mod sigmar;
 pub mod status;
 
 use std::sync::LazyLock;
@@ -14,7 +16,7 @@ use super::problem::{Code, Problem};
 use crate::input::{nearest, shorten};
 
 pub fn games() -> OpenApiRouter<Shared> {
-    OpenApiRouter::new().merge(pad::routes())
+    OpenApiRouter::new().merge(pad::routes()).merge(sigmar::routes()).merge(lazor::routes())
 }
 
 pub async fn not_found(uri: Uri) -> Problem {

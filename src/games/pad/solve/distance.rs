@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::bits::{each, mix, spread};
+use super::bits::{each, spread};
 use super::weights::Weights;
+use crate::games::hash::mix;
 use crate::simd::Simd;
 
 /// Orbs further from a placement than this count as this far.

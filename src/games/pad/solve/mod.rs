@@ -63,7 +63,7 @@ pub(super) fn search(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Vec
 pub(super) fn demand(puzzle: &Puzzle) -> Demand {
     let ladder = Ladder::new(puzzle);
     let memory = Beam::memory(ladder.widest(), puzzle.movement.branching(), puzzle.movement.max_steps);
-    Demand { memory, is_long: ladder.is_long() }
+    if ladder.is_long() { Demand::long(memory).on_threads() } else { Demand::quick(memory) }
 }
 
 struct Search<'a> {

@@ -2,7 +2,8 @@
 
 use bytemuck::Zeroable;
 
-use super::bits::{bit_of, mix};
+use super::bits::bit_of;
+use crate::games::hash::mix;
 use crate::games::pad::Puzzle;
 use crate::games::pad::board::{Board, Orb};
 use crate::games::pad::rules::Matching;

@@ -1,0 +1,47 @@
+//! What the exact solvers have in common.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::budget::Spent;
+
+/// How an exact search ended: `solved`, `unsolvable` (which is proved), or `timed_out` undecided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(example = "solved")]
+pub enum Status {
+    /// There is a solution, and the answer holds it.
+    Solved,
+    /// There is provably none.
+    Unsolvable,
+    /// Time ran out before either was shown.
+    TimedOut,
+}
+
+/// What an exact search found out.
+pub(super) enum Verdict<Solution> {
+    Solved(Solution),
+    /// With a reason for the player.
+    Unsolvable(String),
+    TimedOut,
+}
+
+impl<Solution> Verdict<Solution> {
+    /// From a search that either finishes, with or without a solution, or runs out of budget.
+    pub fn new(found: Result<Option<Solution>, Spent>, reason: impl FnOnce() -> String) -> Self {
+        match found {
+            Ok(Some(solution)) => Self::Solved(solution),
+            Ok(None) => Self::Unsolvable(reason()),
+            Err(Spent) => Self::TimedOut,
+        }
+    }
+
+    /// The status, the solution and the reason, as answers report them.
+    pub fn into_parts(self) -> (Status, Option<Solution>, Option<String>) {
+        match self {
+            Self::Solved(solution) => (Status::Solved, Some(solution), None),
+            Self::Unsolvable(reason) => (Status::Unsolvable, None, Some(reason)),
+            Self::TimedOut => (Status::TimedOut, None, None),
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Blocks, grids, lasers and levels.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize, Serializer};
+use utoipa::ToSchema;
+
+use crate::games::Cell;
+
+/// The most rows, and the most columns.
+pub(super) const LONGEST_SIDE: usize = 16;
+
+/// `reflect` (A) turns a beam, `opaque` (B) stops it, and `refract` (C) both passes and turns it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = LazorBlock, example = "reflect")]
+pub enum Block {
+    /// `A`
+    Reflect,
+    /// `B`
+    Opaque,
+    /// `C`
+    Refract,
+}
+
+impl Block {
+    pub(super) const ALL: [Block; 3] = [Block::Reflect, Block::Opaque, Block::Refract];
+
+    pub(super) fn letter(self) -> char {
+        b"ABC"[self as usize].into()
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        ["reflect", "opaque", "refract"][self as usize]
+    }
+}
+
+/// What a cell holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tile {
+    /// A block may go here.
+    Open,
+    /// None may.
+    Barred,
+    Block(Block),
+}
+
+impl Tile {
+    pub fn letter(self) -> char {
+        match self {
+            Tile::Open => 'o',
+            Tile::Barred => 'x',
+            Tile::Block(block) => block.letter(),
+        }
+    }
+}
+
+/// The middle of a cell's side, in half cells from the top left. The cell `[row, column]` has its
+/// centre at x = 2·column + 1, y = 2·row + 1, so on a side x + y is odd.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = LazorPoint)]
+pub struct Point {
+    /// To the right.
+    #[schema(minimum = 0, maximum = 32, example = 3)]
+    pub x: i64,
+    /// Down.
+    #[schema(minimum = 0, maximum = 32, example = 0)]
+    pub y: i64,
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "({}, {})", self.x, self.y)
+    }
+}
+
+/// A point, and the diagonal direction in which a beam leaves it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = LazorLaser)]
+pub struct Laser {
+    /// Half cells to the right of the grid's left edge.
+    #[schema(minimum = 0, maximum = 32, example = 2)]
+    pub x: i64,
+    /// Half cells below its top edge.
+    #[schema(minimum = 0, maximum = 32, example = 7)]
+    pub y: i64,
+    /// 1 for right, or -1 for left.
+    #[schema(minimum = -1, maximum = 1, example = 1)]
+    pub dx: i64,
+    /// 1 for down, or -1 for up.
+    #[schema(minimum = -1, maximum = 1, example = -1)]
+    pub dy: i64,
+}
+
+impl Laser {
+    pub(super) fn point(self) -> Point {
+        Point { x: self.x, y: self.y }
+    }
+}
+
+/// A rectangle of cells. It serialises as a string for each row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub(super) height: usize,
+    pub(super) width: usize,
+    pub(super) tiles: Vec<Tile>,
+}
+
+impl Grid {
+    /// The rows: `o` open, `x` barred, and `A`, `B` or `C` for a block.
+    pub fn rows(&self) -> Vec<String> {
+        self.tiles.chunks(self.width).map(|row| row.iter().map(|tile| tile.letter()).collect()).collect()
+    }
+
+    /// Every cell, in row order.
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let width = self.width;
+        (0..self.height).flat_map(move |row| (0..width).map(move |column| Cell::new(row, column)))
+    }
+
+    pub(super) fn count(&self, tile: Tile) -> usize {
+        self.tiles.iter().filter(|&&other| other == tile).count()
+    }
+
+    /// Refuses a point that no beam can pass.
+    pub(super) fn require_side(&self, point: Point) -> Result<(), String> {
+        let (right, bottom) = (2 * self.width as i64, 2 * self.height as i64);
+        if !(0..=right).contains(&point.x) || !(0..=bottom).contains(&point.y) {
+            return Err(format!("{point} is off the grid; x runs from 0 to {right}, and y from 0 to {bottom}"));
+        }
+        if (point.x + point.y) % 2 == 0 {
+            let place = if point.x % 2 == 0 { "corner" } else { "centre" };
+            return Err(format!("{point} is a cell's {place}; give the middle of a side, where x + y is odd"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn require_laser(&self, laser: Laser) -> Result<(), String> {
+        self.require_side(laser.point())?;
+        if laser.dx.unsigned_abs() != 1 || laser.dy.unsigned_abs() != 1 {
+            return Err(format!("the direction is ({}, {}), but dx and dy must each be 1 or -1", laser.dx, laser.dy));
+        }
+        Ok(())
+    }
+}
+
+impl Index<Cell> for Grid {
+    type Output = Tile;
+
+    fn index(&self, cell: Cell) -> &Tile {
+        &self.tiles[cell.row * self.width + cell.column]
+    }
+}
+
+impl IndexMut<Cell> for Grid {
+    fn index_mut(&mut self, cell: Cell) -> &mut Tile {
+        &mut self.tiles[cell.row * self.width + cell.column]
+    }
+}
+
+impl Serialize for Grid {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.rows().serialize(serializer)
+    }
+}
+
+/// A validated level.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Level {
+    pub grid: Grid,
+    /// The blocks to place, by kind.
+    pub blocks: [usize; 3],
+    pub lasers: Vec<Laser>,
+    pub targets: Vec<Point>,
+}
+
+impl Level {
+    /// Sorts the lasers and targets and drops repeats, so that their order changes no answer.
+    pub fn new(grid: Grid, blocks: [usize; 3], mut lasers: Vec<Laser>, mut targets: Vec<Point>) -> Self {
+        lasers.sort_unstable();
+        lasers.dedup();
+        targets.sort_unstable();
+        targets.dedup();
+        Self { grid, blocks, lasers, targets }
+    }
+}

@@ -1,0 +1,94 @@
+//! An answer as a picture: the grid with its blocks, beams and targets.
+
+use svg::node::element::{Circle, Group, Rectangle};
+
+use super::board::{self, Block, Grid, Level, Tile};
+use super::{Answer, Judgement, rules};
+use crate::games::drawing::{Point, framed, label, polyline};
+use crate::games::wording::counted;
+use crate::games::{Cell, Status};
+
+const CELL: f64 = 72.0;
+/// Room round the grid for beams that leave it.
+const BORDER: f64 = 24.0;
+const BEAM: &str = "#ff4d3d";
+const KEY: &str = "A reflects, B is opaque, C refracts. Blocks with a yellow edge are placed, and the others fixed. \
+    A target is a ring, green once it is lit.";
+
+impl Answer {
+    /// The grid as an SVG picture.
+    pub fn picture(&self) -> String {
+        let title = match self.status {
+            Status::Solved => format!("Solved with {}", counted(self.placements.len(), "block")),
+            Status::Unsolvable => "Unsolvable".to_owned(),
+            Status::TimedOut => "Undecided: time ran out".to_owned(),
+        };
+        picture(&self.level, &self.grid, &self.beams, &title, self.reason.as_deref())
+    }
+}
+
+impl Judgement {
+    /// The player's grid as an SVG picture.
+    pub fn picture(&self) -> String {
+        picture(
+            &self.level,
+            &self.grid,
+            &self.beams,
+            if self.solved { "Solved" } else { "Not solved" },
+            self.reason.as_deref(),
+        )
+    }
+}
+
+fn picture(level: &Level, grid: &Grid, beams: &[Vec<board::Point>], title: &str, reason: Option<&str>) -> String {
+    let mut drawing =
+        grid.cells().fold(Group::new(), |group, cell| group.add(tile(grid[cell], level.grid[cell], cell)));
+    for beam in beams {
+        drawing = drawing.add(polyline(beam.iter().copied().map(place).chain(exit(grid, beam)), BEAM, 3.5));
+    }
+    let missed = rules::missed(&level.targets, beams);
+    for target in &level.targets {
+        // A missed target is dashed too, to be told apart without colour.
+        let (colour, dashes) = if missed.contains(target) { ("#fff", "4 3") } else { ("#4be07a", "none") };
+        let ring = Circle::new().set("r", 10).set("fill", "none").set("stroke", colour).set("stroke-width", 4);
+        drawing = drawing.add(place(*target).centring(ring.set("stroke-dasharray", dashes)));
+    }
+    for laser in &level.lasers {
+        let (at, heading) = (place(laser.point()), Point::new(laser.dx as f64, laser.dy as f64));
+        let source = Circle::new().set("r", 7).set("fill", BEAM).set("stroke", "#fff").set("stroke-width", 2);
+        drawing = drawing.add(polyline([at, at + heading * 11.0], "#fff", 3.5)).add(at.centring(source));
+    }
+    let size = Point::new(grid.width as f64, grid.height as f64) * CELL + Point::new(BORDER, BORDER) * 2.0;
+    framed(drawing, size, title, reason.unwrap_or(KEY))
+}
+
+fn place(point: board::Point) -> Point {
+    Point::new(point.x as f64, point.y as f64) * (CELL / 2.0) + Point::new(BORDER, BORDER)
+}
+
+/// A little further along a beam that leaves the grid.
+fn exit(grid: &Grid, beam: &[board::Point]) -> Option<Point> {
+    let &[before, last] = beam.last_chunk()?;
+    let is_at_edge = last.x % (2 * grid.width as i64) == 0 || last.y % (2 * grid.height as i64) == 0;
+    is_at_edge.then(|| place(last) + (place(last) - place(before)) * 0.5)
+}
+
+fn tile(tile: Tile, in_level: Tile, cell: Cell) -> Group {
+    let centre = place(board::Point { x: 2 * cell.column as i64 + 1, y: 2 * cell.row as i64 + 1 });
+    let side = CELL - 6.0;
+    let square = Rectangle::new().set("x", centre.x - side / 2.0).set("y", centre.y - side / 2.0);
+    let square = square.set("width", side).set("height", side).set("rx", 6);
+    let block = match tile {
+        Tile::Open => return Group::new().add(square.set("fill", "#38302a")),
+        Tile::Barred => return Group::new().add(label("×", centre, 24.0, "#574d45")),
+        Tile::Block(block) => block,
+    };
+    let (fill, ink) = match block {
+        Block::Reflect => ("#dfe3e8", "#111"),
+        Block::Opaque => ("#000", "#fff"),
+        Block::Refract => ("#5c9fc9", "#111"),
+    };
+    let edge = if in_level == tile { "#6b625a" } else { "#ffd633" };
+    let square = square.set("fill", fill).set("stroke", edge).set("stroke-width", 3);
+    Group::new().add(square).add(label(&block.letter().to_string(), centre, 26.0, ink))
+}

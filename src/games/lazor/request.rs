@@ -1,0 +1,179 @@
+//! The requests as users send them, and the validated puzzle that they make.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::board::{Block, Grid, Laser, Level, Point};
+use super::notation::{GridReader, MOST_BLOCKS, read_bff};
+use crate::input::{self, Fault, Invalid, within};
+
+/// The blocks to place. A kind that is left out is 0.
+#[derive(Clone, Copy, Debug, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = LazorBlocks, example = json!({"reflect": 2, "refract": 1}))]
+#[non_exhaustive]
+pub struct Blocks {
+    /// `A`: turns a beam.
+    #[schema(minimum = 0, maximum = 256, example = 2)]
+    #[serde(alias = "a")]
+    pub reflect: Option<i64>,
+    /// `B`: stops it.
+    #[schema(minimum = 0, maximum = 256, example = 0)]
+    #[serde(alias = "b")]
+    pub opaque: Option<i64>,
+    /// `C`: both passes and turns it.
+    #[schema(minimum = 0, maximum = 256, example = 1)]
+    #[serde(alias = "c")]
+    pub refract: Option<i64>,
+}
+
+/// Declares a request with the fields that solving and checking share, then its own.
+macro_rules! request {
+    ($(#[$attribute:meta])* $name:ident { $($own_fields:tt)* }) => {
+        #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
+        #[serde(deny_unknown_fields)]
+        $(#[$attribute])*
+        #[non_exhaustive]
+        pub struct $name {
+            /// The level as the text of a `.bff` file. Give this, or else `grid`, `blocks`, `lasers`
+            /// and `targets`.
+            #[schema(example = "GRID START\no o o\no o o\no o x\nGRID STOP\nA 2\nC 1\nL 0 1 1 1\nP 6 1\nP 1 0\n")]
+            pub bff: Option<String>,
+            /// Up to 16 rows of up to 16 cells: `o` where a block may go, `x` where none may, and
+            /// `A`, `B` or `C` for a fixed block.
+            #[schema(max_items = 16, example = json!(["ooo", "ooo", "oox"]))]
+            pub grid: Option<Vec<String>>,
+            /// The blocks to place, all of which must be.
+            pub blocks: Option<Blocks>,
+            /// At least one laser.
+            #[schema(min_items = 1, example = json!([{"x": 0, "y": 1, "dx": 1, "dy": 1}]))]
+            pub lasers: Option<Vec<Laser>>,
+            /// At least one point to light.
+            #[schema(min_items = 1, example = json!([{"x": 6, "y": 1}, {"x": 1, "y": 0}]))]
+            pub targets: Option<Vec<Point>>,
+            /// Count solutions up to this many. 2 tells whether there is only one. A check ignores it.
+            #[schema(minimum = 1, maximum = 9007199254740991u64, default = 1, example = 2)]
+            pub count_limit: Option<i64>,
+            /// Milliseconds from the request's arrival after which the search gives up. A check ignores it.
+            #[schema(minimum = 1, maximum = 60000, default = 5000, example = 1000)]
+            pub time_limit_ms: Option<i64>,
+            $($own_fields)*
+        }
+
+        impl $name {
+            /// The puzzle that this asks for, or the first fault in the request.
+            pub fn validate(&self) -> Result<Puzzle, Invalid> {
+                let (grid, lasers, targets) = (self.grid.as_deref(), self.lasers.as_deref(), self.targets.as_deref());
+                Ok(Puzzle {
+                    level: Parts { grid, blocks: self.blocks, lasers, targets }.level(self.bff.as_deref())?,
+                    count_limit: input::count_limit(self.count_limit)?,
+                    time_limit: input::time_limit(self.time_limit_ms)?,
+                })
+            }
+        }
+    };
+}
+
+request! {
+    /// A level to solve.
+    #[schema(as = LazorSolveRequest)]
+    SolveRequest {}
+}
+
+request! {
+    /// A level, and a player's own answer to it.
+    #[schema(as = LazorCheckRequest)]
+    CheckRequest {
+        /// The level's grid with the player's blocks filled in.
+        #[schema(example = json!(["ooo", "Aoo", "oCx"]))]
+        pub solution: Vec<String>,
+    }
+}
+
+impl SolveRequest {
+    /// A request for the level in a `.bff` file, with every option at its default.
+    pub fn new(bff: &str) -> Self {
+        Self { bff: Some(bff.to_owned()), ..Self::default() }
+    }
+}
+
+/// A validated request.
+#[derive(Debug)]
+pub struct Puzzle {
+    pub(super) level: Level,
+    pub(super) count_limit: u64,
+    time_limit: Duration,
+}
+
+impl Puzzle {
+    /// The request's `time_limit_ms`, for the caller to make a budget from.
+    pub fn time_limit(&self) -> Duration {
+        self.time_limit
+    }
+}
+
+/// A level given field by field.
+struct Parts<'a> {
+    grid: Option<&'a [String]>,
+    blocks: Option<Blocks>,
+    lasers: Option<&'a [Laser]>,
+    targets: Option<&'a [Point]>,
+}
+
+impl Parts<'_> {
+    fn level(&self, bff: Option<&str>) -> Result<Level, Invalid> {
+        let given = [self.grid.is_some(), self.blocks.is_some(), self.lasers.is_some(), self.targets.is_some()];
+        let first_given =
+            ["grid", "blocks", "lasers", "targets"].into_iter().zip(given).find(|&(_, is_given)| is_given);
+        match (bff, first_given) {
+            (Some(bff), None) => read_bff(bff).map_err(|detail| Invalid::value("bff", detail)),
+            (Some(_), Some((field, _))) => {
+                Err(Invalid::value(field, format!("bff holds the whole level, so leave out {field}")))
+            }
+            (None, Some(_)) => self.assemble(),
+            (None, None) => Err(Invalid::new(
+                Fault::MissingField,
+                Some("grid"),
+                "give the level as bff, or as grid, blocks, lasers and targets",
+            )),
+        }
+    }
+
+    fn assemble(&self) -> Result<Level, Invalid> {
+        let grid = read_grid("grid", self.grid.ok_or_else(|| Invalid::missing("grid"))?)?;
+        let Blocks { reflect, opaque, refract } = self.blocks.unwrap_or_default();
+        let mut blocks = [0; 3];
+        for (block, count) in Block::ALL.into_iter().zip([reflect, opaque, refract]) {
+            let count = within(block.name(), count, 0..=MOST_BLOCKS).map_err(|invalid| invalid.inside("blocks"))?;
+            blocks[block as usize] = count.unwrap_or(0);
+        }
+        let lasers = each_checked("lasers", self.lasers, |laser| grid.require_laser(laser))?;
+        let targets = each_checked("targets", self.targets, |target| grid.require_side(target))?;
+        Ok(Level::new(grid, blocks, lasers, targets))
+    }
+}
+
+pub(super) fn read_grid(field: &str, rows: &[String]) -> Result<Grid, Invalid> {
+    let mut reader = GridReader::default();
+    for (index, row) in rows.iter().enumerate() {
+        reader.push(row).map_err(|detail| Invalid::value(&format!("{field}[{index}]"), detail))?;
+    }
+    reader.finish().map_err(|detail| Invalid::value(field, detail))
+}
+
+fn each_checked<T: Copy>(
+    field: &str,
+    list: Option<&[T]>,
+    check: impl Fn(T) -> Result<(), String>,
+) -> Result<Vec<T>, Invalid> {
+    let list = list.ok_or_else(|| Invalid::missing(field))?;
+    if list.is_empty() {
+        return Err(Invalid::value(field, format!("{field} is empty; a level needs at least one")));
+    }
+    for (index, &item) in list.iter().enumerate() {
+        check(item).map_err(|detail| Invalid::value(&format!("{field}[{index}]"), detail))?;
+    }
+    Ok(list.to_vec())
+}

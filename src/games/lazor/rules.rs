@@ -1,0 +1,118 @@
+//! The rules of the game, written plainly. Every answer is replayed here, and the fast search is
+//! tested against it.
+
+use super::board::{Block, Grid, LONGEST_SIDE, Laser, Level, Point, Tile};
+use crate::games::Cell;
+use crate::games::wording::counted;
+
+/// Points along a side of the largest grid.
+const SPAN: usize = 2 * LONGEST_SIDE + 1;
+
+/// The cell that a beam is about to enter. Only that cell acts on it.
+fn cell_ahead(grid: &Grid, Laser { x, y, dx, dy }: Laser) -> Option<Cell> {
+    let (centre_x, centre_y) = if x % 2 == 0 { (x + dx, y) } else { (x, y + dy) };
+    let cell = Cell::new(usize::try_from(centre_y).ok()? / 2, usize::try_from(centre_x).ok()? / 2);
+    (cell.row < grid.height && cell.column < grid.width).then_some(cell)
+}
+
+/// The beams, as the points that they pass. Each laser starts one, and so does each turn at a
+/// refract block. A beam ends at the edge, at an opaque block, or where light already goes its way.
+pub(super) fn trace(grid: &Grid, lasers: &[Laser]) -> Vec<Vec<Point>> {
+    let mut directions_seen = [[0u8; SPAN]; SPAN];
+    let mut is_new = |Laser { x, y, dx, dy }: Laser| {
+        let (seen, direction) = (&mut directions_seen[y as usize][x as usize], 1 << (dx + 1 + (dy + 1) / 2));
+        std::mem::replace(seen, *seen | direction) & direction == 0
+    };
+    let (mut beams, mut starts) = (Vec::new(), lasers.to_vec());
+    while let Some(&(mut at)) = starts.get(beams.len()) {
+        let mut points = vec![at.point()];
+        while let Some(cell) = cell_ahead(grid, at).filter(|_| is_new(at)) {
+            let turned = if at.x % 2 == 0 { Laser { dx: -at.dx, ..at } } else { Laser { dy: -at.dy, ..at } };
+            match grid[cell] {
+                Tile::Block(Block::Opaque) => break,
+                Tile::Block(Block::Reflect) => {
+                    at = turned;
+                    continue;
+                }
+                Tile::Block(Block::Refract) => starts.push(turned),
+                Tile::Open | Tile::Barred => {}
+            }
+            at = Laser { x: at.x + at.dx, y: at.y + at.dy, ..at };
+            points.push(at.point());
+        }
+        beams.push(points);
+    }
+    // A turn that goes nowhere lights nothing new, but a laser that is shut in lights its own point.
+    beams
+        .into_iter()
+        .enumerate()
+        .filter(|(index, points)| *index < lasers.len() || points.len() > 1)
+        .map(|(_, points)| points)
+        .collect()
+}
+
+/// The targets that no beam reaches or starts from.
+pub(super) fn missed(targets: &[Point], beams: &[Vec<Point>]) -> Vec<Point> {
+    let mut is_lit = [[false; SPAN]; SPAN];
+    beams.iter().flatten().for_each(|point| is_lit[point.y as usize][point.x as usize] = true);
+    targets.iter().copied().filter(|point| !is_lit[point.y as usize][point.x as usize]).collect()
+}
+
+/// What is wrong with the blocks in `filled`, a grid of the level's size: every one must be
+/// placed, each on an open cell, and nothing else may change.
+pub(super) fn placement_fault(level: &Level, filled: &Grid) -> Option<String> {
+    for cell in filled.cells() {
+        match (level.grid[cell], filled[cell]) {
+            (Tile::Open, Tile::Block(_)) => {}
+            (before, after) if before == after => {}
+            (Tile::Barred, Tile::Block(_)) => return Some(format!("no block may go on {cell}")),
+            (before, after) => {
+                return Some(format!(
+                    "{cell} is {} in the level, and cannot become {}",
+                    before.letter(),
+                    after.letter()
+                ));
+            }
+        }
+    }
+    Block::ALL.into_iter().zip(level.blocks).find_map(|(block, wanted)| {
+        let placed = filled.count(Tile::Block(block)) - level.grid.count(Tile::Block(block));
+        let blocks = || counted(wanted, &format!("{} block", block.name()));
+        (placed != wanted).then(|| format!("the level has {} to place, but the grid places {placed}", blocks()))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::notation::read_bff;
+    use super::*;
+
+    fn beams(rows: &str, laser: &str) -> String {
+        let level = read_bff(&format!("GRID START\n{}\nGRID STOP\nL {laser}\nP 0 1", rows.replace(' ', "\n"))).unwrap();
+        let beam = |points: Vec<Point>| {
+            points.iter().map(|point| format!("{}{}", point.x, point.y)).collect::<Vec<_>>().join(" ")
+        };
+        trace(&level.grid, &level.lasers).into_iter().map(beam).collect::<Vec<_>>().join(", ")
+    }
+
+    #[test]
+    fn each_block_acts_on_the_beam_about_to_enter_it() {
+        assert_eq!(beams("ox oo", "1 0 1 1"), "10 21 32 43");
+        assert_eq!(beams("oA oo", "1 0 1 1"), "10 21 12 03");
+        assert_eq!(beams("oB oo", "1 0 1 1"), "10 21");
+        assert_eq!(beams("oC oo", "1 0 1 1"), "10 21 32 43, 21 12 03");
+    }
+
+    #[test]
+    fn a_source_is_lit_wherever_its_beam_goes() {
+        assert_eq!(beams("oo", "1 0 1 -1"), "10", "it points off the grid");
+        assert_eq!(beams("Bo", "2 1 1 1"), "21 32", "a block behind it does nothing");
+        assert_eq!(beams("oA", "2 1 1 1"), "21 12", "a block ahead of it turns it");
+        assert_eq!(beams("AA", "2 1 1 1"), "21", "it is shut in");
+    }
+
+    #[test]
+    fn a_loop_ends_where_it_began() {
+        assert_eq!(beams("oAo AoA oAo", "3 2 1 1"), "32 43 34 23 32");
+    }
+}

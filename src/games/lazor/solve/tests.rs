@@ -1,0 +1,91 @@
+//! Seeded property tests that hold the search to trying every placement under the plain rules.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use super::search::arrangements;
+use super::{Count, Lattice, decide, filled, plain_obstacle, simple_solution};
+use crate::budget::Budget;
+use crate::games::exact::Verdict;
+use crate::games::lazor::board::{Block, Grid, Laser, Level, Point, Tile};
+use crate::games::lazor::rules;
+use crate::games::seeded;
+
+/// Small levels. Most targets lie on the beams of some placement, so that many can be solved.
+fn levels() -> impl Strategy<Value = Level> {
+    let tiles = [[Tile::Open; 9].as_slice(), &[Tile::Barred], &Block::ALL.map(Tile::Block)].concat();
+    let grid = (1..=4usize, 1..=4usize, prop::collection::vec(select(tiles), 16));
+    let lasers = prop::collection::vec((any::<Index>(), select(&[-1, 1][..]), select(&[-1, 1][..])), 1..4);
+    let targets = prop::collection::vec((any::<Index>(), prop::bool::weighted(0.85)), 1..6);
+    (grid, (0..4usize, 0..2usize, 0..2usize), lasers, targets, any::<[Index; 5]>()).prop_map(
+        |((height, width, tiles), blocks, lasers, targets, places)| {
+            let (grid, blocks) = (Grid { height, width, tiles: tiles[..height * width].to_vec() }, blocks.into());
+            let points = (0..9).flat_map(|x| (0..9).map(move |y| Point { x, y }));
+            let sides: Vec<Point> = points.filter(|&point| grid.require_side(point).is_ok()).collect();
+            let laser = |(side, dx, dy): (Index, _, _)| Laser { x: side.get(&sides).x, y: side.get(&sides).y, dx, dy };
+            let lasers: Vec<Laser> = lasers.into_iter().map(laser).collect();
+            let mut planted = grid.clone();
+            for (place, block) in places.iter().zip(each_block(blocks)) {
+                *place.get_mut(&mut planted.tiles) = Tile::Block(block);
+            }
+            let lit = rules::trace(&planted, &lasers).concat();
+            let targets =
+                targets.iter().map(|(place, is_lit)| *place.get(if *is_lit { &lit } else { &sides })).collect();
+            Level::new(grid, blocks, lasers, targets)
+        },
+    )
+}
+
+fn each_block(blocks: [usize; 3]) -> Vec<Block> {
+    Block::ALL.into_iter().zip(blocks).flat_map(|(block, count)| vec![block; count]).collect()
+}
+
+fn lights_all(level: &Level, grid: &Grid) -> bool {
+    rules::missed(&level.targets, &rules::trace(grid, &level.lasers)).is_empty()
+}
+
+/// Like blocks go on ever later cells, so that each placement is met once.
+fn brute_count(level: &Level, grid: &mut Grid, blocks: &[Block], first: usize) -> u64 {
+    let [block, rest @ ..] = blocks else { return lights_all(level, grid).into() };
+    let mut count = 0;
+    for cell in first..grid.tiles.len() {
+        if grid.tiles[cell] == Tile::Open {
+            grid.tiles[cell] = Tile::Block(*block);
+            count += brute_count(level, grid, rest, if rest.first() == Some(block) { cell + 1 } else { 0 });
+            grid.tiles[cell] = Tile::Open;
+        }
+    }
+    count
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn the_count_is_that_of_trying_every_placement(level in levels(), limit in 1..6u64) {
+        let wanted = brute_count(&level, &mut level.grid.clone(), &each_block(level.blocks), 0);
+        let (verdict, Count { found, is_exact }) = decide(&level, u64::MAX, &Budget::unlimited());
+        prop_assert_eq!((found, is_exact), (wanted, true));
+        let (limited, Count { found, is_exact }) = decide(&level, limit, &Budget::unlimited());
+        prop_assert_eq!((found, is_exact), (wanted.min(limit), wanted < limit));
+        let lattice = Lattice::new(&level);
+        if plain_obstacle(&level, &lattice).is_none() && let Some(fills) = simple_solution(&level, &lattice, &Budget::unlimited()) {
+            let grid = filled(&level.grid, &fills);
+            prop_assert!(lights_all(&level, &grid) && rules::placement_fault(&level, &grid).is_none());
+        }
+        match (verdict, limited) {
+            (Verdict::Solved(grid), Verdict::Solved(same)) => {
+                prop_assert!(grid == same && lights_all(&level, &grid) && rules::placement_fault(&level, &grid).is_none());
+            }
+            verdicts => prop_assert!(wanted == 0 && matches!(verdicts, (Verdict::Unsolvable(_), Verdict::Unsolvable(_)))),
+        }
+    }
+}
+
+#[test]
+fn arrangements_are_exact_until_they_saturate() {
+    assert_eq!(arrangements(10, [2, 3, 1]), 12_600);
+    assert_eq!(arrangements(256, [255, 0, 1]), 256);
+    assert_eq!(arrangements(64, [32, 0, 0]), 1_832_624_140_942_590_534);
+    assert_eq!(arrangements(256, [80, 80, 80]), u64::MAX);
+}

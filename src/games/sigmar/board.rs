@@ -1,0 +1,136 @@
+//! Marbles and the hexagon.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use serde::{Serialize, Serializer};
+
+use crate::games::Cell;
+
+pub(super) const ROW_LENGTHS: [usize; 11] = [6, 7, 8, 9, 10, 11, 10, 9, 8, 7, 6];
+pub(super) const CELL_COUNT: usize = 91;
+
+/// A kind of marble. It prints as its name, and serialises as its letter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Marble {
+    Air,
+    Earth,
+    Fire,
+    Water,
+    Salt,
+    Quintessence,
+    Vitae,
+    Mors,
+    Quicksilver,
+    Lead,
+    Tin,
+    Iron,
+    Copper,
+    Silver,
+    Gold,
+}
+
+impl Marble {
+    pub(super) const ALL: [Marble; 15] = {
+        use Marble::*;
+        [Air, Earth, Fire, Water, Salt, Quintessence, Vitae, Mors, Quicksilver, Lead, Tin, Iron, Copper, Silver, Gold]
+    };
+    pub(super) const ELEMENTS: [Marble; 4] = [Marble::Air, Marble::Earth, Marble::Fire, Marble::Water];
+    /// In the order in which they must go.
+    pub(super) const METALS: [Marble; 6] =
+        [Marble::Lead, Marble::Tin, Marble::Iron, Marble::Copper, Marble::Silver, Marble::Gold];
+
+    /// The letter that stands for it.
+    pub fn letter(self) -> char {
+        b"aefwsQvmq123456"[self as usize].into()
+    }
+
+    pub(super) fn is_element(self) -> bool {
+        self <= Marble::Water
+    }
+
+    pub(super) fn is_metal(self) -> bool {
+        self >= Marble::Lead
+    }
+}
+
+impl fmt::Display for Marble {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl Serialize for Marble {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_char(self.letter())
+    }
+}
+
+/// Every cell, in row order.
+pub(super) fn cells() -> impl Iterator<Item = Cell> + Clone {
+    (0..ROW_LENGTHS.len()).flat_map(|row| (0..ROW_LENGTHS[row]).map(move |column| Cell::new(row, column)))
+}
+
+pub(super) fn is_on_board(cell: Cell) -> bool {
+    ROW_LENGTHS.get(cell.row).is_some_and(|&length| cell.column < length)
+}
+
+/// The cell's diagonal: cells on one line from upper right to lower left share it.
+pub(super) fn diagonal(cell: Cell) -> usize {
+    cell.column + cell.row.saturating_sub(5)
+}
+
+/// The cell in `row` on `diagonal`, if the hexagon has one.
+pub(super) fn cell_at(row: usize, diagonal: usize) -> Option<Cell> {
+    Some(Cell::new(row, diagonal.checked_sub(row.saturating_sub(5))?)).filter(|&cell| is_on_board(cell))
+}
+
+/// A position: any mix of marbles. It prints and serialises as 91 letters, with `.` for an empty cell.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Board([[Option<Marble>; 11]; 11]);
+
+impl Board {
+    pub(super) const EMPTY: Self = Self([[None; 11]; 11]);
+
+    /// The marbles with their cells, in row order.
+    pub(super) fn marbles(&self) -> impl Iterator<Item = (Cell, Marble)> {
+        cells().filter_map(|cell| Some((cell, self[cell]?)))
+    }
+
+    pub(super) fn count(&self, marble: Marble) -> usize {
+        self.0.as_flattened().iter().filter(|&&other| other == Some(marble)).count()
+    }
+}
+
+impl Index<Cell> for Board {
+    type Output = Option<Marble>;
+
+    fn index(&self, cell: Cell) -> &Option<Marble> {
+        &self.0[cell.row][cell.column]
+    }
+}
+
+impl IndexMut<Cell> for Board {
+    fn index_mut(&mut self, cell: Cell) -> &mut Option<Marble> {
+        &mut self.0[cell.row][cell.column]
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&cells().map(|cell| self[cell].map_or('.', Marble::letter)).collect::<String>())
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

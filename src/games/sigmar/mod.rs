@@ -1,0 +1,25 @@
+//! Sigmar's Garden: clear a hexagon of marbles, a matching pair at a time.
+//!
+//! ```
+//! use puzzled::budget::Budget;
+//! use puzzled::games::Status;
+//! use puzzled::games::sigmar::SolveRequest;
+//!
+//! let board = format!("vm{}", ".".repeat(89));
+//! let answer = SolveRequest::new(&board).validate()?.solve(&Budget::unlimited());
+//! assert_eq!((answer.status, answer.moves.len()), (Status::Solved, 1));
+//! # Ok::<(), puzzled::input::Invalid>(())
+//! ```
+
+mod answer;
+mod board;
+mod notation;
+mod picture;
+mod reason;
+mod request;
+mod rules;
+mod solve;
+
+pub use answer::{Answer, Judgement, Move};
+pub use board::{Board, Marble};
+pub use request::{CheckRequest, PlayedMove, Puzzle, SolveRequest};

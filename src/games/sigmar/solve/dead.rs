@@ -1,0 +1,73 @@
+//! The positions known to be lost, in a table of bounded size.
+
+use crate::games::hash::mix;
+
+/// The marbles that are not idle, and the counts of all kinds: everything that matters about a
+/// position. It is stored whole, so that no collision of hashes can make a proof false. Only the
+/// empty board has the key 0, and that is not lost.
+pub type Key = [u64; 3];
+
+const WAYS: usize = 4;
+type Bucket = [Key; WAYS];
+
+const FIRST_BUCKETS: usize = 8;
+const MOST_BUCKETS: usize = 1 << 19;
+
+/// Doubles as it fills, up to 48 MiB. A full bucket forgets its oldest key, which only costs time.
+pub struct DeadSet {
+    buckets: Vec<Bucket>,
+    inserted: usize,
+}
+
+impl DeadSet {
+    /// The most bytes that it takes for up to `keys` insertions, while it doubles.
+    pub const fn memory(keys: usize) -> usize {
+        let buckets = if keys < MOST_BUCKETS { keys.next_power_of_two() } else { MOST_BUCKETS };
+        (buckets + buckets / 2) * size_of::<Bucket>()
+    }
+
+    pub fn new() -> Self {
+        Self { buckets: vec![Bucket::default(); FIRST_BUCKETS], inserted: 0 }
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, key: &Key) -> bool {
+        self.buckets[self.place(key)].contains(key)
+    }
+
+    pub fn insert(&mut self, key: Key) {
+        self.inserted += 1;
+        if self.inserted > self.buckets.len() * WAYS / 2 && self.buckets.len() < MOST_BUCKETS {
+            let larger = vec![Bucket::default(); 2 * self.buckets.len()];
+            let keys =
+                std::mem::replace(&mut self.buckets, larger).into_iter().flat_map(|bucket| bucket.into_iter().rev());
+            keys.filter(|key| *key != Key::default()).for_each(|key| self.put(key));
+        }
+        self.put(key);
+    }
+
+    fn put(&mut self, key: Key) {
+        let place = self.place(&key);
+        let [first, second, third, _] = self.buckets[place];
+        self.buckets[place] = [key, first, second, third];
+    }
+
+    #[inline(always)]
+    fn place(&self, key: &Key) -> usize {
+        mix(mix(key[0], key[1]), key[2]) as usize & (self.buckets.len() - 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_keeps_nearly_every_key_and_invents_none() {
+        let mut dead = DeadSet::new();
+        (1..=50_000).for_each(|number| dead.insert([number, 1, 2]));
+        assert!((1..=50_000).filter(|&number| dead.contains(&[number, 1, 2])).count() > 45_000);
+        assert!((1..=50_000).all(|number| !dead.contains(&[number, 1, 3])));
+        assert!(dead.buckets.len() * size_of::<Bucket>() * 3 / 2 <= DeadSet::memory(50_000));
+    }
+}

@@ -1,0 +1,134 @@
+//! Seeded property tests that hold each shortcut to a plain, exhaustive search.
+
+use std::collections::{BTreeSet, HashMap};
+
+use proptest::prelude::*;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::bits::{Set, cells_of, set_of};
+use super::deal::Deal;
+use crate::budget::Budget;
+use crate::games::sigmar::board::{Board, Marble, cells, diagonal};
+use crate::games::sigmar::notation::read_cells;
+use crate::games::sigmar::{SolveRequest, reason, rules};
+use crate::games::{Cell, Status, seeded};
+
+/// Up to about 20 marbles that pair off, heaped round a cell so that many are hemmed in.
+fn heaps() -> impl Strategy<Value = Board> {
+    const GROUPS: [&str; 17] =
+        ["aa", "aa", "ee", "ff", "ww", "as", "es", "fs", "ss", "vm", "vm", "q1", "q2", "q2", "q5", "6", "Qaefw"];
+    any::<u64>().prop_map(|seed| {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (mut marbles, wanted) = (Vec::new(), random.random_range(8..=19));
+        while marbles.len() < wanted {
+            marbles.extend(read_cells(GROUPS.choose(&mut random).unwrap()).unwrap());
+        }
+        let mut cells: Vec<Cell> = cells().collect();
+        cells.shuffle(&mut random);
+        let middle = cells[0];
+        cells.sort_by_key(|&cell| {
+            let (down, along) = (cell.row as i32 - middle.row as i32, diagonal(cell) as i32 - diagonal(middle) as i32);
+            down.abs().max(along.abs()).max((down - along).abs())
+        });
+        marbles.shuffle(&mut random);
+        let mut board = Board::EMPTY;
+        cells.into_iter().zip(marbles).for_each(|(cell, marble)| board[cell] = marble);
+        board
+    })
+}
+
+fn free_cells(board: &Board) -> Vec<Cell> {
+    board.marbles().map(|(cell, _)| cell).filter(|&cell| rules::free_marble(board, cell).is_ok()).collect()
+}
+
+/// The boards after each legal move.
+fn successors(board: &Board) -> Vec<Board> {
+    let free = free_cells(board);
+    let of_kind = |kind: Marble| free.iter().copied().filter(move |&cell| board[cell] == Some(kind));
+    let mut moves: Vec<Vec<Cell>> = of_kind(Marble::Quintessence).map(|cell| vec![cell]).collect();
+    for element in Marble::ELEMENTS {
+        moves =
+            moves.iter().flat_map(|cells| of_kind(element).map(move |cell| [&cells[..], &[cell]].concat())).collect();
+    }
+    moves
+        .extend(free.iter().flat_map(|&a| {
+            free.iter().filter(move |&&b| a <= b).map(move |&b| Vec::from_iter(BTreeSet::from([a, b])))
+        }));
+    moves.retain(|cells| rules::is_match(&Vec::from_iter(cells.iter().filter_map(|&cell| board[cell]))));
+    moves.iter().map(|cells| without(board, cells.iter().copied().map(set_of).sum())).collect()
+}
+
+fn without(board: &Board, taken: Set) -> Board {
+    let mut board = *board;
+    cells_of(taken).for_each(|cell| board[cell] = None);
+    board
+}
+
+/// Remembers every position that it meets, and whether it can be won.
+#[derive(Default)]
+struct Plain(HashMap<Board, bool>);
+
+impl Plain {
+    fn wins(&mut self, board: &Board) -> bool {
+        if let Some(&wins) = self.0.get(board) {
+            return wins;
+        }
+        let wins = *board == Board::EMPTY || successors(board).iter().any(|next| self.wins(next));
+        self.0.insert(*board, wins);
+        wins
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn the_verdict_is_the_plain_searchs(board in heaps()) {
+        let answer = SolveRequest::new(&board.to_string()).validate().unwrap().solve(&Budget::unlimited());
+        prop_assert_eq!(answer.status, if Plain::default().wins(&board) { Status::Solved } else { Status::Unsolvable });
+        let says_no_pair = answer.reason.is_some_and(|reason| reason.starts_with("no free pair"));
+        prop_assert_eq!(says_no_pair, successors(&board).is_empty());
+    }
+
+    #[test]
+    fn every_shortcut_is_sound_in_every_position_met(board in heaps()) {
+        let (deal, mut plain, mut by_key) = (Deal::new(&board), Plain::default(), HashMap::new());
+        plain.wins(&board);
+        for (position, wins) in plain.0.clone() {
+            if reason::wrong_counts(&position).is_some() {
+                prop_assert!(!wins, "counts: {position}");
+                continue;
+            }
+            let left = Deal::new(&position).all;
+            let survey = deal.survey(left);
+            prop_assert_eq!(Vec::from_iter(cells_of(survey.free)), free_cells(&position));
+            prop_assert!(!wins || deal.stuck(survey) == 0, "stuck: {position}");
+            prop_assert_eq!(*by_key.entry(deal.key(survey)).or_insert(wins), wins, "key: {}", position);
+            let mut moves = Vec::from_iter(deal.safe_move(survey));
+            if moves.is_empty() {
+                deal.each_move(survey, |taken| moves.push(taken));
+            }
+            let (next, legal): (Vec<Board>, _) = (moves.iter().map(|&taken| without(&position, taken)).collect(), successors(&position));
+            prop_assert!(next.iter().all(|next| legal.contains(next) && reason::wrong_counts(next).is_none()), "illegal: {position}");
+            prop_assert_eq!(left == 0 || next.iter().any(|next| plain.wins(next)), wins, "moves: {}", position);
+        }
+    }
+
+    #[test]
+    fn counts_are_wrong_exactly_when_loose_marbles_cannot_be_cleared(letters in "[aefwsQ]{0,7}[vmq16]{0,3}") {
+        let mut board = Board::EMPTY;
+        let apart = cells().filter(|cell| cell.row % 2 == 0 && cell.column % 2 == 0);
+apart.zip(read_cells(&letters).unwrap()).for_each(|(cell, marble)| board[cell] = marble);
+        prop_assert_eq!(reason::wrong_counts(&board).is_none(), Plain::default().wins(&board));
+    }
+}
+
+#[test]
+fn the_heaps_hold_both_won_and_lost_games() {
+    let mut runner = proptest::test_runner::TestRunner::deterministic();
+    let boards = (0..100).map(|_| proptest::strategy::ValueTree::current(&heaps().new_tree(&mut runner).unwrap()));
+    let won = boards.filter(|board| Plain::default().wins(board)).count();
+    assert!((15..=90).contains(&won), "{won} of 100 are won");
+}

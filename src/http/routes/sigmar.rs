@@ -1,0 +1,75 @@
+//! Sigmar's Garden.
+
+use axum::response::Response;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::games::sigmar::{Answer, CheckRequest, Judgement, SolveRequest};
+use crate::http::Shared;
+use crate::http::extract::{JsonBody, Query, Solver};
+use crate::http::problem::Problem;
+use crate::http::reply::View;
+
+pub fn routes() -> OpenApiRouter<Shared> {
+    OpenApiRouter::new().routes(routes!(sigmar_solve)).routes(routes!(sigmar_check))
+}
+
+/// Clear a board
+///
+/// Finds the moves that clear a full deal or a game in progress, or proves that there are none and
+/// says why.
+#[utoipa::path(
+    post, path = "/sigmar/solve", tag = "Sigmar's Garden", params(View),
+    request_body(content = SolveRequest, examples(
+        ("A full deal" = (value = json!({"board": "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s."}))),
+        ("A game in progress" = (value = json!({"board": [
+            "......", ".......", "........", ".........", "....vq....", "....a6m....", "....s5....", ".........",
+            "........", ".......", "......",
+        ]}))),
+        ("A misread marble" = (value = json!({
+            "board": "....../......./......../........./....vq..../....a6v..../....s5..../........./......../......./......",
+        }))),
+    )),
+    responses((status = 200, description = "The solution, or why there is none.", content(
+        (Answer = "application/json"), (String = "image/svg+xml", example = "<svg>…</svg>"),
+    ))),
+)]
+async fn sigmar_solve(
+    solver: Solver,
+    Query(view): Query<View>,
+    JsonBody(request): JsonBody<SolveRequest>,
+) -> Result<Response, Problem> {
+    let puzzle = request.validate()?;
+    let answer = solver.run(puzzle.demand(), puzzle.time_limit(), move |budget| puzzle.solve(budget)).await?;
+    Ok(view.reply(&answer, || answer.picture()))
+}
+
+/// Judge a player's own moves
+///
+/// Finds the first illegal move, and says whether the game can still be won and by which next move.
+#[utoipa::path(
+    post, path = "/sigmar/check", tag = "Sigmar's Garden", params(View),
+    request_body(content = CheckRequest, examples(
+        ("A hint after one move" = (value = json!({
+            "board": "....../......./......../........./....vq..../....a6m..../....s5..../........./......../......./......",
+            "moves": [[[4, 4], [5, 6]]],
+        }))),
+        ("Gold too early" = (value = json!({
+            "board": "....../......./......../........./....vq..../....a6m..../....s5..../........./......../......./......",
+            "moves": [{"cells": [[4, 4], [5, 6]], "marbles": ["v", "m"]}, {"cells": [[5, 5]]}],
+        }))),
+    )),
+    responses((status = 200, description = "What the moves come to.", content(
+        (Judgement = "application/json"), (String = "image/svg+xml", example = "<svg>…</svg>"),
+    ))),
+)]
+async fn sigmar_check(
+    solver: Solver,
+    Query(view): Query<View>,
+    JsonBody(request): JsonBody<CheckRequest>,
+) -> Result<Response, Problem> {
+    let puzzle = request.validate()?;
+    let judgement =
+        solver.run(puzzle.demand(), puzzle.time_limit(), move |budget| puzzle.check(request.moves(), budget)).await?;
+    Ok(view.reply(&judgement, || judgement.picture()))
+}
