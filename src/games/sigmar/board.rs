@@ -99,7 +99,13 @@ impl Board {
     }
 
     pub(super) fn count(&self, marble: Marble) -> usize {
-        self.0.as_flattened().iter().filter(|&&other| other == Some(marble)).count()
+        // Summed as bytes, which vectorises.
+        self.0.as_flattened().iter().map(|&other| u8::from(other == Some(marble))).sum::<u8>().into()
+    }
+
+    /// By marble.
+    pub(super) fn counts(&self) -> [usize; Marble::ALL.len()] {
+        Marble::ALL.map(|marble| self.count(marble))
     }
 }
 

@@ -10,17 +10,19 @@ const MOST_NAMED: usize = 6;
 
 /// What is wrong with the numbers of marbles, if they cannot pair off.
 pub(super) fn wrong_counts(board: &Board) -> Option<String> {
-    let amount = |marble: Marble| match board.count(marble) {
+    let counts = board.counts();
+    let count = |marble: Marble| counts[marble as usize];
+    let amount = |marble: Marble| match count(marble) {
         0 => format!("no {marble}"),
         count => format!("{count} {marble}"),
     };
     let mut faults = Vec::new();
-    if board.count(Marble::Vitae) != board.count(Marble::Mors) {
+    if count(Marble::Vitae) != count(Marble::Mors) {
         faults.push(format!("{} but {}", amount(Marble::Vitae), amount(Marble::Mors)));
     }
     let base_metals: Vec<Marble> =
-        Marble::METALS[..5].iter().copied().filter(|&metal| board.count(metal) > 0).collect();
-    if board.count(Marble::Quicksilver) != base_metals.iter().map(|&metal| board.count(metal)).sum::<usize>() {
+        Marble::METALS[..5].iter().copied().filter(|&metal| count(metal) > 0).collect();
+    if count(Marble::Quicksilver) != base_metals.iter().map(|&metal| count(metal)).sum::<usize>() {
         let metals = if base_metals.is_empty() {
             "no metal from lead to silver".to_owned()
         } else {
@@ -29,9 +31,9 @@ pub(super) fn wrong_counts(board: &Board) -> Option<String> {
         faults.push(format!("{} but {metals}", amount(Marble::Quicksilver)));
     }
 
-    let (salts, quintessences) = (board.count(Marble::Salt), board.count(Marble::Quintessence));
+    let (salts, quintessences) = (count(Marble::Salt), count(Marble::Quintessence));
     let elements = |test: &dyn Fn(usize) -> bool| {
-        Vec::from_iter(Marble::ELEMENTS.into_iter().filter(|&kind| test(board.count(kind))))
+        Vec::from_iter(Marble::ELEMENTS.into_iter().filter(|&kind| test(count(kind))))
     };
     let (scarce, odd) = (elements(&|count| count < quintessences), elements(&|count| (count + quintessences) % 2 == 1));
     let beside = if quintessences > 0 { format!(" beside {}", amount(Marble::Quintessence)) } else { String::new() };

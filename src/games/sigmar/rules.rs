@@ -14,8 +14,11 @@ const AROUND: [(isize, isize); 6] = [(0, 1), (1, 1), (1, 0), (0, -1), (-1, -1), 
 pub(super) fn has_room(board: &Board, cell: Cell) -> bool {
     let neighbour =
         |(down, along)| cell_at(cell.row.checked_add_signed(down)?, diagonal(cell).checked_add_signed(along)?);
-    let gaps = AROUND.map(|step| neighbour(step).is_none_or(|other| board[other].is_none()));
-    (0..6).any(|first| (first..first + 3).all(|side| gaps[side % 6]))
+    let mut gaps = [false; 6];
+    for (gap, step) in gaps.iter_mut().zip(AROUND) {
+        *gap = neighbour(step).is_none_or(|other| board[other].is_none());
+    }
+    (0..6).any(|first| gaps[first] & gaps[(first + 1) % 6] & gaps[(first + 2) % 6])
 }
 
 /// The lower metal that has to go before `marble` can.
@@ -38,7 +41,7 @@ pub(super) fn is_match(marbles: &[Marble]) -> bool {
 
 /// Takes the marbles on `cells` and returns them, or says why that is illegal and changes nothing.
 pub(super) fn play(board: &mut Board, cells: &[Cell]) -> Result<Vec<Marble>, String> {
-    let mut marbles = Vec::new();
+    let mut marbles = Vec::with_capacity(cells.len());
     for (index, &cell) in cells.iter().enumerate() {
         if cells[..index].contains(&cell) {
             return Err(format!("{cell} is given twice"));

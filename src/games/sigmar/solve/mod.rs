@@ -15,7 +15,7 @@ use self::bits::{Set, cells_of, neighbours_of_ends};
 use self::dead::DeadSet;
 use self::deal::{Deal, Survey};
 use self::refuted::Refuted;
-use super::board::{Board, Marble};
+use super::board::Board;
 use super::reason;
 use crate::budget::{Budget, Demand, Meter, Spent};
 use crate::games::Cell;
@@ -44,8 +44,9 @@ pub(super) fn decide(board: &Board, budget: &Budget) -> Verdict<Vec<Vec<Cell>>> 
     }
     let deal = Deal::new(board);
     let cells = |taken: Set| {
-        let mut cells: Vec<Cell> = cells_of(taken).collect();
-        cells.sort_by_key(|&cell| board[cell] != Some(Marble::Quintessence));
+        let mut cells = Vec::with_capacity(taken.count_ones() as usize);
+        cells.extend(cells_of(taken & deal.quintessence));
+        cells.extend(cells_of(taken & !deal.quintessence));
         cells
     };
     let found = Search::new(&deal, budget).run().map(|line| Some(line?.into_iter().map(cells).collect()));
@@ -81,7 +82,7 @@ enum Stop {
 
 impl<'a> Search<'a> {
     fn new(deal: &'a Deal, budget: &'a Budget) -> Self {
-        let (line, untried, random) = (Vec::new(), Vec::new(), Xoshiro256PlusPlus::seed_from_u64(0));
+        let (line, untried, random) = (Vec::with_capacity(32), Vec::with_capacity(256), Xoshiro256PlusPlus::seed_from_u64(0));
         Self {
             deal,
             meter: Meter::new(budget),
