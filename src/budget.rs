@@ -95,7 +95,7 @@ impl Drop for Meter<'_> {
 
 /// The budget ran out before the work was done.
 #[derive(Debug)]
-pub(crate) struct Spent;
+pub struct Spent;
 
 /// What a search cost. The only part of an answer that may differ between runs.
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]

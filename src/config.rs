@@ -21,7 +21,34 @@ pub struct Settings {
     #[arg(long, env = "PUZZLED_MEMORY_MB", default_value_t = 1536, value_parser = value_parser!(u32).range(256..=1 << 24))]
     pub memory_mb: u32,
 
-    /// A key that game routes then require as `Authorization: Bearer KEY`. Repeat the flag, or
+    /// Where jobs are kept: sqlite://FILE, or postgres://USER:PASSWORD@HOST/DATABASE, which any
+    /// number of replicas may share.
+    #[arg(
+        long,
+        env = "PUZZLED_DATABASE",
+        value_name = "URL",
+        default_value = "sqlite://puzzled.db",
+        hide_env_values = true
+    )]
+    pub database: String,
+
+    /// A job whose worker is silent for this many seconds is taken over.
+    #[arg(long, env = "PUZZLED_JOB_LEASE_SECS", default_value_t = 15, value_parser = value_parser!(u32).range(1..=3600))]
+    pub job_lease_secs: u32,
+
+    /// Days for which a finished job is kept.
+    #[arg(long, env = "PUZZLED_JOB_RETENTION_DAYS", default_value_t = 30, value_parser = value_parser!(u32).range(1..=36_500))]
+    pub job_retention_days: u32,
+
+    /// Megabytes that one job's result may take.
+    #[arg(long, env = "PUZZLED_JOB_RESULT_MB", default_value_t = 128, value_parser = value_parser!(u32).range(1..=4096))]
+    pub job_result_mb: u32,
+
+    /// The most unfinished jobs, of all keys and replicas together.
+    #[arg(long, env = "PUZZLED_MAX_QUEUED_JOBS", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub max_queued_jobs: u32,
+
+    /// A key that game and job routes then require as `Authorization: Bearer KEY`. Repeat the flag, or
     /// separate keys with commas.
     #[arg(long, env = "PUZZLED_API_KEY", value_name = "KEY", value_delimiter = ',', hide_env_values = true)]
     pub api_key: Vec<String>,

@@ -11,4 +11,5 @@ pub mod config;
 pub mod games;
 pub mod http;
 pub mod input;
+mod jobs;
 mod simd;

@@ -9,7 +9,7 @@ use puzzled::http;
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
-/// Solves and checks puzzle game boards over HTTP. With no command, it serves.
+/// Solves, checks and generates puzzle game boards over HTTP. With no command, it serves.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true, about, long_about = None)]
 struct Cli {
@@ -45,15 +45,15 @@ fn main() -> ExitCode {
 #[tokio::main]
 async fn serve(settings: &Settings) -> io::Result<()> {
     start_logging(settings.log_format);
-    let router = http::router(settings)?;
     let shutdown = shutdown_signal()?;
     let listener = TcpListener::bind(settings.listen).await.map_err(|error| {
         io::Error::other(format!("cannot listen on {}: {error}; choose another with --listen", settings.listen))
     })?;
+    let server = http::Server::start(settings)?;
     let address = listener.local_addr()?;
     // A closed standard output is no reason to stop serving.
     let _ = writeln!(io::stdout(), "puzzled is serving on http://{address} (try it at http://{address}/docs)");
-    http::serve(listener, router, shutdown).await;
+    server.serve(listener, shutdown).await;
     Ok(())
 }
 

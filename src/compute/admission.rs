@@ -22,6 +22,21 @@ pub struct Permit {
     _held: [OwnedSemaphorePermit; 3],
 }
 
+/// Text that holds a permit for as long as it lives.
+pub struct Admitted(String, #[expect(dead_code, reason = "it is only held")] Permit);
+
+impl Permit {
+    pub fn attach_to(self, text: String) -> Admitted {
+        Admitted(text, self)
+    }
+}
+
+impl AsRef<[u8]> for Admitted {
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+}
+
 impl Lane {
     pub fn new(slots: usize, queue: usize, megabytes: u32) -> Self {
         Self {
@@ -31,6 +46,11 @@ impl Lane {
             total_megabytes: megabytes,
             places: Arc::new(Semaphore::new(slots + queue)),
         }
+    }
+
+    /// In bytes.
+    pub fn capacity(&self) -> usize {
+        (self.total_megabytes as usize) << 20
     }
 
     pub fn running(&self) -> usize {

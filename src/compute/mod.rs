@@ -1,7 +1,7 @@
 //! The bridge from async handlers to searches: admission, `spawn_blocking`, then rayon.
 //!
 //! Quick and long searches wait in separate lanes, so a quick one never queues behind a long one.
-//! A quick search stays on its blocking thread. A long one gets a rayon pool of its own, since
+//! A quick search stays on its blocking thread. A long one gets a rayon pool of its own, at a lower priority, since
 //! searches in a shared pool would steal each other's work and delay each other; it uses as many
 //! of that pool's threads as are its share at the moment.
 //!
@@ -9,15 +9,20 @@
 //! if that is not enough it starts over in the long one.
 
 mod admission;
+mod priority;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use self::admission::Lane;
+use self::admission::{Lane, Permit};
+pub use self::priority::Priority;
 use crate::budget::{Budget, Demand, Trial};
 
 /// The longest wait for a turn. Beyond it, a refusal serves the client better.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
+
+/// A result is in memory as stored items and as text, which may be longer.
+const RESULT_COPIES: u32 = 3;
 
 /// Why work gave no result.
 #[derive(Debug)]
@@ -35,14 +40,20 @@ pub struct Compute {
     threads: usize,
     quick: Lane,
     long: Arc<Lane>,
+    results: Lane,
 }
 
 impl Compute {
-    pub fn new(threads: usize, memory_mb: u32) -> Self {
+    pub fn new(threads: usize, memory_mb: u32, result_mb: u32) -> Self {
         // Twice as many quick slots as threads, so that one hard board does not hold up the rest.
         let quick = Lane::new(2 * threads, 64 * threads, memory_mb / 4);
         let long = Lane::new(threads.max(2), 4 * threads, memory_mb - memory_mb / 4);
-        Self { threads, quick, long: Arc::new(long) }
+        Self { threads, quick, long: Arc::new(long), results: Lane::new(256, 1024, RESULT_COPIES * result_mb + 16) }
+    }
+
+    /// Waits for room to write a job's result of `bytes`. One that was made under a higher limit goes alone.
+    pub async fn admit_result(&self, bytes: usize) -> Result<Permit, Failure> {
+        self.results.admit((RESULT_COPIES as usize * bytes).min(self.results.capacity()), LONGEST_WAIT).await
     }
 
     /// Runs `work` once there is room for `demand`. Dropping the future cancels the budget.
@@ -89,17 +100,20 @@ impl Compute {
         let task = tokio::task::spawn_blocking(move || {
             // The permit goes with the work, which outlives a client that hangs up.
             let _permit = permit;
-            if threads == 1 {
+            if !demand.is_long {
                 return Ok(work(&budget));
             }
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .start_handler(|_| Priority::LongSearch.apply())
+                .build();
             pool.map(|pool| pool.install(|| work(&budget))).map_err(|error| Failure::Crashed(error.to_string()))
         });
         task.await.map_err(|error| Failure::Crashed(error.to_string()))?
     }
 }
 
-struct CancelOnDrop(Budget);
+pub struct CancelOnDrop(pub Budget);
 
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
@@ -118,7 +132,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_on_any_thread_fails_only_its_own_work() {
-        let compute = Compute::new(2, 256);
+        let compute = Compute::new(2, 256, 1);
         for demand in [QUICK, LONG].repeat(5) {
             let work =
                 |budget: &Budget| budget.share_out(0..100, &mut Vec::<()>::new(), |(), task| assert_ne!(task, 50));
@@ -129,7 +143,7 @@ mod tests {
 
     #[tokio::test]
     async fn work_that_outgrows_its_trial_starts_over_in_the_long_lane() {
-        let compute = Compute::new(1, 256);
+        let compute = Compute::new(1, 256, 1);
         for (nodes, long_searches) in [(99, 0), (100, 1)] {
             let long = Arc::clone(&compute.long);
             let work = move |budget: &Budget| {
@@ -143,7 +157,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_hang_up_cancels_the_work_which_keeps_its_slot_until_it_ends() {
-        let compute = Compute::new(2, 256);
+        let compute = Compute::new(2, 256, 1);
         let ((started, has_started), (canceled, was_canceled)) = (oneshot::channel(), oneshot::channel());
         let (release, released) = std::sync::mpsc::channel();
         let work = move |budget: &Budget| {

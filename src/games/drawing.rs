@@ -102,6 +102,40 @@ pub fn framed(drawing: Group, size: Point, title: &str, note: &str) -> String {
     picture.to_string()
 }
 
+/// One level of a contact sheet.
+pub struct Tile {
+    pub drawing: Group,
+    pub size: Point,
+    pub caption: String,
+}
+
+/// A finished picture of many tiles at a smaller scale, in rows, numbered from `first`.
+pub fn sheet(tiles: Vec<Tile>, first: usize, title: &str, note: &str) -> String {
+    const SCALE: f64 = 0.7;
+    const WIDTH: f64 = 1700.0;
+    const CAPTION: Point = Point { x: 370.0, y: 26.0 };
+    const GAP: f64 = 24.0;
+    let (mut all, mut corner, mut size) = (Group::new(), Point::new(0.0, 0.0), Point::new(0.0, 0.0));
+    for (tile, number) in tiles.into_iter().zip(first..) {
+        let room = Point::new((tile.size.x * SCALE).max(CAPTION.x), tile.size.y * SCALE + CAPTION.y);
+        if corner.x > 0.0 && corner.x + room.x > WIDTH {
+            corner = Point::new(0.0, size.y + GAP);
+        }
+        let caption =
+            label(&format!("{number}: {}", tile.caption), corner + Point::new(0.0, CAPTION.y / 2.0), 14.0, INK);
+        let place = format!("translate({}) scale({SCALE})", corner + Point::new(0.0, CAPTION.y));
+        all = all.add(caption.set("text-anchor", "start")).add(tile.drawing.set("transform", place));
+        size = Point::new(size.x.max(corner.x + room.x), size.y.max(corner.y + room.y));
+        corner.x += room.x + GAP;
+    }
+    framed(all, size, title, note)
+}
+
+/// `text` without the characters that XML forbids.
+pub fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+}
+
 fn wrapped(text: &str, letters_per_line: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
@@ -122,7 +156,7 @@ pub fn badge(text: &str, at: Point, radius: f64, colour: &str) -> Group {
 /// Bold text centred on `at`.
 pub fn label(text: &str, at: Point, size: f64, colour: &str) -> Text {
     // The baseline is moved by hand, since not every renderer knows `dominant-baseline`.
-    Text::new(text)
+    Text::new(printable(text))
         .set("x", rounded(at.x))
         .set("y", rounded(at.y + 0.36 * size))
         .set("font-size", rounded(size))

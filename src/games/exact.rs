@@ -18,6 +18,40 @@ pub enum Status {
     TimedOut,
 }
 
+/// The solutions that a search found, and whether those are all.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Count {
+    pub found: u64,
+    pub is_exact: bool,
+}
+
+/// Why a counting search ended before it had seen everything.
+#[derive(Debug)]
+pub(super) enum Stop {
+    /// It found as many solutions as were asked for.
+    Limit,
+    /// It visited as many positions as it was allowed.
+    Patience,
+    Spent,
+}
+
+impl From<Spent> for Stop {
+    fn from(Spent: Spent) -> Self {
+        Self::Spent
+    }
+}
+
+impl Count {
+    /// The outcome of a search with limited patience: `None` if that ran out.
+    pub fn settled(found: u64, end: Result<(), Stop>) -> Result<Option<Self>, Spent> {
+        match end {
+            Err(Stop::Spent) => Err(Spent),
+            Err(Stop::Patience) => Ok(None),
+            end => Ok(Some(Self { found, is_exact: end.is_ok() })),
+        }
+    }
+}
+
 /// What an exact search found out.
 pub(super) enum Verdict<Solution> {
     Solved(Solution),

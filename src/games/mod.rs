@@ -1,6 +1,10 @@
 //! The games: pure and synchronous, with no knowledge of HTTP.
 
+pub mod batch;
+mod bits;
+pub mod cards;
 mod cell;
+mod difficulty;
 mod drawing;
 mod exact;
 mod hash;
@@ -11,6 +15,7 @@ pub mod sigmar;
 mod wording;
 
 pub use cell::Cell;
+pub use difficulty::{Difficulty, Solutions};
 pub use exact::Status;
 pub use rows::Rows;
 

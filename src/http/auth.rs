@@ -6,13 +6,18 @@ use axum::extract::{Request, State};
 use axum::http::header::AUTHORIZATION;
 use axum::middleware::Next;
 use axum::response::Response;
+use sha2::{Digest as _, Sha256};
 use subtle::{Choice, ConstantTimeEq};
 
 use super::Shared;
 use super::problem::{Code, Problem};
+use crate::jobs::Owner;
 
 /// With no keys, everyone is let in.
-pub struct Keys(Vec<String>);
+pub struct Keys(Vec<Digest>);
+
+/// Keys are compared by their digests, which hides their lengths too.
+type Digest = [u8; 32];
 
 impl Keys {
     pub fn new(keys: &[String]) -> io::Result<Self> {
@@ -23,25 +28,28 @@ impl Keys {
                 "--api-key must be one or more ASCII letters, digits or signs, without spaces",
             ));
         }
-        Ok(Self(keys))
+        Ok(Self(keys.iter().map(|key| Sha256::digest(key).into()).collect()))
     }
 
-    fn admit(&self, authorization: Option<&str>) -> Result<(), &'static str> {
+    fn admit(&self, authorization: Option<&str>) -> Result<Owner, &'static str> {
         if self.0.is_empty() {
-            return Ok(());
+            return Ok(Owner::default());
         }
         let bearer = authorization.and_then(|value| value.split_once(' '));
         let Some((_, given)) = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) else {
             return Err("this service needs a key; send the header Authorization: Bearer KEY");
         };
-        let matches = self.0.iter().map(|key| key.as_bytes().ct_eq(given.trim().as_bytes()));
+        let given: Digest = Sha256::digest(given.trim()).into();
+        let matches = self.0.iter().map(|key| key.ct_eq(&given));
         let is_known = matches.fold(Choice::from(0), |any, this| any | this);
-        if is_known.into() { Ok(()) } else { Err("the key is not one of this service's") }
+        let owner = || Owner(given.iter().map(|byte| format!("{byte:02x}")).collect());
+        if is_known.into() { Ok(owner()) } else { Err("the key is not one of this service's") }
     }
 }
 
-pub async fn require_key(State(service): State<Shared>, request: Request, next: Next) -> Result<Response, Problem> {
+pub async fn require_key(State(service): State<Shared>, mut request: Request, next: Next) -> Result<Response, Problem> {
     let authorization = request.headers().get(AUTHORIZATION).and_then(|value| value.to_str().ok());
-    service.keys.admit(authorization).map_err(|detail| Problem::new(Code::Unauthorized, detail))?;
+    let owner = service.keys.admit(authorization).map_err(|detail| Problem::new(Code::Unauthorized, detail))?;
+    request.extensions_mut().insert(owner);
     Ok(next.run(request).await)
 }

@@ -63,7 +63,7 @@ impl<T> JsonOrText<T> {
     }
 }
 
-async fn read_body(request: Request) -> Result<Bytes, Problem> {
+pub async fn read_body(request: Request) -> Result<Bytes, Problem> {
     let too_large = |size: &str| {
         Problem::new(Code::BodyTooLarge, format!("the body has {size} bytes, but may have {LARGEST_BODY} at most"))
     };

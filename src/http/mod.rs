@@ -2,6 +2,7 @@
 
 mod auth;
 mod extract;
+mod jobs;
 mod metrics;
 mod observe;
 mod problem;
@@ -15,19 +16,22 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::middleware::from_fn_with_state;
+use tokio::net::TcpListener;
+use tokio::task::JoinHandle;
 use tower_http::catch_panic::CatchPanicLayer;
 
-pub use server::serve;
 pub use spec::openapi_json;
 
 use self::auth::Keys;
 use self::metrics::Metrics;
 use crate::compute::Compute;
 use crate::config::Settings;
+use crate::jobs::Queue;
 
 /// What handlers share.
 struct Service {
     compute: Compute,
+    queue: Arc<Queue>,
     keys: Keys,
     metrics: Metrics,
     base_path: String,
@@ -36,22 +40,53 @@ struct Service {
 
 type Shared = Arc<Service>;
 
-/// Every route, ready to [`serve`]. It fails if the settings cannot work.
-pub fn router(settings: &Settings) -> io::Result<Router> {
-    let service = Arc::new(Service {
-        compute: Compute::new(settings.thread_count(), settings.memory_mb),
-        keys: Keys::new(&settings.api_key)?,
-        metrics: Metrics::new(),
-        base_path: settings.base_path.clone(),
-        openapi_json: openapi_json(&settings.base_path),
-    });
-    Ok(Router::from(routes::games())
-        .route_layer(from_fn_with_state(service.clone(), auth::require_key))
-        .merge(routes::status::routes())
-        .merge(routes::docs::routes())
-        .fallback(routes::not_found)
-        .method_not_allowed_fallback(routes::wrong_method)
-        .layer(CatchPanicLayer::custom(problem::from_panic))
-        .layer(from_fn_with_state(service.clone(), observe::observe))
-        .with_state(service))
+/// The service, with its job worker running.
+pub struct Server {
+    service: Shared,
+    worker: JoinHandle<()>,
+}
+
+impl Server {
+    /// Needs a tokio runtime. It fails if the settings cannot work, but not if the database is away.
+    pub fn start(settings: &Settings) -> io::Result<Self> {
+        let keys = Keys::new(&settings.api_key)?;
+        let (queue, worker) = Queue::start(settings)?;
+        let service = Service {
+            compute: Compute::new(settings.thread_count(), settings.memory_mb, settings.job_result_mb),
+            queue,
+            keys,
+            metrics: Metrics::new(),
+            base_path: settings.base_path.clone(),
+            openapi_json: openapi_json(&settings.base_path),
+        };
+        Ok(Self { service: Arc::new(service), worker })
+    }
+
+    /// Every route.
+    pub fn router(&self) -> Router {
+        Router::from(routes::games())
+            .route_layer(from_fn_with_state(self.service.clone(), auth::require_key))
+            .merge(routes::status::routes())
+            .merge(routes::docs::routes())
+            .fallback(routes::not_found)
+            .method_not_allowed_fallback(routes::wrong_method)
+            .layer(CatchPanicLayer::custom(problem::from_panic))
+            .layer(from_fn_with_state(self.service.clone(), observe::observe))
+            .with_state(self.service.clone())
+    }
+
+    /// Serves until `shutdown` completes. Then it hands its job back, answers the requests in hand,
+    /// and returns.
+    pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
+        let queue = &self.service.queue;
+        let stop = async {
+            shutdown.await;
+            queue.stop();
+        };
+        server::serve(listener, self.router(), stop).await;
+        if let Err(error) = self.worker.await {
+            tracing::error!(%error, "the job worker had died");
+        }
+        queue.store.close().await;
+    }
 }

@@ -11,10 +11,11 @@ use utoipa::ToSchema;
 
 use crate::compute::Failure;
 use crate::input::{Fault, Invalid};
+use crate::jobs::{Cause, JobError, Refusal, Unavailable};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
-/// The kind of problem. A code keeps its meaning and its status; a later release may add codes.
+/// The kind of problem. A code keeps its meaning; a later release may add codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = ProblemCode, example = "invalid_value")]
@@ -30,8 +31,14 @@ pub enum Code {
     InvalidValue,
     SearchTooLarge,
     NoSolution,
+    IdempotencyKeyReused,
+    Infeasible,
+    ResultTooLarge,
     Internal,
+    WorkersLost,
     Overloaded,
+    QueueFull,
+    DatabaseUnavailable,
 }
 
 impl Code {
@@ -43,11 +50,16 @@ impl Code {
             Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             Code::BodyTimeout => StatusCode::REQUEST_TIMEOUT,
             Code::BodyTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Code::MissingField | Code::UnknownField | Code::InvalidValue | Code::SearchTooLarge | Code::NoSolution => {
-                StatusCode::UNPROCESSABLE_ENTITY
-            }
-            Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
-            Code::Overloaded => StatusCode::SERVICE_UNAVAILABLE,
+            Code::MissingField
+            | Code::UnknownField
+            | Code::InvalidValue
+            | Code::SearchTooLarge
+            | Code::NoSolution
+            | Code::IdempotencyKeyReused
+            | Code::Infeasible
+            | Code::ResultTooLarge => StatusCode::UNPROCESSABLE_ENTITY,
+            Code::Internal | Code::WorkersLost => StatusCode::INTERNAL_SERVER_ERROR,
+            Code::Overloaded | Code::QueueFull | Code::DatabaseUnavailable => StatusCode::SERVICE_UNAVAILABLE,
         }
     }
 }
@@ -75,9 +87,25 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(code: Code, detail: impl Into<String>) -> Self {
-        let status = code.status();
+        Self::with_status(code, code.status(), detail)
+    }
+
+    pub fn status(&self) -> StatusCode {
+        StatusCode::from_u16(self.status).expect("it was made from one")
+    }
+
+    fn with_status(code: Code, status: StatusCode, detail: impl Into<String>) -> Self {
         let title = status.canonical_reason().unwrap_or("Error");
         Self { title, status: status.as_u16(), code, detail: detail.into(), field: None }
+    }
+
+    fn blaming(self, field: Option<String>) -> Self {
+        // Many clients show only the detail.
+        let detail = match &field {
+            Some(field) if !self.detail.contains(field) => format!("{field}: {}", self.detail),
+            _ => self.detail,
+        };
+        Self { field, detail, ..self }
     }
 
     fn internal(cause: &str) -> Self {
@@ -94,12 +122,7 @@ impl From<Invalid> for Problem {
             Fault::UnknownField => Code::UnknownField,
             Fault::InvalidValue => Code::InvalidValue,
         };
-        // Many clients show only the detail.
-        let detail = match &field {
-            Some(field) if !detail.contains(field) => format!("{field}: {detail}"),
-            _ => detail,
-        };
-        Self { field, ..Self::new(code, detail) }
+        Self::new(code, detail).blaming(field)
     }
 }
 
@@ -119,11 +142,54 @@ impl From<Failure> for Problem {
     }
 }
 
+impl From<Unavailable> for Problem {
+    fn from(Unavailable: Unavailable) -> Self {
+        Self::new(
+            Code::DatabaseUnavailable,
+            "the job database is away or full, as the service's log tells; solves still work",
+        )
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Invalid(invalid) => invalid.into(),
+            Refusal::KeyReused(id) => {
+                let detail = format!("this Idempotency-Key made the job {id} from another request; send a new key");
+                Self { field: Some("Idempotency-Key".to_owned()), ..Self::new(Code::IdempotencyKeyReused, detail) }
+            }
+            Refusal::Full(most) => Self::new(
+                Code::QueueFull,
+                format!("the queue is full with {most} unfinished jobs; try later, or cancel some"),
+            ),
+            Refusal::Unavailable => Unavailable.into(),
+        }
+    }
+}
+
+impl From<JobError> for Problem {
+    fn from(JobError { cause, field, detail }: JobError) -> Self {
+        let problem = match cause {
+            Cause::Infeasible => Self::new(Code::Infeasible, detail),
+            // A 404 would say that the job is gone.
+            Cause::NotFound => Self::with_status(Code::NotFound, StatusCode::UNPROCESSABLE_ENTITY, detail),
+            Cause::ResultTooLarge => Self::new(Code::ResultTooLarge, detail),
+            Cause::WorkersLost => Self::new(Code::WorkersLost, detail),
+            Cause::Internal => Self::new(Code::Internal, detail),
+        };
+        problem.blaming(field)
+    }
+}
+
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let mut response = (self.code.status(), [(CONTENT_TYPE, MEDIA_TYPE)], Json(&self)).into_response();
+        let mut response = (self.status(), [(CONTENT_TYPE, MEDIA_TYPE)], Json(&self)).into_response();
         match self.code {
             Code::Overloaded => response.headers_mut().insert(RETRY_AFTER, HeaderValue::from_static("1")),
+            Code::QueueFull | Code::DatabaseUnavailable => {
+                response.headers_mut().insert(RETRY_AFTER, HeaderValue::from_static("5"))
+            }
             Code::Unauthorized => response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
             _ => None,
         };

@@ -16,9 +16,13 @@ const REPEATED: &str = " is repeated";
 /// Names ignore case, `null` means the default, and `50.0` is a whole number. An unknown or
 /// repeated field is refused.
 pub fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
+    from_value(parse_json(bytes)?)
+}
+
+pub(crate) fn parse_json(bytes: &[u8]) -> Result<Value, Invalid> {
     let text = decode(bytes);
     let Unambiguous(value) = serde_json::from_str(&text).map_err(|error| unreadable(&text, &error))?;
-    from_value(value)
+    Ok(value)
 }
 
 pub(crate) fn from_value<T: DeserializeOwned>(value: Value) -> Result<T, Invalid> {

@@ -66,13 +66,21 @@ impl<'de> Deserializer<'de> for Lenient {
         match self.0 {
             Value::Null => visitor.visit_unit(),
             Value::Bool(flag) => visitor.visit_bool(flag),
-            Value::Number(number) => match number.as_i64() {
-                Some(whole) => visitor.visit_i64(whole),
-                None => visitor.visit_f64(number.as_f64().unwrap_or(f64::NAN)),
+            Value::Number(number) => match (number.as_i64(), number.as_u64()) {
+                (Some(whole), _) => visitor.visit_i64(whole),
+                (_, Some(large)) => visitor.visit_u64(large),
+                _ => visitor.visit_f64(number.as_f64().unwrap_or(f64::NAN)),
             },
             Value::String(text) => visitor.visit_string(text),
             Value::Array(items) => visitor.visit_seq(Items(items.into_iter().enumerate())),
+            Value::Object(object) => visitor.visit_map(Entries { keeps_nulls: true, ..Entries::new(object, None) }),
+        }
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Invalid> {
+        match self.0 {
             Value::Object(object) => visitor.visit_map(Entries::new(object, None)),
+            _ => self.mismatch("an object"),
         }
     }
 
@@ -81,7 +89,6 @@ impl<'de> Deserializer<'de> for Lenient {
         deserialize_f64: is_number, "a number";
         deserialize_string: is_string, "a string";
         deserialize_seq: is_array, "a list";
-        deserialize_map: is_object, "an object";
     }
 
     fn deserialize_i64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Invalid> {
@@ -149,12 +156,14 @@ struct Entries {
     entries: serde_json::map::IntoIter,
     /// The fields of a struct; a map takes any key.
     fields: Option<&'static [&'static str]>,
+    /// In a request's own fields `null` means the default, but a user's data keeps it.
+    keeps_nulls: bool,
     pending: (String, Value),
 }
 
 impl Entries {
     fn new(object: Map<String, Value>, fields: Option<&'static [&'static str]>) -> Self {
-        Self { entries: object.into_iter(), fields, pending: Default::default() }
+        Self { entries: object.into_iter(), fields, keeps_nulls: false, pending: Default::default() }
     }
 }
 
@@ -170,7 +179,7 @@ impl<'de> MapAccess<'de> for Entries {
                 })?;
                 field.clone_into(&mut key);
             }
-            if !value.is_null() {
+            if self.keeps_nulls || !value.is_null() {
                 self.pending = (key, value);
                 return seed.deserialize(StrDeserializer::new(&self.pending.0)).map(Some);
             }

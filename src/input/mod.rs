@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub use json::from_json;
-pub(crate) use json::from_value;
+pub(crate) use json::{from_value, parse_json};
 pub(crate) use query::from_query;
 pub(crate) use text::decode;
 
@@ -93,14 +93,16 @@ pub(crate) fn time_limit(millis: Option<i64>) -> Result<Duration, Invalid> {
     Ok(Duration::from_millis(within("time_limit_ms", millis, 1..=60_000)?.unwrap_or(5000) as u64))
 }
 
-/// The `count_limit` field of the exact solvers. The most is the largest that JavaScript keeps.
+/// The largest whole number that JavaScript keeps.
+pub(crate) const LARGEST_WHOLE: usize = ((1u64 << 53) - 1) as usize;
+
+/// The `count_limit` field of the exact solvers.
 pub(crate) fn count_limit(limit: Option<i64>) -> Result<u64, Invalid> {
-    let most = usize::try_from((1u64 << 53) - 1).unwrap_or(usize::MAX);
-    Ok(within("count_limit", limit, 1..=most)?.unwrap_or(1) as u64)
+    Ok(within("count_limit", limit, 1..=LARGEST_WHOLE)?.unwrap_or(1) as u64)
 }
 
 /// A name as it is compared: case, stray spaces, hyphens and the spelling of colour do not count.
-fn fold_name(name: &str) -> String {
+pub(crate) fn fold_name(name: &str) -> String {
     name.trim().to_lowercase().replace(['-', ' '], "_").replace("color", "colour")
 }
 

@@ -6,12 +6,14 @@ use axum::http::{HeaderMap, Request};
 use clap::Parser;
 use http_body_util::BodyExt;
 use puzzled::config::Settings;
+use puzzled::http::Server;
 use serde_json::Value;
+use tempfile::TempDir;
 use tower::ServiceExt;
 
 pub const BOARD: &str = "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR";
 
-pub struct Client(Router);
+pub struct Client(Router, #[expect(dead_code, reason = "it holds the database")] TempDir);
 
 pub struct Reply {
     pub status: u16,
@@ -21,7 +23,10 @@ pub struct Reply {
 
 impl Client {
     pub fn new(flags: &[&str]) -> Self {
-        Self(puzzled::http::router(&Settings::parse_from([&["puzzled"], flags].concat())).unwrap())
+        let folder = tempfile::tempdir().unwrap();
+        let database = format!("--database=sqlite://{}/jobs.db", folder.path().display());
+        let settings = Settings::parse_from([&["puzzled", &database], flags].concat());
+        Self(Server::start(&settings).unwrap().router(), folder)
     }
 
     pub async fn send(&self, request: axum::http::request::Builder, body: impl Into<Body>) -> Reply {

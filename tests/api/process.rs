@@ -5,22 +5,41 @@ use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use crate::client::BOARD;
 
-struct Service {
-    process: Child,
-    address: String,
+pub struct Service {
+    pub process: Child,
+    pub address: String,
+    _folder: TempDir,
 }
 
 impl Service {
-    fn start() -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_puzzled"));
-        command.env_clear().env("PUZZLED_LISTEN", "127.0.0.1:0").env("PUZZLED_LOG_FORMAT", "json");
+    /// In a folder of its own. Its log is piped, and holds only warnings unless `variables` say otherwise.
+    pub fn start(variables: &[(&str, &str)]) -> Self {
+        let (mut command, folder) = (Command::new(env!("CARGO_BIN_EXE_puzzled")), tempfile::tempdir().unwrap());
+        command.current_dir(&folder).env_clear().env("PUZZLED_LISTEN", "127.0.0.1:0").env("PUZZLED_LOG_FORMAT", "json");
+        command.env("RUST_LOG", "warn").envs(variables.iter().copied());
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let greeting = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let address = greeting.split(' ').find_map(|word| word.strip_prefix("http://")).unwrap().to_owned();
-        Self { process, address }
+        Self { process, address, _folder: folder }
+    }
+
+    /// Sends a request such as `GET /jobs`, and gives the status and the JSON.
+    pub fn call(&self, request: &str, body: &Value) -> (u16, Value) {
+        let (mut link, body, mut reply) = (TcpStream::connect(&self.address).unwrap(), body.to_string(), String::new());
+        write!(link, "{request} HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        link.read_to_string(&mut reply).unwrap();
+        let (head, body) = reply.split_once("\r\n\r\n").unwrap();
+        (head[9..12].parse().unwrap(), serde_json::from_str(body).unwrap_or_default())
+    }
+
+    pub fn signal(&self, name: &str) {
+        assert!(
+            Command::new("sh").args(["-c", &format!("kill -{name} {}", self.process.id())]).status().unwrap().success()
+        );
     }
 
     /// Returns once the service is reading the request, which it shows by asking for the body.
@@ -46,10 +65,9 @@ impl Drop for Service {
 
 #[test]
 fn sigterm_answers_the_request_in_hand_and_exits_with_0() {
-    let mut service = Service::start();
+    let mut service = Service::start(&[]);
     let mut link = service.begin_solve(500);
-    let kill = Command::new("sh").args(["-c", &format!("kill -TERM {}", service.process.id())]).status();
-    assert!(kill.unwrap().success());
+    service.signal("TERM");
     let mut reply = String::new();
     link.read_to_string(&mut reply).unwrap();
     assert!(reply.starts_with("HTTP/1.1 200") && reply.contains("\"timed_out\":true"), "{reply}");
@@ -58,7 +76,7 @@ fn sigterm_answers_the_request_in_hand_and_exits_with_0() {
 
 #[test]
 fn a_hang_up_ends_the_request_and_is_logged() {
-    let mut service = Service::start();
+    let mut service = Service::start(&[("RUST_LOG", "info")]);
     drop(service.begin_solve(60_000));
     let line = BufReader::new(service.process.stderr.take().unwrap()).lines().next().unwrap().unwrap();
     let line: Value = serde_json::from_str(&line).unwrap();

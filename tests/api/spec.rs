@@ -25,31 +25,41 @@ fn example(field: &Value) -> Option<&Value> {
     keyword(field, "example").or_else(|| keyword(field, "examples")?.get(0))
 }
 
-/// Each POST route with its JSON request's content and its answer's schema.
-fn post_routes(spec: &Value) -> Vec<(&String, &Value, &Value)> {
+/// Each route with a body, with its JSON request's content and its answer's schema. For a job, the
+/// path waits for it to finish.
+fn post_routes(spec: &Value) -> Vec<(String, &Value, &Value)> {
     let posts = entries(&spec["paths"]).filter_map(|(path, item)| Some((path, item.get("post")?)));
-    let routes = posts.map(|(path, operation)| {
-        let answer = &operation["responses"]["200"]["content"]["application/json"]["schema"];
-        (path, &operation["requestBody"]["content"]["application/json"], answer)
+    let routes = posts.filter(|(_, operation)| operation["requestBody"].is_object()).map(|(path, operation)| {
+        let (status, query) =
+            if operation["responses"]["202"].is_object() { ("202", "?wait=300") } else { ("200", "") };
+        let answer = &operation["responses"][status]["content"]["application/json"]["schema"];
+        (format!("{path}{query}"), &operation["requestBody"]["content"]["application/json"], answer)
     });
     routes.collect()
 }
 
 /// Every field of `value` is in `schema`, and every required one is in `value`.
-fn assert_described(spec: &Value, schema: &Value, value: &Value) {
+fn check_described(spec: &Value, schema: &Value, value: &Value) -> Result<(), String> {
     let schema = resolve(spec, schema);
+    if let Some(forms) = schema["oneOf"].as_array() {
+        let faults: Vec<String> = forms.iter().filter_map(|form| check_described(spec, form, value).err()).collect();
+        return if faults.len() < forms.len() { Ok(()) } else { Err(faults.join(", or ")) };
+    } else if !schema["additionalProperties"].is_null() && schema["additionalProperties"] != false {
+        return Ok(());
+    }
     for item in value.as_array().into_iter().flatten() {
-        assert_described(spec, &schema["items"], item);
+        check_described(spec, &schema["items"], item)?;
     }
     let parts =
         schema["allOf"].as_array().map_or(vec![schema], |all| all.iter().map(|part| resolve(spec, part)).collect());
     for (name, field) in entries(value) {
         let described = parts.iter().find_map(|part| part["properties"].get(name));
-        assert_described(spec, described.unwrap_or_else(|| panic!("{name} is not in the spec")), field);
+        check_described(spec, described.ok_or(format!("{name} is not in the spec"))?, field)?;
     }
     for name in parts.iter().filter_map(|part| part["required"].as_array()).flatten() {
-        assert!(value.get(name.as_str().unwrap()).is_some(), "{name} is not in the answer");
+        value.get(name.as_str().unwrap()).ok_or(format!("{name} is not in the answer"))?;
     }
+    Ok(())
 }
 
 #[test]
@@ -71,7 +81,8 @@ fn every_route_and_field_has_a_description_and_an_example() {
         let parts = schema["allOf"].as_array().into_iter().flatten().chain([schema]);
         for (field_name, field) in parts.flat_map(|part| entries(&part["properties"])) {
             // An object, or a list of them, is shown by the examples of its own fields.
-            let inner = resolve(&spec, field.get("items").or(field["oneOf"].get(0)).unwrap_or(field));
+            let form = field["oneOf"].as_array().and_then(|forms| forms.iter().find(|form| form["type"] != "null"));
+            let inner = resolve(&spec, field.get("items").or(form).unwrap_or(field));
             let has_example = [field, inner].iter().any(|at| example(at).is_some());
             assert!(keyword(field, "description").is_some(), "{name}.{field_name} has no description");
             assert!(has_example || inner["properties"].is_object(), "{name}.{field_name} has no example");
@@ -85,12 +96,13 @@ async fn every_example_is_answered_as_described() {
     for (path, request, answer) in post_routes(&spec) {
         assert_ne!(entries(&request["examples"]).count(), 0, "{path} has no example");
         for (name, example) in entries(&request["examples"]) {
-            let reply = post(path, &example["value"]).await;
+            let reply = post(&path, &example["value"]).await;
             assert_eq!(reply.status, 200, "{name}: {}", reply.text);
-            assert_described(&spec, answer, &reply.json());
+            assert_eq!(check_described(&spec, answer, &reply.json()), Ok(()), "{name}");
+            assert!(reply.json()["error"].is_null(), "{name}: {}", reply.text);
         }
     }
-    for (path, _) in entries(&spec["paths"]).filter(|(_, item)| item.get("get").is_some()) {
+    for (path, _) in entries(&spec["paths"]).filter(|(path, item)| item.get("get").is_some() && !path.contains('{')) {
         assert_eq!(Client::new(&[]).get(path).await.status, 200, "{path}");
     }
 }
@@ -102,14 +114,14 @@ async fn every_fields_example_is_accepted_and_its_limits_are_enforced() {
         let schema = resolve(&spec, &request["schema"]);
         let required = schema["required"].as_array().into_iter().flatten().map(|name| name.as_str().unwrap());
         // A Lazor level has two forms, neither of them required, which exclude each other.
-        let level_fields = |name: &str| match (path.starts_with("/lazor"), name) {
+        let level_fields = |name: &str| match (schema["properties"]["bff"].is_object(), name) {
             (false, _) | (_, "bff") => vec![],
             _ => vec!["grid", "lasers", "targets"],
         };
         for (name, field) in entries(&schema["properties"]) {
             let needed = required.clone().chain(level_fields(name));
             let least: Value = needed.map(|name| (name, example(&schema["properties"][name]).cloned())).collect();
-            let post_with = async |value: Value| post(path, &with(least.clone(), json!({name: value}))).await;
+            let post_with = async |value: Value| post(&path, &with(least.clone(), json!({name: value}))).await;
             if let Some(example) = example(field) {
                 let reply = post_with(example.clone()).await;
                 assert_eq!(reply.status, 200, "{path} {name}: {}", reply.text);

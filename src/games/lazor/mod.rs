@@ -12,6 +12,7 @@
 
 mod answer;
 mod board;
+mod generate;
 mod notation;
 mod picture;
 mod request;
@@ -20,4 +21,7 @@ mod solve;
 
 pub use answer::{Answer, Judgement, Placement};
 pub use board::{Block, Grid, Laser, Point};
+pub use generate::{GenerateRequest, GeneratedLevel, Generator};
+pub use notation::level_file;
+pub use picture::contact_sheet;
 pub use request::{Blocks, CheckRequest, Puzzle, SolveRequest};

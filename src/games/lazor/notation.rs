@@ -1,6 +1,8 @@
 //! Grids as text, and `.bff` files as people really save them.
 
+use super::GeneratedLevel;
 use super::board::{Block, Grid, LONGEST_SIDE, Laser, Level, Point, Tile};
+use crate::games::difficulty::caption;
 use crate::games::rows::letters;
 use crate::input::shorten;
 
@@ -54,6 +56,11 @@ pub(super) fn write_bff(level: &Level) -> String {
     lines.extend(level.lasers.iter().map(|Laser { x, y, dx, dy }| format!("L {x} {y} {dx} {dy}")));
     lines.extend(level.targets.iter().map(|Point { x, y }| format!("P {x} {y}")));
     lines.join("\n") + "\n"
+}
+
+/// A generated level as a `.bff` file, under a comment with its number and grade.
+pub fn level_file(level: &GeneratedLevel, number: usize) -> String {
+    format!("# Level {number}: {}\n{}", caption(level.solution_count, true), level.bff)
 }
 
 /// A refusal names its line, counted from 1.

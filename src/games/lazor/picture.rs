@@ -3,8 +3,11 @@
 use svg::node::element::{Circle, Group, Rectangle};
 
 use super::board::{self, Block, Grid, Level, Tile};
-use super::{Answer, Judgement, rules};
-use crate::games::drawing::{Point, framed, label, polyline};
+use super::notation::read_bff;
+use super::request::read_grid;
+use super::{Answer, GeneratedLevel, Judgement, rules};
+use crate::games::difficulty::caption;
+use crate::games::drawing::{self, Point, framed, label, polyline, sheet};
 use crate::games::wording::counted;
 use crate::games::{Cell, Status};
 
@@ -40,7 +43,22 @@ impl Judgement {
     }
 }
 
+/// Solved levels side by side, as an SVG picture. The first has the number `first`.
+pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
+    let tile = |made: &GeneratedLevel| {
+        let (level, grid) = (read_bff(&made.bff).ok()?, read_grid("solution", &made.solution).ok()?);
+        let (drawing, size) = drawing(&level, &grid, &rules::trace(&grid, &level.lasers));
+        Some(drawing::Tile { drawing, size, caption: caption(made.solution_count, true) })
+    };
+    sheet(levels.iter().map(|made| tile(made).expect("a generated level is valid")).collect(), first, title, KEY)
+}
+
 fn picture(level: &Level, grid: &Grid, beams: &[Vec<board::Point>], title: &str, reason: Option<&str>) -> String {
+    let (drawing, size) = drawing(level, grid, beams);
+    framed(drawing, size, title, reason.unwrap_or(KEY))
+}
+
+fn drawing(level: &Level, grid: &Grid, beams: &[Vec<board::Point>]) -> (Group, Point) {
     let mut drawing =
         grid.cells().fold(Group::new(), |group, cell| group.add(tile(grid[cell], level.grid[cell], cell)));
     for beam in beams {
@@ -58,8 +76,7 @@ fn picture(level: &Level, grid: &Grid, beams: &[Vec<board::Point>], title: &str,
         let source = Circle::new().set("r", 7).set("fill", BEAM).set("stroke", "#fff").set("stroke-width", 2);
         drawing = drawing.add(polyline([at, at + heading * 11.0], "#fff", 3.5)).add(at.centring(source));
     }
-    let size = Point::new(grid.width as f64, grid.height as f64) * CELL + Point::new(BORDER, BORDER) * 2.0;
-    framed(drawing, size, title, reason.unwrap_or(KEY))
+    (drawing, Point::new(grid.width as f64, grid.height as f64) * CELL + Point::new(BORDER, BORDER) * 2.0)
 }
 
 fn place(point: board::Point) -> Point {

@@ -29,6 +29,18 @@ pub struct Blocks {
     pub refract: Option<i64>,
 }
 
+impl Blocks {
+    /// By kind.
+    pub(super) fn counts(self) -> Result<[usize; 3], Invalid> {
+        let mut counts = [0; 3];
+        for (block, count) in Block::ALL.into_iter().zip([self.reflect, self.opaque, self.refract]) {
+            let count = within(block.name(), count, 0..=MOST_BLOCKS).map_err(|invalid| invalid.inside("blocks"))?;
+            counts[block as usize] = count.unwrap_or(0);
+        }
+        Ok(counts)
+    }
+}
+
 /// Declares a request with the fields that solving and checking share, then its own.
 macro_rules! request {
     ($(#[$attribute:meta])* $name:ident { $($own_fields:tt)* }) => {
@@ -143,12 +155,7 @@ impl Parts<'_> {
 
     fn assemble(&self) -> Result<Level, Invalid> {
         let grid = read_grid("grid", self.grid.ok_or_else(|| Invalid::missing("grid"))?)?;
-        let Blocks { reflect, opaque, refract } = self.blocks.unwrap_or_default();
-        let mut blocks = [0; 3];
-        for (block, count) in Block::ALL.into_iter().zip([reflect, opaque, refract]) {
-            let count = within(block.name(), count, 0..=MOST_BLOCKS).map_err(|invalid| invalid.inside("blocks"))?;
-            blocks[block as usize] = count.unwrap_or(0);
-        }
+        let blocks = self.blocks.unwrap_or_default().counts()?;
         let lasers = each_checked("lasers", self.lasers, |laser| grid.require_laser(laser))?;
         let targets = each_checked("targets", self.targets, |target| grid.require_side(target))?;
         Ok(Level::new(grid, blocks, lasers, targets))

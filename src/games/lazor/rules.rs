@@ -58,6 +58,10 @@ pub(super) fn missed(targets: &[Point], beams: &[Vec<Point>]) -> Vec<Point> {
     targets.iter().copied().filter(|point| !is_lit[point.y as usize][point.x as usize]).collect()
 }
 
+pub(super) fn lights_all(level: &Level, grid: &Grid) -> bool {
+    missed(&level.targets, &trace(grid, &level.lasers)).is_empty()
+}
+
 /// What is wrong with the blocks in `filled`, a grid of the level's size: every one must be
 /// placed, each on an open cell, and nothing else may change.
 pub(super) fn placement_fault(level: &Level, filled: &Grid) -> Option<String> {

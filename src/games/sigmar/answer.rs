@@ -1,6 +1,6 @@
 //! Answers. A solution is replayed through the plain rules before it is given.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::board::{Board, Marble};
@@ -10,7 +10,7 @@ use crate::games::wording::listed;
 use crate::games::{Cell, Status};
 
 /// Marbles that leave together.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = SigmarMove)]
 #[non_exhaustive]
 pub struct Move {
@@ -123,7 +123,7 @@ impl Puzzle {
     }
 }
 
-fn answer(board: &Board, budget: &Budget) -> Answer {
+pub(super) fn answer(board: &Board, budget: &Budget) -> Answer {
     let (status, solution, reason) = solve::decide(board, budget).into_parts();
     let mut left = *board;
     let replay = |cells: Vec<Cell>| Move {

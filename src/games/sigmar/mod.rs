@@ -13,6 +13,7 @@
 
 mod answer;
 mod board;
+mod generate;
 mod notation;
 mod picture;
 mod reason;
@@ -22,4 +23,7 @@ mod solve;
 
 pub use answer::{Answer, Judgement, Move};
 pub use board::{Board, Marble};
+pub use generate::{GenerateRequest, GeneratedLevel, Generator};
+pub use notation::level_file;
+pub use picture::contact_sheet;
 pub use request::{CheckRequest, PlayedMove, Puzzle, SolveRequest};

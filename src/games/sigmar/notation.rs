@@ -1,5 +1,9 @@
 //! Boards and marbles as text.
 
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use super::GeneratedLevel;
 use super::board::{Board, CELL_COUNT, Marble, ROW_LENGTHS, cells};
 use crate::games::Rows;
 use crate::games::rows::letters;
@@ -17,6 +21,26 @@ pub(super) fn read_board(board: &Rows) -> Result<Board, Invalid> {
         board[cell] = marble;
     }
     Ok(board)
+}
+
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        read_board(&Rows::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}
+
+impl<'de> Deserialize<'de> for Marble {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match read_cells(&String::deserialize(deserializer)?).map_err(D::Error::custom)?[..] {
+            [Some(marble)] => Ok(marble),
+            _ => Err(D::Error::custom("give one marble's letter")),
+        }
+    }
+}
+
+/// A generated deal on one line, under a comment with its number and grade.
+pub fn level_file(level: &GeneratedLevel, number: usize) -> String {
+    format!("# Level {number}: {}\n{}\n", level.caption(), level.board)
 }
 
 /// Letters of marbles, and `.` for none.

@@ -3,23 +3,22 @@
 use svg::node::element::{Circle, Group};
 
 use super::board::{Board, Marble, ROW_LENGTHS, cells};
-use super::{Answer, Judgement, Move};
-use crate::games::drawing::{Point, badge, framed, label};
+use super::{Answer, GeneratedLevel, Judgement, Move};
+use crate::games::drawing::{Point, Tile, badge, framed, label, sheet};
 use crate::games::wording::counted;
 use crate::games::{Cell, Status};
 
 /// From one cell's centre to the next.
 const PITCH: f64 = 68.0;
 const ROW_PITCH: f64 = PITCH * 0.866;
+const SIZE: Point = Point { x: 11.0 * PITCH, y: 10.0 * ROW_PITCH + PITCH };
+const KEY: &str = "Take the marbles marked 1, then 2, and so on.";
 
 impl Answer {
     /// The board as an SVG picture, on which marbles with the same number leave together.
     pub fn picture(&self) -> String {
         let (title, note) = match self.status {
-            Status::Solved => (
-                format!("Solved in {}", counted(self.moves.len(), "move")),
-                "Take the marbles marked 1, then 2, and so on.",
-            ),
+            Status::Solved => (format!("Solved in {}", counted(self.moves.len(), "move")), KEY),
             Status::Unsolvable => ("Unsolvable".to_owned(), self.reason.as_deref().unwrap_or("")),
             Status::TimedOut => ("Undecided".to_owned(), "Time ran out."),
         };
@@ -42,14 +41,28 @@ impl Judgement {
     }
 }
 
+/// Deals side by side, as an SVG picture. The first has the number `first`.
+pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
+    let tile = |level: &GeneratedLevel| Tile {
+        drawing: drawing(&level.board, &level.moves),
+        size: SIZE,
+        caption: level.caption(),
+    };
+    sheet(levels.iter().map(tile).collect(), first, title, KEY)
+}
+
 fn picture(board: &Board, moves: &[Move], title: &str, note: &str) -> String {
+    framed(drawing(board, moves), SIZE, title, note)
+}
+
+fn drawing(board: &Board, moves: &[Move]) -> Group {
     let marbles = cells().fold(Group::new(), |group, cell| group.add(marble(board[cell], centre(cell))));
     let numbers = moves.iter().zip(1..).flat_map(|(step, number): (_, u8)| {
         step.cells
             .iter()
             .map(move |&cell| badge(&number.to_string(), centre(cell) - Point::new(0.0, 9.0), 15.0, "#fff"))
     });
-    framed(numbers.fold(marbles, Group::add), Point::new(11.0 * PITCH, 10.0 * ROW_PITCH + PITCH), title, note)
+    numbers.fold(marbles, Group::add)
 }
 
 fn centre(cell: Cell) -> Point {

@@ -20,8 +20,7 @@ pub(super) fn wrong_counts(board: &Board) -> Option<String> {
     if count(Marble::Vitae) != count(Marble::Mors) {
         faults.push(format!("{} but {}", amount(Marble::Vitae), amount(Marble::Mors)));
     }
-    let base_metals: Vec<Marble> =
-        Marble::METALS[..5].iter().copied().filter(|&metal| count(metal) > 0).collect();
+    let base_metals: Vec<Marble> = Marble::METALS[..5].iter().copied().filter(|&metal| count(metal) > 0).collect();
     if count(Marble::Quicksilver) != base_metals.iter().map(|&metal| count(metal)).sum::<usize>() {
         let metals = if base_metals.is_empty() {
             "no metal from lead to silver".to_owned()
@@ -32,9 +31,8 @@ pub(super) fn wrong_counts(board: &Board) -> Option<String> {
     }
 
     let (salts, quintessences) = (count(Marble::Salt), count(Marble::Quintessence));
-    let elements = |test: &dyn Fn(usize) -> bool| {
-        Vec::from_iter(Marble::ELEMENTS.into_iter().filter(|&kind| test(count(kind))))
-    };
+    let elements =
+        |test: &dyn Fn(usize) -> bool| Vec::from_iter(Marble::ELEMENTS.into_iter().filter(|&kind| test(count(kind))));
     let (scarce, odd) = (elements(&|count| count < quintessences), elements(&|count| (count + quintessences) % 2 == 1));
     let beside = if quintessences > 0 { format!(" beside {}", amount(Marble::Quintessence)) } else { String::new() };
     if !scarce.is_empty() {

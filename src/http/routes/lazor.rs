@@ -8,15 +8,17 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::games::lazor::{Answer, CheckRequest, Judgement, SolveRequest};
+use crate::games::lazor::{Answer, CheckRequest, GenerateRequest, Judgement, SolveRequest};
 use crate::http::Shared;
 use crate::http::extract::{JsonBody, JsonOrText, Query, Solver};
+use crate::http::jobs::{Submission, SubmitQuery};
 use crate::http::problem::{Code, Problem};
 use crate::http::reply::{self, View};
 use crate::input::Invalid;
+use crate::jobs::kinds;
 
 pub fn routes() -> OpenApiRouter<Shared> {
-    OpenApiRouter::new().routes(routes!(lazor_solve)).routes(routes!(lazor_check))
+    OpenApiRouter::new().routes(routes!(lazor_solve)).routes(routes!(lazor_check)).routes(routes!(lazor_generate))
 }
 
 /// A raw file has no other place for its options.
@@ -114,4 +116,19 @@ fn given_once(field: &str, in_body: Option<i64>, in_query: Option<i64>) -> Resul
 async fn lazor_check(Query(view): Query<View>, JsonBody(request): JsonBody<CheckRequest>) -> Result<Response, Problem> {
     let judgement = request.validate()?.check(&request.solution)?;
     Ok(view.reply(&judgement, || judgement.picture()))
+}
+
+/// Make levels
+///
+/// A job that makes distinct levels with a proved number of solutions and no needless target.
+#[utoipa::path(
+    post, path = "/lazor/generate", tag = "Lazor", params(SubmitQuery),
+    request_body(content = GenerateRequest, examples(
+        ("One solution each" = (value = json!({
+            "level_size": [4, 4], "blocks": {"reflect": 2, "refract": 1}, "difficulty": "expert", "count": 3,
+        }))),
+    )),
+)]
+async fn lazor_generate(submission: Submission) -> Result<Response, Problem> {
+    submission.submit(&kinds::LAZOR_GENERATE).await
 }

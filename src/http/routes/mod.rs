@@ -1,6 +1,8 @@
 //! The routes, a file for each game.
 
+mod cards;
 pub mod docs;
+mod jobs;
 mod lazor;
 mod pad;
 mod sigmar;
@@ -15,8 +17,14 @@ use super::Shared;
 use super::problem::{Code, Problem};
 use crate::input::{nearest, shorten};
 
+/// The routes that need a key, if the service has any.
 pub fn games() -> OpenApiRouter<Shared> {
-    OpenApiRouter::new().merge(pad::routes()).merge(sigmar::routes()).merge(lazor::routes())
+    OpenApiRouter::new()
+        .merge(pad::routes())
+        .merge(sigmar::routes())
+        .merge(lazor::routes())
+        .merge(cards::routes())
+        .merge(jobs::routes())
 }
 
 pub async fn not_found(uri: Uri) -> Problem {
@@ -31,7 +39,7 @@ pub async fn not_found(uri: Uri) -> Problem {
 }
 
 pub async fn wrong_method(method: Method, uri: Uri) -> Problem {
-    let advice = if method == Method::GET { "use POST, with a body" } else { "the Allow header lists those it does" };
+    let advice = if method == Method::GET { "use POST" } else { "the Allow header lists those it does" };
     let (path, method) = (shorten(uri.path()), shorten(method.as_str()));
     Problem::new(Code::MethodNotAllowed, format!("{path} does not take the method {method}; {advice}"))
 }

@@ -4,14 +4,16 @@ use axum::response::Response;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::games::sigmar::{Answer, CheckRequest, Judgement, SolveRequest};
+use crate::games::sigmar::{Answer, CheckRequest, GenerateRequest, Judgement, SolveRequest};
 use crate::http::Shared;
 use crate::http::extract::{JsonBody, Query, Solver};
+use crate::http::jobs::{Submission, SubmitQuery};
 use crate::http::problem::Problem;
 use crate::http::reply::View;
+use crate::jobs::kinds;
 
 pub fn routes() -> OpenApiRouter<Shared> {
-    OpenApiRouter::new().routes(routes!(sigmar_solve)).routes(routes!(sigmar_check))
+    OpenApiRouter::new().routes(routes!(sigmar_solve)).routes(routes!(sigmar_check)).routes(routes!(sigmar_generate))
 }
 
 /// Clear a board
@@ -72,4 +74,15 @@ async fn sigmar_check(
     let judgement =
         solver.run(puzzle.demand(), puzzle.time_limit(), move |budget| puzzle.check(request.moves(), budget)).await?;
     Ok(view.reply(&judgement, || judgement.picture()))
+}
+
+/// Make deals
+///
+/// A job that makes solvable deals, shaped like the game's, and graded by how often random play wins.
+#[utoipa::path(
+    post, path = "/sigmar/generate", tag = "Sigmar's Garden", params(SubmitQuery),
+    request_body(content = GenerateRequest, examples(("Hard deals" = (value = json!({"difficulty": "hard", "count": 3}))))),
+)]
+async fn sigmar_generate(submission: Submission) -> Result<Response, Problem> {
+    submission.submit(&kinds::SIGMAR_GENERATE).await
 }

@@ -10,6 +10,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::http::Shared;
+use crate::http::problem::Problem;
 
 pub fn routes() -> OpenApiRouter<Shared> {
     OpenApiRouter::new()
@@ -42,10 +43,14 @@ async fn healthz() -> Json<Health> {
 
 /// Can it take requests?
 ///
-/// For load balancers. Once shutdown begins, new connections are refused.
-#[utoipa::path(get, path = "/readyz", tag = "Service", responses((status = 200, description = "Ready.", body = Health)))]
-async fn readyz() -> Json<Health> {
-    Json(HEALTHY)
+/// Ready means that the job database takes writes. Solves work without it.
+#[utoipa::path(get, path = "/readyz", tag = "Service", responses(
+    (status = 200, description = "Ready.", body = Health),
+    (status = 503, description = "The job database is away or full.", body = Problem, content_type = "application/problem+json"),
+))]
+async fn readyz(State(service): State<Shared>) -> Result<Json<Health>, Problem> {
+    service.queue.store.check().await?;
+    Ok(Json(HEALTHY))
 }
 
 /// Prometheus metrics
@@ -56,7 +61,8 @@ async fn readyz() -> Json<Health> {
     example = "puzzled_requests_total{route=\"/pad/solve\",status=\"200\"} 3",
 )))]
 async fn metrics(State(service): State<Shared>) -> impl IntoResponse {
-    ([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], service.metrics.render())
+    let backlog = service.queue.store.backlog().await.unwrap_or_default();
+    ([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], service.metrics.render(backlog))
 }
 
 /// This document

@@ -7,10 +7,11 @@ mod search;
 mod tests;
 
 use self::lattice::{Fill, Lattice};
-use self::search::{Search, Stop};
+use self::search::Search;
+pub(super) use self::search::arrangements;
 use super::board::{Block, Grid, Level, Tile};
 use crate::budget::{Budget, Demand, Spent};
-use crate::games::exact::Verdict;
+use crate::games::exact::{Count, Stop, Verdict};
 use crate::games::wording::{counted, listed};
 
 const MEMORY: usize = 2 << 20;
@@ -23,11 +24,6 @@ const SMALL_GRID: usize = 49;
 const SIMPLE_PATIENCE: usize = 150_000;
 
 pub(super) const DEMAND: Demand = Demand::long(MEMORY).after_trial(QUICK_NODES, MEMORY);
-
-pub(super) struct Count {
-    pub found: u64,
-    pub is_exact: bool,
-}
 
 /// The first solution or why there is none, and the number of solutions up to `limit`.
 pub(super) fn decide(level: &Level, limit: u64, budget: &Budget) -> (Verdict<Grid>, Count) {
@@ -58,6 +54,16 @@ pub(super) fn decide(level: &Level, limit: u64, budget: &Budget) -> (Verdict<Gri
         ),
     };
     (Verdict::new(found, reason), Count { found: count, is_exact: end.is_ok() })
+}
+
+/// The solutions up to `limit`, unless that takes more than `patience` positions. The level has
+/// no more blocks than open cells.
+pub(super) fn count(level: &Level, limit: u64, patience: usize, budget: &Budget) -> Result<Option<Count>, Spent> {
+    budget.poll()?;
+    let mut search = Search::new(level, Lattice::new(level), limit, budget);
+    search.patience = patience;
+    let end = search.run();
+    Count::settled(search.count, end)
 }
 
 /// Looks for a solution with one turn, then two, and so on for a while. On a large grid the full

@@ -3,7 +3,8 @@
 
 use super::lattice::{Fill, Lattice, Ray};
 use super::reach::{Cells, Lookout};
-use crate::budget::{Budget, Meter, Spent};
+use crate::budget::{Budget, Meter};
+use crate::games::exact::Stop;
 use crate::games::lazor::board::Block::{Opaque, Reflect, Refract};
 use crate::games::lazor::board::Level;
 
@@ -34,12 +35,6 @@ pub struct Search<'a> {
     pub count: u64,
     /// Each cell's fill in the first solution.
     pub first: Option<Vec<Fill>>,
-}
-
-pub enum Stop {
-    Limit,
-    Patience,
-    Spent,
 }
 
 impl<'a> Search<'a> {
@@ -88,7 +83,7 @@ impl<'a> Search<'a> {
     /// The beams wait from `first_waiting` on. `wanted` is the last survey, unless a block has been
     /// placed since.
     fn explore(&mut self, first_waiting: usize, wanted: Option<Cells>) -> Result<(), Stop> {
-        self.meter.tick(1 + std::mem::take(&mut self.lookout.effort) / LOOKS_PER_NODE).map_err(|Spent| Stop::Spent)?;
+        self.meter.tick(1 + std::mem::take(&mut self.lookout.effort) / LOOKS_PER_NODE)?;
         self.patience = self.patience.checked_sub(1).ok_or(Stop::Patience)?;
         if self.dark_targets == 0 {
             return self.record();

@@ -8,7 +8,7 @@ use super::{Count, Lattice, decide, filled, plain_obstacle, simple_solution};
 use crate::budget::Budget;
 use crate::games::exact::Verdict;
 use crate::games::lazor::board::{Block, Grid, Laser, Level, Point, Tile};
-use crate::games::lazor::rules;
+use crate::games::lazor::rules::{self, lights_all};
 use crate::games::seeded;
 
 /// Small levels. Most targets lie on the beams of some placement, so that many can be solved.
@@ -38,10 +38,6 @@ fn levels() -> impl Strategy<Value = Level> {
 
 fn each_block(blocks: [usize; 3]) -> Vec<Block> {
     Block::ALL.into_iter().zip(blocks).flat_map(|(block, count)| vec![block; count]).collect()
-}
-
-fn lights_all(level: &Level, grid: &Grid) -> bool {
-    rules::missed(&level.targets, &rules::trace(grid, &level.lasers)).is_empty()
 }
 
 /// Like blocks go on ever later cells, so that each placement is met once.

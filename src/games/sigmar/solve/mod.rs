@@ -4,6 +4,7 @@ mod bits;
 mod dead;
 mod deal;
 mod moves;
+mod playout;
 mod refuted;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use self::bits::{Set, cells_of, neighbours_of_ends};
 use self::dead::DeadSet;
 use self::deal::{Deal, Survey};
+pub(super) use self::playout::random_wins;
 use self::refuted::Refuted;
 use super::board::Board;
 use super::reason;
@@ -82,7 +84,8 @@ enum Stop {
 
 impl<'a> Search<'a> {
     fn new(deal: &'a Deal, budget: &'a Budget) -> Self {
-        let (line, untried, random) = (Vec::with_capacity(32), Vec::with_capacity(256), Xoshiro256PlusPlus::seed_from_u64(0));
+        let (line, untried, random) =
+            (Vec::with_capacity(32), Vec::with_capacity(256), Xoshiro256PlusPlus::seed_from_u64(0));
         Self {
             deal,
             meter: Meter::new(budget),

@@ -132,3 +132,20 @@ fn the_heaps_hold_both_won_and_lost_games() {
     let won = boards.filter(|board| Plain::default().wins(board)).count();
     assert!((15..=90).contains(&won), "{won} of 100 are won");
 }
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn random_play_chooses_among_exactly_the_legal_moves(mut board in heaps()) {
+        board = without(&board, Deal::new(&board).quintessence);
+        let (deal, mut offered) = (Deal::new(&board), Vec::new());
+        super::playout::leads(&deal, deal.all, |lead, partners| {
+            offered.extend(super::bits::each(partners).map(|partner| without(&board, lead | partner).to_string()));
+        });
+        let mut legal: Vec<String> = successors(&board).iter().map(Board::to_string).collect();
+        offered.sort();
+        legal.sort();
+        prop_assert_eq!(offered, legal);
+    }
+}

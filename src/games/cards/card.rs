@@ -1,0 +1,231 @@
+//! Cards, and the rule by which they match.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Map, Value};
+use utoipa::openapi::schema::{AdditionalProperties, ObjectBuilder, OneOfBuilder};
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
+
+use crate::games::hash::hash_text;
+use crate::input::{Invalid, fold_name, match_name, shorten};
+
+/// A rule may name these even if no card has them.
+const USUAL_ATTRIBUTES: [&str; 4] = ["color", "number", "symbol", "origin"];
+const MOST_RULE_ATTRIBUTES: usize = 16;
+const CODE_COLOURS: [&str; 4] = ["red", "green", "blue", "yellow"];
+
+/// Any attributes. Cards are equal if all their attributes are, compared as the rule compares them.
+/// It serialises as the object that it came as, and prints briefly.
+#[derive(Clone, Debug)]
+pub struct Card(Arc<Attributes>);
+
+#[derive(Debug)]
+struct Attributes {
+    given: Map<String, Value>,
+    /// By folded name, as trimmed, lower-case text. An attribute with no value is left out.
+    values: BTreeMap<String, BTreeSet<String>>,
+    hash: u64,
+}
+
+impl Card {
+    /// From an object, or a code such as `R1`.
+    pub(super) fn read(value: Value) -> Result<Self, String> {
+        match value {
+            Value::Object(given) => Self::with_attributes(given),
+            Value::String(code) => Self::from_code(&code).ok_or_else(|| {
+                format!(
+                    "\"{}\" is not a card's code; give R, G, B or Y and a number, such as R1, or an object",
+                    shorten(&code)
+                )
+            }),
+            other => Err(format!(
+                "found {}, but wanted a card: an object of attributes, or a code such as \"R1\"",
+                shorten(&other.to_string())
+            )),
+        }
+    }
+
+    fn from_code(code: &str) -> Option<Self> {
+        let (letter, digits) = code.trim().split_at_checked(1)?;
+        let colour = CODE_COLOURS.into_iter().find(|colour| colour[..1].eq_ignore_ascii_case(letter))?;
+        let number: u32 = Some(digits.trim()).filter(|digits| !digits.starts_with('+'))?.parse().ok()?;
+        Self::read(serde_json::json!({"color": colour, "number": number})).ok()
+    }
+
+    fn with_attributes(given: Map<String, Value>) -> Result<Self, String> {
+        let mut values = BTreeMap::new();
+        for (name, value) in &given {
+            let texts: BTreeSet<String> = listed_values(value).map(|value| plain(value).to_lowercase()).collect();
+            if !texts.is_empty() && values.insert(fold_name(name), texts).is_some() {
+                return Err(format!("the card has {} twice, spelt in two ways; keep one", shorten(name)));
+            }
+        }
+        let hash = hash_text(&serde_json::to_string(&values).expect("the values are plain text"));
+        Ok(Self(Arc::new(Attributes { given, values, hash })))
+    }
+
+    /// The attributes as they were given.
+    pub fn attributes(&self) -> &Map<String, Value> {
+        &self.0.given
+    }
+
+    /// The values of the attribute with this folded name.
+    pub(super) fn values(&self, attribute: &str) -> &BTreeSet<String> {
+        static NONE: BTreeSet<String> = BTreeSet::new();
+        self.0.values.get(attribute).unwrap_or(&NONE)
+    }
+
+    /// Equal for equal cards.
+    pub(super) fn hash(&self) -> u64 {
+        self.0.hash
+    }
+
+    /// One attribute as it was given, such as `red` or `red/blue`.
+    pub(super) fn show(&self, attribute: &str) -> Option<String> {
+        let (_, value) = self.0.given.iter().find(|(name, value)| !value.is_null() && fold_name(name) == attribute)?;
+        Some(listed_values(value).map(plain).collect::<Vec<_>>().join("/"))
+    }
+}
+
+fn listed_values(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter(|value| !value.is_null())
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.trim().to_owned(),
+        // A spreadsheet writes 3 as 3.0.
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+        other => other.to_string(),
+    }
+}
+
+impl PartialEq for Card {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.hash == other.0.hash && (Arc::ptr_eq(&self.0, &other.0) || self.0.values == other.0.values)
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let all = || self.0.values.keys().filter_map(|name| self.show(name)).take(8).collect::<Vec<_>>().join(" ");
+        formatter.write_str(&shorten(&self.show("name").unwrap_or_else(all)))
+    }
+}
+
+impl Serialize for Card {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.given.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Card {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::read(Value::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}
+
+impl PartialSchema for Card {
+    fn schema() -> RefOr<Schema> {
+        OneOfBuilder::new()
+            .description(Some(
+                "An object of any attributes, or a code such as `R1`: R, G, B or Y for red, green, blue or yellow, then \
+                 the number. A list of values makes a wild card. Answers give each card as an object.",
+            ))
+            .item(ObjectBuilder::new().additional_properties(Some(AdditionalProperties::FreeForm(true))))
+            .item(String::schema())
+            .examples([serde_json::json!({"color": "red", "number": 1})])
+            .into()
+    }
+}
+
+impl ToSchema for Card {}
+
+/// The attributes in one of which neighbours must share a value. It prints and serialises as
+/// `color,number`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rule {
+    given: Vec<String>,
+    folded: Vec<String>,
+}
+
+impl Rule {
+    fn read(value: &Value) -> Result<Self, String> {
+        let (mut rule, parts) = (Self::default(), listed_values(value).map(Value::as_str).collect::<Option<Vec<_>>>());
+        let parts = parts.ok_or("give attributes' names, such as \"color,number\" or [\"color\", \"number\"]")?;
+        for name in parts.iter().flat_map(|part| part.split([',', '|'])).map(str::trim) {
+            if rule.given.len() == MOST_RULE_ATTRIBUTES {
+                return Err(format!("the rule may name {MOST_RULE_ATTRIBUTES} attributes at most"));
+            }
+            if !name.is_empty() && !rule.folded.contains(&fold_name(name)) {
+                rule.given.push(name.to_owned());
+                rule.folded.push(fold_name(name));
+            }
+        }
+        if rule.given.is_empty() {
+            Err("the rule names no attribute; give some, such as \"color,number\"".into())
+        } else {
+            Ok(rule)
+        }
+    }
+
+    /// Their folded names.
+    pub(super) fn attributes(&self) -> &[String] {
+        &self.folded
+    }
+
+    /// Refuses an attribute that none of `cards` has, as a typo.
+    pub(super) fn require_known<'a>(&self, cards: impl Iterator<Item = &'a Card>) -> Result<(), Invalid> {
+        let names = cards.flat_map(|card| card.attributes().keys()).map(String::as_str);
+        let known: BTreeSet<&str> = names.chain(USUAL_ATTRIBUTES).collect();
+        let folded: BTreeSet<String> = known.iter().map(|name| fold_name(name)).collect();
+        let Some((name, _)) = self.given.iter().zip(&self.folded).find(|(_, name)| !folded.contains(*name)) else {
+            return Ok(());
+        };
+        let listed: Vec<&str> = known.into_iter().filter(|name| name.len() < 40).take(40).collect();
+        let advice = match_name(name, &listed).err().unwrap_or_default();
+        Err(Invalid::value("rule", format!("no card has the attribute \"{}\"; {advice}", shorten(name))))
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.given.join(","))
+    }
+}
+
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Rule {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::read(&Value::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}
+
+impl PartialSchema for Rule {
+    fn schema() -> RefOr<Schema> {
+        OneOfBuilder::new()
+            .description(Some(
+                "Neighbours must share a value in at least one of these attributes: `color,number`, `color|number` or a list.",
+            ))
+            .item(String::schema())
+            .item(Vec::<String>::schema())
+            .examples(["color,number"])
+            .into()
+    }
+}
+
+impl ToSchema for Rule {
+    fn name() -> std::borrow::Cow<'static, str> {
+        "CardsRule".into()
+    }
+}

@@ -1,0 +1,78 @@
+//! A level as sets of bits.
+//!
+//! Slots are numbered in row order. Every card is dealt to some slot and takes its number, so one
+//! word holds a set of slots or of cards. A locked card has its own slot's number.
+
+use crate::games::Cell;
+use crate::games::bits::{bits, set_where};
+use crate::games::cards::board::{Layout, Level, MOST_SLOTS, Slot, are_neighbours};
+use crate::games::cards::card::Card;
+use crate::games::cards::rules::is_match;
+
+/// A set for each slot or card.
+pub type Sets = [u64; MOST_SLOTS];
+
+/// For each slot, the number of its card.
+pub type Placement = [u8; MOST_SLOTS];
+
+#[derive(Clone)]
+pub struct Table {
+    /// The open slots, and so also the free cards.
+    pub open: u64,
+    pub neighbours: Sets,
+    /// The other cards that each card matches.
+    pub matches: Sets,
+    /// The cards that are identical to each, itself included.
+    pub copies: Sets,
+}
+
+pub fn sets(count: usize, is_related: impl Fn(usize, usize) -> bool) -> Sets {
+    std::array::from_fn(|one| if one < count { set_where(count, |other| is_related(one, other)) } else { 0 })
+}
+
+pub fn neighbours(cells: &[Cell]) -> Sets {
+    sets(cells.len(), |one, other| are_neighbours(cells[one], cells[other]))
+}
+
+impl Table {
+    /// The free cards that match the locked ones beside `slot`.
+    #[inline]
+    pub fn options(&self, slot: usize) -> u64 {
+        bits(self.neighbours[slot] & !self.open).fold(self.open, |options, lock| options & self.matches[lock])
+    }
+}
+
+/// A level with its slots and cards numbered.
+pub struct Deal<'a> {
+    pub level: &'a Level,
+    pub cells: Vec<Cell>,
+    pub cards: Vec<&'a Card>,
+    pub table: Table,
+}
+
+impl<'a> Deal<'a> {
+    pub fn new(level: &'a Level) -> Self {
+        // The order in which the free cards were listed changes no answer.
+        let mut free: Vec<&Card> = level.free_cards.iter().collect();
+        free.sort_by_key(|card| card.hash());
+        let cells: Vec<Cell> = level.layout.slots().collect();
+        let cards: Vec<&Card> =
+            cells.iter().filter_map(|&cell| level.layout[cell].card().or_else(|| free.pop())).collect();
+        let later = sets(cards.len(), |one, other| one < other && is_match(&level.rule, cards[one], cards[other]));
+        let table = Table {
+            open: set_where(cells.len(), |slot| level.layout[cells[slot]] == Slot::Open),
+            neighbours: neighbours(&cells),
+            matches: sets(cards.len(), |one, other| later[one.min(other)] >> one.max(other) & 1 != 0),
+            copies: sets(cards.len(), |one, other| cards[one] == cards[other]),
+        };
+        Self { level, cells, cards, table }
+    }
+
+    pub fn filled(&self, placement: &Placement) -> Layout {
+        let mut layout = self.level.layout.clone();
+        for slot in bits(self.table.open) {
+            layout[self.cells[slot]] = Slot::Card(self.cards[usize::from(placement[slot])].clone());
+        }
+        layout
+    }
+}

@@ -1,0 +1,115 @@
+//! How hard a level is, and how hard it is wished to be.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::wording::counted;
+use crate::input::{Invalid, within};
+
+/// The most solutions that a generator is asked to count.
+const MOST_SOLUTIONS: usize = 100_000;
+/// From this many solutions on, a level is easy.
+const EASY: u64 = 16;
+
+/// For cards and Lazor: `expert` has 1 solution, `hard` 2 or 3, `medium` 4 to 15, and `easy` 16 or
+/// more. For Sigmar's Garden it grades how often random play wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(example = "expert")]
+#[expect(missing_docs, reason = "their meaning depends on the game")]
+pub enum Difficulty {
+    Easy,
+    Medium,
+    Hard,
+    Expert,
+}
+
+impl Difficulty {
+    pub(super) fn of(solutions: u64) -> Self {
+        match solutions {
+            ..=1 => Self::Expert,
+            2..4 => Self::Hard,
+            4..EASY => Self::Medium,
+            _ => Self::Easy,
+        }
+    }
+}
+
+impl fmt::Display for Difficulty {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// How many solutions a level may have.
+#[derive(Clone, Copy, Debug, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(example = json!({"min": 1, "max": 2}))]
+#[non_exhaustive]
+pub struct Solutions {
+    /// The fewest.
+    #[schema(minimum = 1, maximum = 100000, default = 1, example = 1)]
+    pub min: Option<i64>,
+    /// The most; by default any number.
+    #[schema(minimum = 1, maximum = 100000, example = 2)]
+    pub max: Option<i64>,
+}
+
+/// The validated wish for a number of solutions. It prints as `2 to 3 solutions`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Band {
+    pub least: u64,
+    pub most: Option<u64>,
+    /// The field that asked for it.
+    pub field: &'static str,
+}
+
+impl Band {
+    pub fn new(difficulty: Option<Difficulty>, solutions: Option<Solutions>) -> Result<Self, Invalid> {
+        let (least, most) = match (difficulty, solutions) {
+            (None, None) => (1, None),
+            (Some(Difficulty::Expert), None) => (1, Some(1)),
+            (Some(Difficulty::Hard), None) => (2, Some(3)),
+            (Some(Difficulty::Medium), None) => (4, Some(EASY - 1)),
+            (Some(Difficulty::Easy), None) => (EASY, None),
+            (None, Some(solutions)) => return Self::between(solutions).map_err(|invalid| invalid.inside("solutions")),
+            _ => return Err(Invalid::value("solutions", "give difficulty or solutions, not both")),
+        };
+        Ok(Self { least, most, field: "difficulty" })
+    }
+
+    fn between(Solutions { min, max }: Solutions) -> Result<Self, Invalid> {
+        let least = within("min", min, 1..=MOST_SOLUTIONS)?.unwrap_or(1);
+        let most = within("max", max, least..=MOST_SOLUTIONS)?;
+        Ok(Self { least: least as u64, most: most.map(|most| most as u64), field: "solutions" })
+    }
+
+    /// How far `count` lies outside.
+    pub fn distance(self, count: u64) -> u64 {
+        count.abs_diff(count.clamp(self.least, self.most.unwrap_or(u64::MAX)))
+    }
+
+    /// Counting this far shows both whether a level is inside, and its difficulty.
+    pub fn count_limit(self) -> u64 {
+        self.most.map_or(self.least, |most| most + 1).max(EASY)
+    }
+}
+
+impl fmt::Display for Band {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let solutions = |count| counted(count as usize, "solution");
+        match self.most {
+            None => write!(formatter, "at least {}", solutions(self.least)),
+            Some(most) if most == self.least => write!(formatter, "exactly {}", solutions(most)),
+            Some(most) => write!(formatter, "{} to {most} solutions", self.least),
+        }
+    }
+}
+
+/// `expert, 1 solution` or `easy, 16 or more solutions`.
+pub(super) fn caption(count: u64, is_exact: bool) -> String {
+    let solutions = if is_exact { counted(count as usize, "solution") } else { format!("{count} or more solutions") };
+    format!("{}, {solutions}", Difficulty::of(count))
+}

@@ -1,0 +1,105 @@
+//! A job as users see it.
+
+use std::time::{Duration, UNIX_EPOCH};
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::games::{cards, lazor, sigmar};
+use crate::http::problem::Problem;
+use crate::jobs::{Job, JobStatus};
+
+/// Work that runs in the background, and survives restarts.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Job)]
+pub struct JobView {
+    /// Its name in the `/jobs` routes.
+    #[schema(example = "5f0c6a1e9b3d4c7e8a2f1d0b9c8e7a65")]
+    id: String,
+    /// Its route, with a dot.
+    #[schema(example = "cards.generate")]
+    kind: String,
+    /// Where it stands.
+    status: JobStatus,
+    /// How much is made, and saved.
+    progress: JobProgress,
+    /// When it was submitted.
+    #[schema(format = DateTime, example = "2026-01-31T12:00:00.000Z")]
+    created_at: String,
+    /// When it first ran.
+    #[schema(required = true, format = DateTime, example = "2026-01-31T12:00:00.004Z")]
+    started_at: Option<String>,
+    /// When it succeeded, failed or was canceled.
+    #[schema(required = true, format = DateTime, example = "2026-01-31T12:00:00.019Z")]
+    finished_at: Option<String>,
+    /// Why it failed.
+    #[schema(required = true)]
+    error: Option<Problem>,
+    /// `null` until it has finished; then all that it made, even if it failed or was canceled. A
+    /// list of jobs leaves it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<JobResult>,
+}
+
+/// Levels or games.
+#[derive(Serialize, ToSchema)]
+struct JobProgress {
+    /// Those that are made.
+    #[schema(example = 3)]
+    done: usize,
+    /// Those that were asked for.
+    #[schema(example = 10)]
+    total: usize,
+}
+
+// The next two only describe results, which are written straight from their stored items.
+
+/// What a job made. It depends only on the request and the seed.
+#[derive(Serialize, ToSchema)]
+pub struct JobResult {
+    /// The seed that was used.
+    #[schema(example = 7)]
+    seed: u64,
+    /// From a generator: the levels, in its game's form.
+    #[schema(nullable = false, example = json!([]))]
+    levels: Option<Vec<Level>>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it is only a schema")]
+enum Level {
+    Cards(cards::GeneratedLevel),
+    Lazor(lazor::GeneratedLevel),
+    Sigmar(Box<sigmar::GeneratedLevel>),
+}
+
+impl From<&Job> for JobView {
+    fn from(job: &Job) -> Self {
+        let time = |millis: i64| {
+            humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(millis as u64)).to_string()
+        };
+        Self {
+            id: job.id.clone(),
+            kind: job.kind.clone(),
+            status: job.status,
+            progress: JobProgress { done: job.done, total: job.total },
+            created_at: time(job.created_at),
+            started_at: job.started_at.map(time),
+            finished_at: job.finished_at.map(time),
+            error: job.error.clone().map(Problem::from),
+            result: None,
+        }
+    }
+}
+
+impl JobView {
+    /// As JSON, with the `result` that `write_result` appends.
+    pub fn json(&self, write_result: impl FnOnce(&mut String)) -> String {
+        let mut json = serde_json::to_string(self).expect("a job is plain data");
+        json.pop();
+        json.push_str(",\"result\":");
+        write_result(&mut json);
+        json + "}"
+    }
+}

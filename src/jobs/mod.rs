@@ -1,0 +1,149 @@
+//! The job queue. All of its state is in the database, so any replica can answer for any job.
+
+mod job;
+pub mod kinds;
+mod store;
+mod worker;
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::sync::{Notify, broadcast, watch};
+use tokio::task::JoinHandle;
+use tokio::time::sleep;
+
+pub use self::job::{Cause, Job, JobError, JobStatus, Owner};
+use self::kinds::Kind;
+pub use self::store::{Backlog, Filter, Store, Unavailable};
+use self::store::{NewJob, Submitted};
+use crate::config::Settings;
+use crate::input::Invalid;
+
+/// How often the database is asked for what other replicas may have done.
+const POLL: Duration = Duration::from_millis(250);
+const SWEEP_EVERY: Duration = Duration::from_secs(600);
+/// A seed that is not given is below this, to be easy to copy.
+const RANDOM_SEEDS: u64 = 1_000_000_000;
+
+pub struct Queue {
+    pub store: Store,
+    limits: Limits,
+    submitted: Notify,
+    /// The ids of jobs that this process has changed, which spares its waiters a poll.
+    changes: broadcast::Sender<Arc<str>>,
+    stopping: watch::Sender<bool>,
+}
+
+struct Limits {
+    threads: usize,
+    lease: Duration,
+    unfinished_jobs: u32,
+    result_bytes: usize,
+    retention: Duration,
+}
+
+/// Why a job was not accepted.
+#[derive(Debug)]
+pub enum Refusal {
+    Invalid(Invalid),
+    /// Its idempotency key belongs to this job, whose request differs.
+    KeyReused(String),
+    Full(u32),
+    Unavailable,
+}
+
+impl Queue {
+    /// The queue and its worker, which ends soon after [`Queue::stop`].
+    pub fn start(settings: &Settings) -> io::Result<(Arc<Self>, JoinHandle<()>)> {
+        let queue = Arc::new(Self {
+            store: Store::new(&settings.database)?,
+            limits: Limits {
+                threads: settings.thread_count(),
+                lease: Duration::from_secs(settings.job_lease_secs.into()),
+                unfinished_jobs: settings.max_queued_jobs,
+                result_bytes: (settings.job_result_mb as usize) << 20,
+                retention: Duration::from_secs(u64::from(settings.job_retention_days) * 24 * 3600),
+            },
+            submitted: Notify::new(),
+            changes: broadcast::Sender::new(256),
+            stopping: watch::Sender::new(false),
+        });
+        tokio::spawn(Arc::clone(&queue).sweep());
+        Ok((Arc::clone(&queue), tokio::spawn(worker::work(queue))))
+    }
+
+    /// Checks the request, and returns once its job is on disk.
+    pub async fn submit(
+        &self,
+        owner: &Owner,
+        idempotency_key: Option<&str>,
+        kind: &Kind,
+        request: Value,
+    ) -> Result<Job, Refusal> {
+        let order = (kind.open)(request.clone()).map_err(Refusal::Invalid)?.order();
+        let (seed, text) = (order.seed.unwrap_or_else(|| fastrand::u64(..RANDOM_SEEDS)), request.to_string());
+        let job = NewJob { owner, idempotency_key, kind: kind.name, request: &text, seed, total: order.count };
+        match self.store.submit(job, self.limits.unfinished_jobs).await.map_err(|Unavailable| Refusal::Unavailable)? {
+            Submitted::New(job) => {
+                self.submitted.notify_one();
+                Ok(job)
+            }
+            Submitted::Known(job, first)
+                if job.kind == kind.name && first.parse().is_ok_and(|first: Value| first == request) =>
+            {
+                Ok(job)
+            }
+            Submitted::Known(job, _) => Err(Refusal::KeyReused(job.id)),
+            Submitted::Full => Err(Refusal::Full(self.limits.unfinished_jobs)),
+        }
+    }
+
+    /// Waits until the job differs from `known`. `None` once it is deleted, or the queue stops. It
+    /// waits through any time that the database is away.
+    pub async fn next_state(&self, owner: &Owner, known: &Job) -> Option<Job> {
+        let mut changes = self.changes.subscribe();
+        let watch = async {
+            loop {
+                match self.store.get(owner, &known.id).await {
+                    Ok(job) if job.as_ref() != Some(known) => return job,
+                    _ => {}
+                }
+                let is_announced = async { while changes.recv().await.is_ok_and(|id| *id != known.id) {} };
+                let _ = tokio::time::timeout(POLL, is_announced).await;
+            }
+        };
+        tokio::select! { job = watch => job, () = self.stopping() => None }
+    }
+
+    /// Wakes those who wait for this job.
+    pub fn announce(&self, id: &str) {
+        // It fails only when nobody waits.
+        let _ = self.changes.send(id.into());
+    }
+
+    /// Ends all waits, and has the worker hand its job back.
+    pub fn stop(&self) {
+        self.stopping.send_replace(true);
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        *self.stopping.borrow()
+    }
+
+    async fn stopping(&self) {
+        let _ = self.stopping.subscribe().wait_for(|&is_stopping| is_stopping).await;
+    }
+
+    async fn sweep(self: Arc<Self>) {
+        let forever = async {
+            loop {
+                // A failure is logged, and the next sweep makes up for it.
+                let _ = self.store.sweep(self.limits.retention).await;
+                sleep(SWEEP_EVERY).await;
+            }
+        };
+        tokio::select! { () = forever => {}, () = self.stopping() => {} }
+    }
+}
