@@ -1,15 +1,27 @@
 ARG BUILD_IMAGE=rust:1.95-slim-bookworm
-ARG RUN_IMAGE=debian:bookworm-slim
 
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /source
 COPY . .
-RUN cargo build --release --locked --bin puzzled
+# The caches keep downloaded and compiled dependencies from one build to the next. The sources are
+# touched, since cargo would take older ones for already built.
+RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,target=/source/target \
+    touch src/lib.rs src/main.rs \
+    && cargo build --release --locked --bin puzzled \
+    && install -D --strip target/release/puzzled /image/usr/local/bin/puzzled
+# The image holds only the binary, the C libraries that it needs, and two folders.
+RUN ldd /image/usr/local/bin/puzzled | grep -o '/[^ ]*' | xargs cp --parents --target-directory=/image \
+    && install -d -m 1777 /image/tmp \
+    && install -d /empty
 
-FROM ${RUN_IMAGE}
-COPY --from=build /source/target/release/puzzled /usr/local/bin/puzzled
+FROM scratch
+COPY --from=build /image /
+COPY --from=build --chown=65532:65532 /empty /data
 USER 65532:65532
-ENV PUZZLED_LISTEN=0.0.0.0:8080
+WORKDIR /data
+VOLUME /data
+ENV PATH=/usr/local/bin PUZZLED_LISTEN=0.0.0.0:8080
 EXPOSE 8080
+HEALTHCHECK --interval=5s --timeout=4s CMD ["puzzled", "health"]
 ENTRYPOINT ["puzzled"]
 CMD ["serve"]

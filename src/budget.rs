@@ -45,6 +45,8 @@ pub struct Demand {
 pub(crate) struct Trial {
     pub nodes: usize,
     pub memory: usize,
+    /// Whether setting the search up takes only microseconds, and often all of it does.
+    pub at_a_glance: bool,
 }
 
 impl Demand {
@@ -61,7 +63,11 @@ impl Demand {
     }
 
     pub(crate) const fn after_trial(self, nodes: usize, memory: usize) -> Self {
-        Self { trial: Some(Trial { nodes, memory }), ..self }
+        Self { trial: Some(Trial { nodes, memory, at_a_glance: false }), ..self }
+    }
+
+    pub(crate) fn at_a_glance(self, at_a_glance: bool) -> Self {
+        Self { trial: self.trial.map(|trial| Trial { at_a_glance, ..trial }), ..self }
     }
 }
 

@@ -1,9 +1,10 @@
 //! The service's settings.
 
-use std::net::SocketAddr;
-use std::num::NonZeroUsize;
+use std::net::{IpAddr, SocketAddr};
+use std::num::{NonZeroU32, NonZeroUsize};
 
 use clap::{Parser, ValueEnum, value_parser};
+use ipnet::IpNet;
 
 /// How the service runs. Each flag is also an environment variable.
 #[derive(Clone, Parser)]
@@ -53,6 +54,33 @@ pub struct Settings {
     #[arg(long, env = "PUZZLED_API_KEY", value_name = "KEY", value_delimiter = ',', hide_env_values = true)]
     pub api_key: Vec<String>,
 
+    /// Requests a minute that game and job routes take from each key, or else from each client
+    /// [default: no limit]
+    #[arg(long, env = "PUZZLED_RATE_LIMIT", value_name = "PER_MINUTE")]
+    pub rate_limit: Option<NonZeroU32>,
+
+    /// Requests that may come at once under --rate-limit.
+    #[arg(long, env = "PUZZLED_RATE_BURST", default_value = "20")]
+    pub rate_burst: NonZeroU32,
+
+    /// A proxy whose X-Forwarded-For is believed: an address, or a range such as 10.0.0.0/8. Repeat
+    /// the flag, or separate them with commas.
+    #[arg(long, env = "PUZZLED_TRUSTED_PROXY", value_name = "IP[/BITS]", value_delimiter = ',', value_parser = range)]
+    pub trusted_proxy: Vec<IpNet>,
+
+    /// A site whose pages may call the service, such as https://app.example.com, or * for any.
+    /// Repeat the flag, or separate them with commas.
+    #[arg(long, env = "PUZZLED_CORS_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
+    pub cors_origin: Vec<String>,
+
+    /// Beyond this many open connections, game and job routes answer 503.
+    #[arg(long, env = "PUZZLED_MAX_CONNECTIONS", default_value_t = 1024, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub max_connections: u32,
+
+    /// Seconds after SIGTERM at which the requests still in hand are dropped.
+    #[arg(long, env = "PUZZLED_SHUTDOWN_SECS", default_value_t = 65, value_parser = value_parser!(u32).range(0..=3600))]
+    pub shutdown_secs: u32,
+
     /// The prefix that a reverse proxy strips, such as /puzzles. It is put back into links.
     #[arg(long, env = "PUZZLED_BASE_PATH", default_value = "", hide_default_value = true, value_parser = base_path)]
     pub base_path: String,
@@ -83,6 +111,22 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
     text.parse().map_err(|_| "give an IP address and a port, such as 127.0.0.1:8080 or 0.0.0.0:8080")
 }
 
+fn range(text: &str) -> Result<IpNet, &'static str> {
+    let single = |_| text.trim().parse::<IpAddr>().map(IpNet::from);
+    text.trim().parse().or_else(single).map_err(|_| "give an IP address, or a range such as 10.0.0.0/8")
+}
+
+/// As a browser sends it.
+fn origin(text: &str) -> Result<String, &'static str> {
+    let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
+    let is_host = |host: &str| {
+        !host.is_empty() && host.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.:[]".contains(letter))
+    };
+    let is_sound =
+        origin == "*" || origin.split_once("://").is_some_and(|(scheme, host)| is_host(scheme) && is_host(host));
+    if is_sound { Ok(origin) } else { Err("give a scheme and a host, such as https://app.example.com, or * for any") }
+}
+
 /// Empty, or with a slash in front and none behind.
 fn base_path(text: &str) -> Result<String, &'static str> {
     let path = text.trim().trim_matches('/');
@@ -103,5 +147,15 @@ mod tests {
         }
         assert_eq!(base_path("/").as_deref(), Ok(""));
         assert!(base_path("https://example.com/a").is_err());
+    }
+
+    #[test]
+    fn an_origin_that_could_never_match_is_refused() {
+        assert_eq!(origin(" HTTPS://App.example.com:8443/").as_deref(), Ok("https://app.example.com:8443"));
+        assert!(
+            ["example.com", "https://example.com/app", "https://*.example.com", ""]
+                .iter()
+                .all(|text| origin(text).is_err())
+        );
     }
 }

@@ -1,5 +1,7 @@
 //! The `puzzled` command.
 
+mod health;
+
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
@@ -23,6 +25,8 @@ struct Cli {
 enum Command {
     /// Serve until SIGTERM or Ctrl-C.
     Serve(Settings),
+    /// Exit with 0 if the service at --listen is healthy.
+    Health(Settings),
     /// Print the OpenAPI document.
     Openapi,
 }
@@ -31,6 +35,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.settings)) {
         Command::Serve(settings) => serve(&settings),
+        Command::Health(settings) => health::check(settings.listen),
         Command::Openapi => writeln!(io::stdout(), "{}", http::openapi_json("")),
     };
     match outcome {
@@ -45,6 +50,7 @@ fn main() -> ExitCode {
 #[tokio::main]
 async fn serve(settings: &Settings) -> io::Result<()> {
     start_logging(settings.log_format);
+    raise_file_limit();
     let shutdown = shutdown_signal()?;
     let listener = TcpListener::bind(settings.listen).await.map_err(|error| {
         io::Error::other(format!("cannot listen on {}: {error}; choose another with --listen", settings.listen))
@@ -55,6 +61,18 @@ async fn serve(settings: &Settings) -> io::Result<()> {
     let _ = writeln!(io::stdout(), "puzzled is serving on http://{address} (try it at http://{address}/docs)");
     server.serve(listener, shutdown).await;
     Ok(())
+}
+
+/// The usual soft limit of 1024 open files is below `--max-connections`.
+fn raise_file_limit() {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Nofile).maximum;
+        if let Err(error) = setrlimit(Nofile, Rlimit { current: maximum, maximum }) {
+            tracing::debug!(%error, "cannot raise the limit on open files");
+        }
+    }
 }
 
 fn start_logging(format: LogFormat) {

@@ -54,3 +54,10 @@ pub fn files_in(path: &Path) -> io::Result<Vec<std::path::PathBuf>> {
     files.sort();
     Ok(files)
 }
+
+/// A field of a process's memory, such as `VmHWM` for its peak. `process` is its number, or `self`.
+pub fn megabytes(process: &str, field: &str) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1)?.parse().ok());
+    kibibytes.unwrap_or(f64::NAN) * 1024.0 / 1e6
+}

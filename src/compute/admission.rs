@@ -15,6 +15,7 @@ pub struct Lane {
     total_megabytes: u32,
     /// A place for everyone who runs or waits.
     places: Arc<Semaphore>,
+    place_count: usize,
 }
 
 /// The right to run. Dropping it frees the capacity.
@@ -45,6 +46,7 @@ impl Lane {
             megabytes: Arc::new(Semaphore::new(megabytes as usize)),
             total_megabytes: megabytes,
             places: Arc::new(Semaphore::new(slots + queue)),
+            place_count: slots + queue,
         }
     }
 
@@ -55,6 +57,10 @@ impl Lane {
 
     pub fn running(&self) -> usize {
         self.slot_count - self.slots.available_permits()
+    }
+
+    pub fn waiting(&self) -> usize {
+        (self.place_count - self.places.available_permits()).saturating_sub(self.running())
     }
 
     /// Waits its turn for up to `patience`. With the queue full it is refused at once.

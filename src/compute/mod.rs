@@ -6,7 +6,8 @@
 //! of that pool's threads as are its share at the moment.
 //!
 //! An exact search cannot tell beforehand which kind it is. It gets a trial in the quick lane, and
-//! if that is not enough it starts over in the long one.
+//! if that is not enough it starts over in the long one. One that mostly takes microseconds gets
+//! a glance on the handler's own thread before that.
 
 mod admission;
 mod priority;
@@ -23,6 +24,9 @@ const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
 /// A result is in memory as stored items and as text, which may be longer.
 const RESULT_COPIES: u32 = 3;
+
+/// Some tens of microseconds, which is what handing work to another thread costs.
+const GLANCE_NODES: usize = 512;
 
 /// Why work gave no result.
 #[derive(Debug)]
@@ -51,33 +55,48 @@ impl Compute {
         Self { threads, quick, long: Arc::new(long), results: Lane::new(256, 1024, RESULT_COPIES * result_mb + 16) }
     }
 
+    /// Each lane's name, and the searches that run and wait in it.
+    pub fn occupancy(&self) -> [(&'static str, usize, usize); 2] {
+        [("quick", &self.quick), ("long", &*self.long)].map(|(name, lane)| (name, lane.running(), lane.waiting()))
+    }
+
     /// Waits for room to write a job's result of `bytes`. One that was made under a higher limit goes alone.
     pub async fn admit_result(&self, bytes: usize) -> Result<Permit, Failure> {
         self.results.admit((RESULT_COPIES as usize * bytes).min(self.results.capacity()), LONGEST_WAIT).await
     }
 
     /// Runs `work` once there is room for `demand`. Dropping the future cancels the budget.
+    /// It also gives the time spent waiting for a thread.
     pub async fn run<T: Send + 'static>(
         &self,
         demand: Demand,
         budget: Budget,
         work: impl Fn(&Budget) -> T + Send + Sync + 'static,
-    ) -> Result<T, Failure> {
-        let Some(Trial { nodes, memory }) = demand.trial else { return self.run_once(demand, budget, work).await };
+    ) -> Result<(T, Duration), Failure> {
+        let Some(Trial { nodes, memory, at_a_glance }) = demand.trial else {
+            return self.run_once(demand, budget, work).await;
+        };
+        if at_a_glance {
+            let glance = budget.for_trial(GLANCE_NODES);
+            let outcome = work(&glance);
+            if !glance.is_out_of_nodes() {
+                return Ok((outcome, Duration::ZERO));
+            }
+        }
         let work = Arc::new(work);
         let attempt = |demand, budget: &Budget| {
             let work = Arc::clone(&work);
             self.run_once(demand, budget.clone(), move |budget| work(budget))
         };
         let trial = budget.for_trial(nodes);
-        let first = attempt(Demand::quick(memory), &trial).await?;
+        let (first, waited) = attempt(Demand::quick(memory), &trial).await?;
         if !trial.is_out_of_nodes() {
-            return Ok(first);
+            return Ok((first, waited));
         }
-        let second = attempt(demand, &budget).await?;
+        let (second, waited_again) = attempt(demand, &budget).await?;
         // The deadline may stop the second attempt before it has caught up with the first.
         let stats = budget.stats();
-        Ok(if stats.timed_out && stats.nodes < trial.stats().nodes { first } else { second })
+        Ok((if stats.timed_out && stats.nodes < trial.stats().nodes { first } else { second }, waited + waited_again))
     }
 
     async fn run_once<T: Send + 'static>(
@@ -85,7 +104,12 @@ impl Compute {
         demand: Demand,
         mut budget: Budget,
         work: impl FnOnce(&Budget) -> T + Send + 'static,
-    ) -> Result<T, Failure> {
+    ) -> Result<(T, Duration), Failure> {
+        let asked = Instant::now();
+        let work = move |budget: &Budget| {
+            let waited = asked.elapsed();
+            (work(budget), waited)
+        };
         // At least half of the time that is left goes to the search itself.
         let half_left = budget.deadline().map(|deadline| deadline.saturating_duration_since(Instant::now()) / 2);
         let lane = if demand.is_long { &self.long } else { &self.quick };
@@ -137,7 +161,7 @@ mod tests {
             let work =
                 |budget: &Budget| budget.share_out(0..100, &mut Vec::<()>::new(), |(), task| assert_ne!(task, 50));
             assert!(matches!(compute.run(demand, Budget::unlimited(), work).await, Err(Failure::Crashed(_))));
-            assert_eq!(compute.run(demand, Budget::unlimited(), |_| 7).await.unwrap(), 7);
+            assert_eq!(compute.run(demand, Budget::unlimited(), |_| 7).await.unwrap().0, 7);
         }
     }
 
@@ -151,7 +175,7 @@ mod tests {
                 (budget.is_spent(), budget.stats().nodes, long.running())
             };
             let result = compute.run(Demand::long(0).after_trial(100, 0), Budget::unlimited(), work).await;
-            assert_eq!(result.unwrap(), (false, nodes as u64, long_searches));
+            assert_eq!(result.unwrap().0, (false, nodes as u64, long_searches));
         }
     }
 
@@ -174,7 +198,7 @@ mod tests {
         }
         was_canceled.await.unwrap();
         assert_eq!(compute.long.running(), 1);
-        assert_eq!(compute.run(QUICK, Budget::unlimited(), |_| 7).await.unwrap(), 7);
+        assert_eq!(compute.run(QUICK, Budget::unlimited(), |_| 7).await.unwrap().0, 7);
         release.send(()).unwrap();
     }
 }

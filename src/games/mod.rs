@@ -7,6 +7,7 @@ mod cell;
 mod difficulty;
 mod drawing;
 mod exact;
+pub mod g2048;
 mod hash;
 pub mod lazor;
 pub mod pad;

@@ -1,6 +1,7 @@
-//! API keys.
+//! Who is let in.
 
 use std::io;
+use std::net::Ipv4Addr;
 
 use axum::extract::{Request, State};
 use axum::http::header::AUTHORIZATION;
@@ -10,7 +11,9 @@ use sha2::{Digest as _, Sha256};
 use subtle::{Choice, ConstantTimeEq};
 
 use super::Shared;
+use super::extract::discard;
 use super::problem::{Code, Problem};
+use super::server::Link;
 use crate::jobs::Owner;
 
 /// With no keys, everyone is let in.
@@ -47,9 +50,28 @@ impl Keys {
     }
 }
 
-pub async fn require_key(State(service): State<Shared>, mut request: Request, next: Next) -> Result<Response, Problem> {
-    let authorization = request.headers().get(AUTHORIZATION).and_then(|value| value.to_str().ok());
-    let owner = service.keys.admit(authorization).map_err(|detail| Problem::new(Code::Unauthorized, detail))?;
-    request.extensions_mut().insert(owner);
+/// Stands before game and job routes: room for the connection, the rate limit, then the key.
+pub async fn admit(State(service): State<Shared>, mut request: Request, next: Next) -> Result<Response, Problem> {
+    let link = request
+        .extensions()
+        .get::<Link>()
+        .copied()
+        .unwrap_or(Link { peer: Ipv4Addr::LOCALHOST.into(), is_excess: false });
+    let owner = service.keys.admit(request.headers().get(AUTHORIZATION).and_then(|value| value.to_str().ok()));
+    let key = owner.as_ref().ok().filter(|_| !service.keys.0.is_empty());
+    let verdict = match &service.rate_limit {
+        _ if link.is_excess => {
+            Err(Problem::new(Code::Overloaded, "the service has too many connections; try again in a second"))
+        }
+        Some(limit) => limit.admit(key, link.peer, request.headers()),
+        None => Ok(()),
+    };
+    match verdict.and_then(|()| owner.map_err(|detail| Problem::new(Code::Unauthorized, detail))) {
+        Ok(owner) => request.extensions_mut().insert(owner),
+        Err(refusal) => {
+            discard(request);
+            return Err(refusal);
+        }
+    };
     Ok(next.run(request).await)
 }

@@ -1,8 +1,8 @@
 //! What handlers take from a request. Every refusal is a problem document.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use axum::body::{Body, Bytes, HttpBody};
+use axum::body::{Bytes, HttpBody};
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::header::EXPECT;
 use axum::http::request::Parts;
@@ -67,18 +67,16 @@ pub async fn read_body(request: Request) -> Result<Bytes, Problem> {
     let too_large = |size: &str| {
         Problem::new(Code::BodyTooLarge, format!("the body has {size} bytes, but may have {LARGEST_BODY} at most"))
     };
-    let (parts, mut body) = request.into_parts();
-    let announced = body.size_hint().lower();
+    let announced = request.body().size_hint().lower();
     if announced > LARGEST_BODY as u64 {
-        if !parts.headers.contains_key(EXPECT) {
-            discard(body);
-        }
+        discard(request);
         return Err(too_large(&announced.to_string()));
     }
+    let mut body = request.into_body();
     match timeout(BODY_TIMEOUT, Limited::new(&mut body, LARGEST_BODY).collect()).await {
         Ok(Ok(collected)) => Ok(collected.to_bytes()),
         Ok(Err(error)) if error.is::<LengthLimitError>() => {
-            discard(body);
+            discard(Request::new(body));
             Err(too_large("too many"))
         }
         Ok(Err(error)) => Err(Problem::new(Code::UnreadableBody, format!("the body was cut off: {error}"))),
@@ -90,8 +88,11 @@ pub async fn read_body(request: Request) -> Result<Bytes, Problem> {
 }
 
 /// Closing a socket with unread data resets it, and the client may then never see the refusal.
-fn discard(mut body: Body) {
-    tokio::spawn(timeout(LINGER, async move { while let Some(Ok(_)) = body.frame().await {} }));
+pub fn discard(mut request: Request) {
+    // A client that waits to be asked for its body has sent none.
+    if !request.headers().contains_key(EXPECT) {
+        tokio::spawn(timeout(LINGER, async move { while let Some(Ok(_)) = request.frame().await {} }));
+    }
 }
 
 /// The query string, read by the same rules as a body.
@@ -108,14 +109,14 @@ impl<T: DeserializeOwned> FromRequestParts<Shared> for Query<T> {
 /// Runs a request's search, on a budget that counts from the request's arrival.
 pub struct Solver {
     service: Shared,
-    arrival: Instant,
+    arrival: Arrival,
 }
 
 impl FromRequestParts<Shared> for Solver {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, service: &Shared) -> Result<Self, Problem> {
-        let arrival = parts.extensions.get().map_or_else(Instant::now, |&Arrival(arrival)| arrival);
+        let arrival = parts.extensions.remove().expect("every request is observed");
         Ok(Self { service: service.clone(), arrival })
     }
 }
@@ -123,7 +124,7 @@ impl FromRequestParts<Shared> for Solver {
 impl Solver {
     /// For work that takes so little time that it is done on the spot.
     pub fn budget(&self, time_limit: Duration) -> Budget {
-        Budget::new(self.arrival, time_limit)
+        Budget::new(self.arrival.at, time_limit)
     }
 
     pub async fn run<T: Send + 'static>(
@@ -132,6 +133,9 @@ impl Solver {
         time_limit: Duration,
         search: impl Fn(&Budget) -> T + Send + Sync + 'static,
     ) -> Result<T, Problem> {
-        Ok(self.service.compute.run(demand, self.budget(time_limit), search).await?)
+        let search = move |budget: &Budget| (search(budget), budget.stats().timed_out);
+        let ((answer, timed_out), waited) = self.service.compute.run(demand, self.budget(time_limit), search).await?;
+        self.service.metrics.record_search(&self.arrival.route, waited, timed_out);
+        Ok(answer)
     }
 }

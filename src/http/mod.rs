@@ -1,11 +1,13 @@
 //! The HTTP service.
 
 mod auth;
+mod browser;
 mod extract;
 mod jobs;
 mod metrics;
 mod observe;
 mod problem;
+mod rate;
 mod reply;
 mod routes;
 mod server;
@@ -13,17 +15,20 @@ mod spec;
 
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Router;
 use axum::middleware::from_fn_with_state;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::cors::CorsLayer;
 
 pub use spec::openapi_json;
 
 use self::auth::Keys;
 use self::metrics::Metrics;
+use self::rate::RateLimit;
 use crate::compute::Compute;
 use crate::config::Settings;
 use crate::jobs::Queue;
@@ -33,6 +38,7 @@ struct Service {
     compute: Compute,
     queue: Arc<Queue>,
     keys: Keys,
+    rate_limit: Option<RateLimit>,
     metrics: Metrics,
     base_path: String,
     openapi_json: String,
@@ -44,6 +50,8 @@ type Shared = Arc<Service>;
 pub struct Server {
     service: Shared,
     worker: JoinHandle<()>,
+    cors: Option<CorsLayer>,
+    limits: server::Limits,
 }
 
 impl Server {
@@ -55,22 +63,30 @@ impl Server {
             compute: Compute::new(settings.thread_count(), settings.memory_mb, settings.job_result_mb),
             queue,
             keys,
+            rate_limit: RateLimit::new(settings),
             metrics: Metrics::new(),
             base_path: settings.base_path.clone(),
             openapi_json: openapi_json(&settings.base_path),
         };
-        Ok(Self { service: Arc::new(service), worker })
+        let shutdown = Duration::from_secs(settings.shutdown_secs.into());
+        let limits = server::Limits { connections: settings.max_connections as usize, shutdown };
+        Ok(Self { service: Arc::new(service), worker, cors: browser::cors(&settings.cors_origin), limits })
     }
 
     /// Every route.
     pub fn router(&self) -> Router {
-        Router::from(routes::games())
-            .route_layer(from_fn_with_state(self.service.clone(), auth::require_key))
+        let routes = Router::from(routes::games())
+            .route_layer(from_fn_with_state(self.service.clone(), auth::admit))
             .merge(routes::status::routes())
             .merge(routes::docs::routes())
             .fallback(routes::not_found)
             .method_not_allowed_fallback(routes::wrong_method)
             .layer(CatchPanicLayer::custom(problem::from_panic))
+            .layer(browser::compression());
+        self.cors
+            .clone()
+            .into_iter()
+            .fold(routes, Router::layer)
             .layer(from_fn_with_state(self.service.clone(), observe::observe))
             .with_state(self.service.clone())
     }
@@ -83,7 +99,7 @@ impl Server {
             shutdown.await;
             queue.stop();
         };
-        server::serve(listener, self.router(), stop).await;
+        server::serve(listener, self.router(), &self.limits, stop).await;
         if let Err(error) = self.worker.await {
             tracing::error!(%error, "the job worker had died");
         }

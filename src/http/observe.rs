@@ -3,31 +3,35 @@
 use std::time::Instant;
 
 use axum::extract::{MatchedPath, Request, State};
-use axum::http::{HeaderName, HeaderValue};
+use axum::http::{HeaderName, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
 use tracing::Instrument;
 
 use super::Shared;
+use super::metrics::Route;
+use super::problem::Code;
 
-const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// Polled all day, so they are logged only at the debug level.
 const QUIET_ROUTES: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
 /// The status that nginx gives to a request whose client hung up.
 const CLIENT_LEFT: u16 = 499;
 
-#[derive(Clone, Copy)]
-pub struct Arrival(pub Instant);
+#[derive(Clone)]
+pub struct Arrival {
+    pub at: Instant,
+    pub route: Route,
+}
 
 pub async fn observe(State(service): State<Shared>, mut request: Request, next: Next) -> Response {
-    let arrival = Instant::now();
-    request.extensions_mut().insert(Arrival(arrival));
+    let arrival = Arrival { at: Instant::now(), route: Route::new(request.extensions().get::<MatchedPath>()) };
+    request.extensions_mut().insert(arrival.clone());
     let id = request_id(request.headers().get(REQUEST_ID));
     let span = tracing::info_span!("request", id, method = %request.method(), path = request.uri().path());
-    let route = request.extensions().get::<MatchedPath>().cloned();
-    let mut record = Record { service, route, arrival, status: CLIENT_LEFT, span: span.clone() };
+    let mut record = Record { service, arrival, status: None, refusal: None, span: span.clone() };
     let mut response = next.run(request).instrument(span).await;
-    record.status = response.status().as_u16();
+    (record.status, record.refusal) = (Some(response.status()), response.extensions().get().copied());
     response.headers_mut().extend(HeaderValue::try_from(id).ok().map(|id| (REQUEST_ID, id)));
     response
 }
@@ -42,21 +46,22 @@ fn request_id(given: Option<&HeaderValue>) -> String {
 /// Written when it is dropped, so that a request whose client hangs up is recorded too.
 struct Record {
     service: Shared,
-    route: Option<MatchedPath>,
-    arrival: Instant,
-    status: u16,
+    arrival: Arrival,
+    status: Option<StatusCode>,
+    refusal: Option<Code>,
     span: tracing::Span,
 }
 
 impl Drop for Record {
     fn drop(&mut self) {
-        let (route, elapsed) = (self.route.as_ref().map_or("unmatched", MatchedPath::as_str), self.arrival.elapsed());
-        self.service.metrics.record_request(route, self.status, elapsed);
+        let (route, elapsed) = (&self.arrival.route, self.arrival.at.elapsed());
+        let status = self.status.map_or(CLIENT_LEFT, u16::from);
+        self.service.metrics.record_request(route, &status.to_string(), self.refusal, elapsed);
         let elapsed_ms = elapsed.as_micros() as f64 / 1000.0;
-        if QUIET_ROUTES.contains(&route) && self.status == 200 {
-            tracing::debug!(parent: &self.span, status = self.status, elapsed_ms, "finished");
+        if QUIET_ROUTES.contains(&route.path()) && status == 200 {
+            tracing::debug!(parent: &self.span, status, elapsed_ms, "finished");
         } else {
-            tracing::info!(parent: &self.span, status = self.status, elapsed_ms, "finished");
+            tracing::info!(parent: &self.span, status, elapsed_ms, "finished");
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::any::Any;
 
-use axum::Json;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -34,6 +34,7 @@ pub enum Code {
     IdempotencyKeyReused,
     Infeasible,
     ResultTooLarge,
+    RateLimited,
     Internal,
     WorkersLost,
     Overloaded,
@@ -58,6 +59,7 @@ impl Code {
             | Code::IdempotencyKeyReused
             | Code::Infeasible
             | Code::ResultTooLarge => StatusCode::UNPROCESSABLE_ENTITY,
+            Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             Code::Internal | Code::WorkersLost => StatusCode::INTERNAL_SERVER_ERROR,
             Code::Overloaded | Code::QueueFull | Code::DatabaseUnavailable => StatusCode::SERVICE_UNAVAILABLE,
         }
@@ -75,7 +77,7 @@ pub struct Problem {
     status: u16,
     /// What programs should test.
     #[schema(example = "invalid_value")]
-    pub code: Code,
+    code: Code,
     /// The cause and the mend, for people. The wording may change.
     #[schema(example = "the board has 29 orbs, but must have 20 (5×4), 30 (6×5) or 42 (7×6)")]
     detail: String,
@@ -83,6 +85,8 @@ pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(example = "board", nullable = false)]
     field: Option<String>,
+    #[serde(skip)]
+    retry_after_secs: Option<u64>,
 }
 
 impl Problem {
@@ -96,7 +100,16 @@ impl Problem {
 
     fn with_status(code: Code, status: StatusCode, detail: impl Into<String>) -> Self {
         let title = status.canonical_reason().unwrap_or("Error");
-        Self { title, status: status.as_u16(), code, detail: detail.into(), field: None }
+        let retry_after_secs = match code {
+            Code::Overloaded => Some(1),
+            Code::QueueFull | Code::DatabaseUnavailable => Some(5),
+            _ => None,
+        };
+        Self { title, status: status.as_u16(), code, detail: detail.into(), field: None, retry_after_secs }
+    }
+
+    pub fn retry_after(self, seconds: u64) -> Self {
+        Self { retry_after_secs: Some(seconds), ..self }
     }
 
     fn blaming(self, field: Option<String>) -> Self {
@@ -184,16 +197,10 @@ impl From<JobError> for Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let mut response = (self.status(), [(CONTENT_TYPE, MEDIA_TYPE)], Json(&self)).into_response();
-        match self.code {
-            Code::Overloaded => response.headers_mut().insert(RETRY_AFTER, HeaderValue::from_static("1")),
-            Code::QueueFull | Code::DatabaseUnavailable => {
-                response.headers_mut().insert(RETRY_AFTER, HeaderValue::from_static("5"))
-            }
-            Code::Unauthorized => response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
-            _ => None,
-        };
-        response
+        let challenge = (self.code == Code::Unauthorized).then_some([(WWW_AUTHENTICATE, "Bearer")]);
+        let retry = self.retry_after_secs.map(|seconds| [(RETRY_AFTER, HeaderValue::from(seconds))]);
+        (self.status(), Extension(self.code), challenge, retry, [(CONTENT_TYPE, MEDIA_TYPE)], Json(&self))
+            .into_response()
     }
 }
 

@@ -1,36 +1,62 @@
 //! The accept loop. `axum::serve` sets no timer, and so would hold a stalled client for ever.
 
+use std::net::IpAddr;
 use std::pin::pin;
 use std::time::Duration;
 
 use axum::Router;
+use axum::http::Request;
 use axum::serve::Listener;
 use hyper::server::conn::http1;
+use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
-use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
+use tokio_io_timeout::TimeoutStream;
+use tower::ServiceExt;
 
 /// For a request's headers, and so also the longest that an idle connection is kept.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(20);
-/// The longest time limit, and a little more to send the answer.
-const SHUTDOWN_DEADLINE: Duration = Duration::from_secs(65);
+/// For a client that has stopped reading its answer.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(20);
+/// A connection's buffer, and so the most that a request's headers may take.
+const BUFFER: usize = 32 * 1024;
+
+/// Where a request came from.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub peer: IpAddr,
+    /// The connection is one too many. It gets one answer, which for a game or job is a refusal.
+    pub is_excess: bool,
+}
+
+pub struct Limits {
+    pub connections: usize,
+    pub shutdown: Duration,
+}
 
 /// Serves until `shutdown` completes, then answers the requests in hand and returns.
-pub async fn serve(mut listener: TcpListener, router: Router, shutdown: impl Future<Output = ()>) {
+pub async fn serve(mut listener: TcpListener, router: Router, limits: &Limits, shutdown: impl Future<Output = ()>) {
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
+    http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(BUFFER);
     let (connections, mut shutdown) = (GracefulShutdown::new(), pin!(shutdown));
     loop {
         // axum's `accept` rides out errors such as running out of file descriptors.
-        let (stream, _) = tokio::select! {
+        let (stream, peer) = tokio::select! {
             accepted = Listener::accept(&mut listener) => accepted,
             () = &mut shutdown => break,
         };
         if let Err(error) = stream.set_nodelay(true) {
             tracing::debug!(%error, "cannot set TCP_NODELAY");
         }
-        let connection = http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone()));
+        let (mut stream, router) = (TimeoutStream::new(stream), router.clone());
+        stream.set_write_timeout(Some(WRITE_TIMEOUT));
+        let link = Link { peer: peer.ip(), is_excess: connections.count() >= limits.connections };
+        let service = service_fn(move |mut request: Request<_>| {
+            request.extensions_mut().insert(link);
+            router.clone().oneshot(request)
+        });
+        let connection = http.keep_alive(!link.is_excess).serve_connection(TokioIo::new(Box::pin(stream)), service);
         let connection = connections.watch(connection);
         tokio::spawn(async move {
             if let Err(error) = connection.await {
@@ -40,7 +66,7 @@ pub async fn serve(mut listener: TcpListener, router: Router, shutdown: impl Fut
     }
     drop(listener);
     tracing::info!("shutting down once the requests in hand are answered");
-    if tokio::time::timeout(SHUTDOWN_DEADLINE, connections.shutdown()).await.is_err() {
+    if tokio::time::timeout(limits.shutdown, connections.shutdown()).await.is_err() {
         tracing::warn!("dropping the connections that are still open");
     }
 }

@@ -15,7 +15,12 @@ const KEY: &str = "api_key";
 /// A code, what it means, and an example of its detail.
 type Refusal = (Code, &'static str, &'static str);
 
-const REFUSALS: [Refusal; 4] = [
+const REFUSALS: [Refusal; 5] = [
+    (
+        Code::RateLimited,
+        "Too many requests. `Retry-After` says when to try again.",
+        "this service limits your requests to 60 a minute",
+    ),
     (Code::Unauthorized, "The service needs an API key.", "the key is not one of this service's"),
     (
         Code::InvalidValue,

@@ -1,10 +1,11 @@
 //! The kinds of job: how each reads its request, and shows its items.
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::games::batch::{Batch, read_item};
-use crate::games::{cards, lazor, sigmar};
+use crate::games::{cards, g2048, lazor, sigmar};
 use crate::input::{Invalid, from_value};
 
 pub struct Kind {
@@ -38,7 +39,26 @@ pub static CARDS_GENERATE: Kind = generator!(cards);
 pub static LAZOR_GENERATE: Kind = generator!(lazor);
 pub static SIGMAR_GENERATE: Kind = generator!(sigmar);
 
-pub static ALL: [&Kind; 3] = [&CARDS_GENERATE, &LAZOR_GENERATE, &SIGMAR_GENERATE];
+pub static G2048_PLAY: Kind = Kind {
+    name: "2048.play",
+    items: "games",
+    open: |request| Ok(Box::new(from_value::<g2048::PlayRequest>(request)?.validate()?)),
+    summary: |items| {
+        let totals = items.iter().map(|item| read_item(item)).map(|Totals { score, max_tile }| (score, max_tile));
+        serde_json::json!(g2048::Summary::new(totals)).as_object().cloned().unwrap_or_default()
+    },
+    text: |item, number| g2048::game_line(&read_item(item), number),
+    sheet: |items, first, title| g2048::contact_sheet(&read_items(items), first, title),
+};
+
+/// All that a summary needs of a played game, whose turns may be many.
+#[derive(Deserialize)]
+struct Totals {
+    score: u64,
+    max_tile: u64,
+}
+
+pub static ALL: [&Kind; 4] = [&G2048_PLAY, &CARDS_GENERATE, &LAZOR_GENERATE, &SIGMAR_GENERATE];
 
 /// `None` for a job of a later release, on a database that both share.
 pub fn named(name: &str) -> Option<&'static Kind> {
@@ -62,8 +82,8 @@ impl Kind {
         json.push_str("]}");
     }
 
-    pub fn text(&self, seed: u64, items: Vec<String>) -> String {
-        let mut text = format!("# Made by puzzled from the seed {seed}\n");
+    pub fn text(&self, title: &str, items: Vec<String>) -> String {
+        let mut text = format!("# {title}\n");
         text.extend(items.into_iter().zip(1..).map(|(item, number)| format!("\n{}", (self.text)(&item, number))));
         text
     }

@@ -4,6 +4,7 @@
 //! database fails it just drops the job in hand: attempts are deterministic, so the next claim
 //! redoes the lost turn exactly.
 
+use std::collections::VecDeque;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -23,6 +24,7 @@ use crate::games::batch::{Batch, Blame, End, Item, Run, Turn};
 const TURN: Duration = Duration::from_millis(250);
 /// After the database has failed.
 const REST: Duration = Duration::from_secs(2);
+const KEPT_OPEN: usize = 8;
 const MOST_LOST_WORKERS: i64 = 10;
 /// When time runs out after this many misses in a row, their wish is to blame and not the limit.
 const TELLING_MISSES: u64 = 20;
@@ -30,15 +32,23 @@ const TELLING_MISSES: u64 = 20;
 /// Works until the queue stops.
 pub async fn work(queue: Arc<Queue>) {
     let worker = Worker::new(&kinds::ALL.map(|kind| kind.name), queue.limits.lease);
+    let (mut opened, mut in_hand) = (Opened::new(), None);
     while !queue.is_stopping() {
         let next_job = async {
-            let Some(claim) = queue.store.claim(&worker).await? else { return Ok(false) };
+            if let Some(interrupted) = &in_hand {
+                queue.store.abandon(interrupted).await?;
+                in_hand = None;
+            }
+            in_hand = queue.store.claim(&worker).await?;
+            let Some(claim) = &mut in_hand else { return Ok(false) };
             let span = tracing::info_span!("job", id = claim.job.id, kind = claim.job.kind);
-            hold(&queue, &worker, claim).instrument(span).await.map(|()| true)
+            hold(&queue, &worker, claim, &mut opened).instrument(span).await?;
+            Ok(in_hand.take().is_some())
         };
         match next_job.await {
             Ok(true) => {}
             Ok(false) => {
+                opened.clear();
                 tokio::select! { () = sleep(POLL) => {}, () = queue.submitted.notified() => {}, () = queue.stopping() => {} }
             }
             Err(Unavailable) => tokio::select! { () = sleep(REST) => {}, () = queue.stopping() => {} },
@@ -46,20 +56,23 @@ pub async fn work(queue: Arc<Queue>) {
     }
 }
 
+/// The last few jobs' batches, by id, since a batch may have worked things out that hold for every turn.
+type Opened = VecDeque<(String, Arc<dyn Batch>)>;
+
 /// Runs the job until it ends, is taken away, or has to make way.
-async fn hold(queue: &Queue, worker: &Worker, mut claim: Claim) -> Result<(), Unavailable> {
-    let (kind, batch, mut run) = match open(&claim, queue.store.fingerprints(&claim).await?) {
+async fn hold(queue: &Queue, worker: &Worker, claim: &mut Claim, opened: &mut Opened) -> Result<(), Unavailable> {
+    let (kind, batch, mut run) = match open(claim, queue.store.fingerprints(claim).await?, opened) {
         Ok(opened) => opened,
         Err(error) => {
-            return save(queue, &mut claim, Progress { end: Some(Err(error)), ..Progress::default() }).await.map(drop);
+            return save(queue, claim, Progress { end: Some(Err(error)), ..Progress::default() }).await.map(drop);
         }
     };
     loop {
         let (began, time_left) = (Instant::now(), batch.order().time_limit.saturating_sub(claim.running_time));
-        let Some((same_run, turn)) = take_turn(queue, &claim, &batch, run, Budget::new(began, time_left)).await? else {
+        let Some((same_run, turn)) = take_turn(queue, claim, &batch, run, Budget::new(began, time_left)).await? else {
             let error =
                 JobError::new(Cause::Internal, "a fault in the service; please report it with this job's request");
-            return save(queue, &mut claim, Progress { end: Some(Err(error)), ..Progress::default() }).await.map(drop);
+            return save(queue, claim, Progress { end: Some(Err(error)), ..Progress::default() }).await.map(drop);
         };
         run = same_run;
         let (running_time, mut items) = (began.elapsed(), turn.items);
@@ -69,26 +82,36 @@ async fn hold(queue: &Queue, worker: &Worker, mut claim: Claim) -> Result<(), Un
             Some(End::Fruitless) => Some(Err(not_found(kind, &run, claim.job.total))),
             None => (running_time >= time_left).then(|| Err(not_found(kind, &run, claim.job.total))),
         };
-        let end = keep_within(queue.limits.result_bytes, &claim, kind, &mut items).map(Err).or(end);
-        if !save(queue, &mut claim, Progress { items, checkpoint: run.checkpoint(), running_time, end }).await? {
+        let end = keep_within(queue.limits.result_bytes, claim, kind, &mut items).map(Err).or(end);
+        if !save(queue, claim, Progress { items, checkpoint: run.checkpoint(), running_time, end }).await? {
             return Ok(());
         } else if queue.is_stopping() {
-            return queue.store.hand_back(&claim, JobStatus::Queued).await;
+            return queue.store.hand_back(claim, JobStatus::Queued).await;
         } else if queue.store.is_wanted(worker).await? {
-            return queue.store.hand_back(&claim, JobStatus::Running).await;
+            return queue.store.hand_back(claim, JobStatus::Running).await;
         }
     }
 }
 
-fn open(claim: &Claim, fingerprints: Vec<u64>) -> Result<(&'static Kind, Arc<dyn Batch>, Run), JobError> {
+fn open(
+    claim: &Claim,
+    fingerprints: Vec<u64>,
+    opened: &mut Opened,
+) -> Result<(&'static Kind, Arc<dyn Batch>, Run), JobError> {
     if claim.lost_workers >= MOST_LOST_WORKERS {
         let detail = format!("the job was given up after {MOST_LOST_WORKERS} workers died while they ran it");
         return Err(JobError::new(Cause::WorkersLost, detail));
     }
     let read = || -> Result<_, Box<dyn std::error::Error>> {
         let kind = kinds::named(&claim.job.kind).ok_or("its kind is unknown")?;
-        let batch = (kind.open)(serde_json::from_str(&claim.request)?)?;
-        Ok((kind, batch.into(), Run::resume(claim.job.seed, &claim.checkpoint, fingerprints)?))
+        let known = opened.iter().position(|(id, _)| *id == claim.job.id).and_then(|index| opened.remove(index));
+        let batch = match known {
+            Some((_, batch)) => batch,
+            None => (kind.open)(serde_json::from_str(&claim.request)?)?.into(),
+        };
+        opened.push_front((claim.job.id.clone(), Arc::clone(&batch)));
+        opened.truncate(KEPT_OPEN);
+        Ok((kind, batch, Run::resume(claim.job.seed, &claim.checkpoint, fingerprints)?))
     };
     read().map_err(|error| JobError::new(Cause::Internal, format!("the stored job cannot be read: {error}")))
 }
@@ -141,14 +164,15 @@ async fn save(queue: &Queue, claim: &mut Claim, progress: Progress) -> Result<bo
 }
 
 fn not_found(kind: &Kind, run: &Run, total: usize) -> JobError {
-    let made = format!("{} of {total} {} were made", run.done(), kind.items);
+    let made = format!("{} made: {} of {total}", kind.items, run.done());
     let blame = match run.misses() {
-        (misses, Some(nearest)) if misses >= TELLING_MISSES || run.done() == 0 => {
-            Blame { detail: format!("{} ({made}; {misses} more attempts failed)", nearest.detail), ..nearest.clone() }
-        }
+        (misses, Some(nearest)) if misses >= TELLING_MISSES || run.done() == 0 => Blame {
+            detail: format!("{} ({made}; attempts that failed in a row: {misses})", nearest.detail),
+            ..nearest.clone()
+        },
         _ => Blame {
             field: "time_limit_ms".into(),
-            detail: format!("time ran out when {made}; raise time_limit_ms, or ask for less"),
+            detail: format!("time ran out ({made}); raise time_limit_ms, or ask for less"),
         },
     };
     JobError::blaming(Cause::NotFound, blame)

@@ -25,6 +25,12 @@ async fn cards_are_compared_as_text_and_come_back_as_they_came() {
 }
 
 #[tokio::test]
+async fn an_accent_matches_however_it_is_encoded() {
+    let request = json!({"rule": "color", "free_cards": [{"color": "CAF\u{c9}"}], "level_layout": [{"color": "cafe\u{301}"}, null]});
+    assert_eq!(post("/cards/solve", &request).await.json()["status"], "solved");
+}
+
+#[tokio::test]
 async fn an_unsolvable_level_says_why() {
     for (free_cards, cause) in [(["G5", "B3"], "no free card fits at [0, 1]"), (["R2", "B3"], "fits no slot")] {
         let answer = post("/cards/solve", &with(level(), json!({"free_cards": free_cards}))).await.answer();
@@ -69,6 +75,13 @@ async fn bad_requests_name_their_field() {
         ("solve", with(level(), json!({"level_layout": [[null, 7]]})), "level_layout", "at [0, 1]"),
         ("solve", with(level(), json!({"level_layout": [[null], null]})), "level_layout", "rows only"),
         ("solve", with(level(), json!({"level_layout": vec![Value::Null; 65]})), "level_layout", "65 slots"),
+        ("solve", with(level(), json!({"free_cards": ["R3", {"id": 1e30}]})), "free_cards[1]", "in quotes"),
+        (
+            "solve",
+            with(level(), json!({"free_cards": ["R3", {"id": (0..20).fold(json!(1), |inner, _| json!([inner]))}]})),
+            "free_cards[1]",
+            "nested",
+        ),
         ("check", with(level(), json!({"solution": ["R1", "R3", "B3"]})), "solution", "[0, 3]"),
         ("generate", with(wishes(), json!({"level_size": [9, 9]})), "level_size", "81 slots"),
         ("generate", with(wishes(), json!({"level_size": [">4"]})), "level_size", ">4"),

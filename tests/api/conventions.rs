@@ -132,6 +132,9 @@ async fn metrics_are_labelled_by_route() {
     client.post("/pad/solve", "{}").await;
     client.get("/made-up").await;
     let metrics = client.get("/metrics").await.text;
-    assert!(metrics.contains("puzzled_requests_total{route=\"/pad/solve\",status=\"422\"} 1"), "{metrics}");
+    assert!(
+        metrics.contains("puzzled_requests_total{route=\"/pad/solve\",game=\"pad\",status=\"422\"} 1"),
+        "{metrics}"
+    );
     assert!(metrics.contains("route=\"unmatched\"") && !metrics.contains("made-up"));
 }

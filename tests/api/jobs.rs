@@ -98,11 +98,25 @@ async fn a_small_job_passes_a_huge_one_and_a_full_queue_can_be_emptied() {
     let refusal = client.post("/cards/generate", small(1).to_string()).await;
     refusal.assert_problem(503, "queue_full", None, "2 unfinished jobs");
     assert_eq!(refusal.header("retry-after"), "5");
-    assert!(client.get("/metrics").await.text.contains("puzzled_jobs{kind=\"cards.generate\",status=\"running\"}"));
+    assert!(
+        client
+            .get("/metrics")
+            .await
+            .text
+            .lines()
+            .any(|line| line.starts_with("puzzled_jobs{kind=\"cards") && !line.ends_with(" 0"))
+    );
 
     let (events_path, cancel_path) = (format!("{first}/events"), format!("{first}/cancel"));
     let (events, canceled) = tokio::join!(client.get(&events_path), client.post(&cancel_path, ()));
     assert!(canceled.json()["status"] == "canceled" && events.text.contains("event: finished"));
+    assert!(
+        client
+            .get(&format!("{first}/result?format=text"))
+            .await
+            .text
+            .contains("of 10000: the job's status is canceled")
+    );
     assert_eq!(client.send(Request::delete(second), ()).await.status, 204);
     assert_eq!(client.post("/cards/generate?wait=300", small(1).to_string()).await.status, 200);
 }

@@ -29,7 +29,8 @@ impl Service {
 
     /// Sends a request such as `GET /jobs`, and gives the status and the JSON.
     pub fn call(&self, request: &str, body: &Value) -> (u16, Value) {
-        let (mut link, body, mut reply) = (TcpStream::connect(&self.address).unwrap(), body.to_string(), String::new());
+        let (mut link, mut reply) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        let body = if body.is_null() { String::new() } else { body.to_string() };
         write!(link, "{request} HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
         link.read_to_string(&mut reply).unwrap();
         let (head, body) = reply.split_once("\r\n\r\n").unwrap();
@@ -87,4 +88,46 @@ fn a_hang_up_ends_the_request_and_is_logged() {
 fn an_empty_key_stops_the_start() {
     let output = Command::new(env!("CARGO_BIN_EXE_puzzled")).env("PUZZLED_API_KEY", "").output().unwrap();
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("--api-key"));
+}
+
+#[test]
+fn the_health_command_tells_a_live_service_from_none() {
+    let service = Service::start(&[]);
+    let address = service.address.replace("127.0.0.1", "0.0.0.0");
+    let is_healthy = || {
+        Command::new(env!("CARGO_BIN_EXE_puzzled"))
+            .args(["health", "--listen", &address])
+            .output()
+            .unwrap()
+            .status
+            .success()
+    };
+    assert!(is_healthy());
+    drop(service);
+    assert!(!is_healthy());
+}
+
+#[test]
+fn one_connection_too_many_is_refused_but_for_health_checks() {
+    let service = Service::start(&[("PUZZLED_MAX_CONNECTIONS", "1")]);
+    let _busy = service.begin_solve(60_000);
+    let (status, problem) = service.call("POST /pad/solve", &json!({"board": BOARD}));
+    assert_eq!(
+        (status, &problem["code"], service.call("GET /healthz", &Value::Null).0),
+        (503, &json!("overloaded"), 200)
+    );
+}
+
+#[test]
+fn shutdown_drops_what_outlasts_its_deadline_and_logs_no_secret() {
+    let variables = [("PUZZLED_SHUTDOWN_SECS", "0"), ("RUST_LOG", "debug"), ("PUZZLED_API_KEY", "key-secret")];
+    let mut service = Service::start(&variables);
+    let mut stalled = TcpStream::connect(&service.address).unwrap();
+    let head = "POST /pad/solve HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer key-secret\r\nExpect: 100-continue";
+    write!(stalled, "{head}\r\nContent-Length: 9\r\n\r\n").unwrap();
+    stalled.read_exact(&mut [0; 12]).unwrap();
+    service.signal("TERM");
+    let log = std::io::read_to_string(service.process.stderr.take().unwrap()).unwrap();
+    assert!(log.contains("dropping the connections") && !log.contains("secret"), "{log}");
+    assert_eq!(service.process.wait().unwrap().code(), Some(0));
 }

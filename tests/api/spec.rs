@@ -21,6 +21,11 @@ fn keyword<'a>(field: &'a Value, name: &str) -> Option<&'a Value> {
     field.get(name).or_else(|| field["oneOf"].as_array()?.iter().find_map(|option| option.get(name)))
 }
 
+/// What an optional field holds.
+fn form(field: &Value) -> Option<&Value> {
+    field["oneOf"].as_array()?.iter().find(|form| form["type"] != "null")
+}
+
 fn example(field: &Value) -> Option<&Value> {
     keyword(field, "example").or_else(|| keyword(field, "examples")?.get(0))
 }
@@ -81,8 +86,7 @@ fn every_route_and_field_has_a_description_and_an_example() {
         let parts = schema["allOf"].as_array().into_iter().flatten().chain([schema]);
         for (field_name, field) in parts.flat_map(|part| entries(&part["properties"])) {
             // An object, or a list of them, is shown by the examples of its own fields.
-            let form = field["oneOf"].as_array().and_then(|forms| forms.iter().find(|form| form["type"] != "null"));
-            let inner = resolve(&spec, field.get("items").or(form).unwrap_or(field));
+            let inner = resolve(&spec, field.get("items").or(form(field)).unwrap_or(field));
             let has_example = [field, inner].iter().any(|at| example(at).is_some());
             assert!(keyword(field, "description").is_some(), "{name}.{field_name} has no description");
             assert!(has_example || inner["properties"].is_object(), "{name}.{field_name} has no example");
@@ -110,6 +114,7 @@ async fn every_example_is_answered_as_described() {
 #[tokio::test]
 async fn every_fields_example_is_accepted_and_its_limits_are_enforced() {
     let spec = spec();
+    let example_of = |field| example(field).or_else(|| example(resolve(&spec, form(field).unwrap_or(field))));
     for (path, request, _) in post_routes(&spec) {
         let schema = resolve(&spec, &request["schema"]);
         let required = schema["required"].as_array().into_iter().flatten().map(|name| name.as_str().unwrap());
@@ -120,9 +125,11 @@ async fn every_fields_example_is_accepted_and_its_limits_are_enforced() {
         };
         for (name, field) in entries(&schema["properties"]) {
             let needed = required.clone().chain(level_fields(name));
-            let least: Value = needed.map(|name| (name, example(&schema["properties"][name]).cloned())).collect();
+            let least: Value = needed.map(|name| (name, example_of(&schema["properties"][name]).cloned())).collect();
+            // Whole games on 4×4 would take long.
+            let least = if path.starts_with("/2048/play") { with(least, json!({"max_moves": 9})) } else { least };
             let post_with = async |value: Value| post(&path, &with(least.clone(), json!({name: value}))).await;
-            if let Some(example) = example(field) {
+            if let Some(example) = example_of(field) {
                 let reply = post_with(example.clone()).await;
                 assert_eq!(reply.status, 200, "{path} {name}: {}", reply.text);
             }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
+use unicode_normalization::UnicodeNormalization;
 use utoipa::openapi::schema::{AdditionalProperties, ObjectBuilder, OneOfBuilder};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
@@ -17,6 +18,7 @@ use crate::input::{Invalid, fold_name, match_name, shorten};
 /// A rule may name these even if no card has them.
 const USUAL_ATTRIBUTES: [&str; 4] = ["color", "number", "symbol", "origin"];
 const MOST_RULE_ATTRIBUTES: usize = 16;
+const DEEPEST_VALUE: usize = 16;
 const CODE_COLOURS: [&str; 4] = ["red", "green", "blue", "yellow"];
 
 /// Any attributes. Cards are equal if all their attributes are, compared as the rule compares them.
@@ -60,7 +62,9 @@ impl Card {
     fn with_attributes(given: Map<String, Value>) -> Result<Self, String> {
         let mut values = BTreeMap::new();
         for (name, value) in &given {
-            let texts: BTreeSet<String> = listed_values(value).map(|value| plain(value).to_lowercase()).collect();
+            require_keepable(value, DEEPEST_VALUE).map_err(|why| format!("the card's {} {why}", shorten(name)))?;
+            let texts: BTreeSet<String> =
+                listed_values(value).map(|value| plain(value).to_lowercase().nfc().collect()).collect();
             if !texts.is_empty() && values.insert(fold_name(name), texts).is_some() {
                 return Err(format!("the card has {} twice, spelt in two ways; keep one", shorten(name)));
             }
@@ -89,6 +93,22 @@ impl Card {
     pub(super) fn show(&self, attribute: &str) -> Option<String> {
         let (_, value) = self.0.given.iter().find(|(name, value)| !value.is_null() && fold_name(name) == attribute)?;
         Some(listed_values(value).map(plain).collect::<Vec<_>>().join("/"))
+    }
+}
+
+/// Refuses a value that could not be given back as it came.
+fn require_keepable(value: &Value, depth: usize) -> Result<(), String> {
+    let deeper = |inner| require_keepable(inner, depth - 1);
+    match value {
+        _ if depth == 0 => Err(format!("is nested more than {DEEPEST_VALUE} deep")),
+        Value::Number(number)
+            if number.is_f64() && number.as_f64().is_some_and(|number| number.abs() >= 2f64.powi(63)) =>
+        {
+            Err("has too many digits for a number; put it in quotes".to_owned())
+        }
+        Value::Array(items) => items.iter().try_for_each(deeper),
+        Value::Object(entries) => entries.values().try_for_each(deeper),
+        _ => Ok(()),
     }
 }
 

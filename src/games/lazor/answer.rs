@@ -80,7 +80,7 @@ pub struct Judgement {
 impl Puzzle {
     /// What [`Puzzle::solve`] may take of the machine.
     pub fn demand(&self) -> Demand {
-        solve::DEMAND
+        solve::DEMAND.at_a_glance(self.level.grid.tiles.len() <= solve::SMALL_GRID)
     }
 
     /// Finds and counts solutions, or proves that there are none, within `budget`.

@@ -129,6 +129,8 @@ impl Jobs {
     /// The items that the job has saved. A contact sheet shows those on `page`, from 1.
     pub async fn reply_with_result(&self, job: &Job, format: Format, page: usize) -> Result<Response, Problem> {
         let (seed, done) = (job.seed, job.done);
+        let shortfall = format!(" (only {done} of {}: the job's status is {})", job.total, job.status.name());
+        let title = format!("Made by puzzled from the seed {seed}{}", if done < job.total { &shortfall } else { "" });
         let (media_type, body) = match format {
             Format::Json => {
                 let write = move |kind: &Kind, items| {
@@ -140,14 +142,13 @@ impl Jobs {
             }
             Format::Text => (
                 "text/plain; charset=utf-8",
-                self.render(job, 0..done, move |kind, items| kind.text(seed, items)).await?,
+                self.render(job, 0..done, move |kind, items| kind.text(&title, items)).await?,
             ),
             Format::Svg => {
                 let (first, pages) = ((page - 1) * ITEMS_PER_SHEET, done.div_ceil(ITEMS_PER_SHEET).max(1));
                 let paging = if pages > 1 { format!(", page {page} of {pages}") } else { String::new() };
-                let draw = move |kind: &Kind, items: Vec<String>| {
-                    kind.sheet(&items, first + 1, &format!("Seed {seed}{paging}"))
-                };
+                let draw =
+                    move |kind: &Kind, items: Vec<String>| kind.sheet(&items, first + 1, &format!("{title}{paging}"));
                 ("image/svg+xml", self.render(job, first..done.min(first + ITEMS_PER_SHEET), draw).await?)
             }
         };
@@ -227,7 +228,7 @@ impl Submission {
         };
         // The job is stored, so a 503 now would have the client submit it again.
         match reply {
-            Err(problem) if problem.status().is_server_error() && !stored.is_finished() => {
+            Err(problem) if problem.status() == StatusCode::SERVICE_UNAVAILABLE && !stored.is_finished() => {
                 jobs.reply(StatusCode::ACCEPTED, &stored).await
             }
             reply => reply,

@@ -1,11 +1,12 @@
 //! A job as users see it.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::games::{cards, lazor, sigmar};
+use crate::games::{cards, g2048, lazor, sigmar};
 use crate::http::problem::Problem;
 use crate::jobs::{Job, JobStatus};
 
@@ -63,6 +64,21 @@ pub struct JobResult {
     /// From a generator: the levels, in its game's form.
     #[schema(nullable = false, example = json!([]))]
     levels: Option<Vec<Level>>,
+    /// From `2048.play`: the games, in order.
+    #[schema(nullable = false)]
+    games: Option<Vec<g2048::Game>>,
+    /// Their mean score.
+    #[schema(nullable = false, example = 391250.4)]
+    mean_score: Option<f64>,
+    /// The standard error of that mean.
+    #[schema(nullable = false, example = 14210)]
+    standard_error: Option<f64>,
+    /// Their median score.
+    #[schema(nullable = false, example = 376512)]
+    median_score: Option<f64>,
+    /// The share of them that reached each tile, up to at least 32768.
+    #[schema(nullable = false, example = json!({"8192": 0.98, "16384": 0.87}))]
+    tile_rates: Option<BTreeMap<String, f64>>,
 }
 
 #[derive(Serialize, ToSchema)]

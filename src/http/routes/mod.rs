@@ -2,6 +2,7 @@
 
 mod cards;
 pub mod docs;
+mod g2048;
 mod jobs;
 mod lazor;
 mod pad;
@@ -21,6 +22,7 @@ use crate::input::{nearest, shorten};
 pub fn games() -> OpenApiRouter<Shared> {
     OpenApiRouter::new()
         .merge(pad::routes())
+        .merge(g2048::routes())
         .merge(sigmar::routes())
         .merge(lazor::routes())
         .merge(cards::routes())

@@ -55,14 +55,17 @@ async fn readyz(State(service): State<Shared>) -> Result<Json<Health>, Problem> 
 
 /// Prometheus metrics
 ///
-/// Requests and their durations, labelled by route.
+/// Requests, durations, waits, refusals and time-outs by route and game; and unfinished jobs.
 #[utoipa::path(get, path = "/metrics", tag = "Service", responses((
     status = 200, description = "The metrics.", body = String, content_type = "application/openmetrics-text",
-    example = "puzzled_requests_total{route=\"/pad/solve\",status=\"200\"} 3",
+    example = "puzzled_requests_total{route=\"/pad/solve\",game=\"pad\",status=\"200\"} 3",
 )))]
 async fn metrics(State(service): State<Shared>) -> impl IntoResponse {
-    let backlog = service.queue.store.backlog().await.unwrap_or_default();
-    ([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], service.metrics.render(backlog))
+    let backlog = service.queue.store.backlog().await.ok();
+    (
+        [(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+        service.metrics.render(service.compute.occupancy(), backlog),
+    )
 }
 
 /// This document

@@ -146,9 +146,22 @@ impl Store {
             }
             transaction.commit().await.map(|()| true)
         });
-        let is_held = is_held.await?;
+        let is_held = is_held.await;
+        self.health().note_save(&job.id, is_held.is_ok());
+        let is_held = is_held?;
         (claim.job.done, claim.job.result_bytes, claim.running_time) = (done, result_bytes, running_time);
         Ok(is_held)
+    }
+
+    /// For a worker that lost the database, once that is back. It hands the job back; or if another
+    /// has taken it over meanwhile, shows that this worker was not lost after all.
+    pub async fn abandon(&self, claim: &Claim) -> Result<(), Unavailable> {
+        self.hand_back(claim, JobStatus::Running).await?;
+        let update =
+            query("UPDATE jobs SET lost_workers = lost_workers - 1 WHERE id = $1 AND claim > $2 AND lost_workers > $3");
+        self.run(update.bind(&claim.job.id).bind(claim.number).bind(claim.lost_workers).execute(&self.pool))
+            .await
+            .map(drop)
     }
 
     /// Puts the job behind the others that wait, at no cost to it.

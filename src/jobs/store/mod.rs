@@ -23,6 +23,9 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 /// The store is not ready for this long after a failure, and a probe that passed holds for as long.
 const MEMORY: Duration = Duration::from_secs(1);
 
+/// Longer than a worker takes to try a save again.
+const SAVE_MEMORY: Duration = Duration::from_secs(5);
+
 /// In order. A released one is never edited: the database holds its checksum.
 const SQLITE_MIGRATIONS: [&str; 1] = [include_str!("../../../migrations/sqlite/0001_jobs.sql")];
 const POSTGRES_MIGRATIONS: [&str; 1] = [include_str!("../../../migrations/postgres/0001_jobs.sql")];
@@ -43,6 +46,22 @@ struct Health {
     failed_at: Option<Instant>,
     logged_at: Option<Instant>,
     probed_at: Option<Instant>,
+    /// The job whose save failed last, and when.
+    unsaved: Option<(String, Instant)>,
+}
+
+impl Health {
+    fn note_save(&mut self, id: &str, has_worked: bool) {
+        if !has_worked {
+            self.unsaved = Some((id.to_owned(), Instant::now()));
+        }
+        self.unsaved.take_if(|(unsaved, _)| has_worked && unsaved == id);
+    }
+
+    /// A disk that is nearly full still takes small writes, but no job's results.
+    fn loses_saves(&self) -> bool {
+        self.unsaved.as_ref().is_some_and(|(_, moment)| moment.elapsed() < SAVE_MEMORY)
+    }
 }
 
 impl Store {
@@ -68,7 +87,8 @@ impl Store {
 
     /// Whether the database takes writes.
     pub async fn check(&self) -> Result<(), Unavailable> {
-        if is_recent(self.health().failed_at, MEMORY) {
+        let has_failed = is_recent(self.health().failed_at, MEMORY);
+        if has_failed || self.health().loses_saves() {
             return Err(Unavailable);
         }
         if !is_recent(self.health().probed_at, MEMORY) {

@@ -86,6 +86,9 @@ pub(super) fn read_job(row: &AnyRow) -> sqlx::Result<Job> {
 impl Store {
     /// Stores the job, unless its key is known or `most_unfinished` jobs are unfinished.
     pub async fn submit(&self, job: NewJob<'_>, most_unfinished: u32) -> Result<Submitted, Unavailable> {
+        if self.health().loses_saves() {
+            return Err(Unavailable);
+        }
         let insert = query(with_job!(
             "INSERT INTO jobs (id, owner, idempotency_key, kind, request, seed, total, created_at, waiting_since)
              SELECT $1, $2, $3, $4, $5, $6, $7, ms, ms FROM clock

@@ -137,7 +137,10 @@ async fn only_silence_counts_as_a_lost_worker(url: &str) {
     assert_eq!(claim(&store, &same).await.lost_workers, 1);
     assert!(store.claim(&worker(LONG)).await.unwrap().is_none());
     store.hand_back(&claim(&store, &same).await, JobStatus::Queued).await.unwrap();
-    assert_eq!(claim(&store, &worker(LONG)).await.lost_workers, 1);
+    let cut_off = claim(&store, &worker(Duration::ZERO)).await;
+    assert_eq!((cut_off.lost_workers, claim(&store, &same).await.lost_workers), (1, 2));
+    store.abandon(&cut_off).await.unwrap();
+    assert_eq!(claim(&store, &same).await.lost_workers, 1);
 }
 
 async fn jobs_start_in_order_and_take_turns(url: &str) {
@@ -223,6 +226,12 @@ async fn a_full_disk_refuses_the_job_and_the_store_recovers() {
     assert!(store.health().failed_at.is_some());
     store.pool.execute("PRAGMA max_page_count = 100000").await.unwrap();
     assert!(matches!(offer().await, Ok(Submitted::New(_))));
+
+    let mut held = claim(&store, &worker(LONG)).await;
+    store.pool.execute("PRAGMA max_page_count = 1").await.unwrap();
+    assert!(store.save(&mut held, &progress(&large, None)).await.is_err() && store.health().unsaved.is_some());
+    store.pool.execute("PRAGMA max_page_count = 100000").await.unwrap();
+    assert!(store.save(&mut held, &progress(&large, None)).await.unwrap() && !store.health().loses_saves());
 }
 
 #[test]

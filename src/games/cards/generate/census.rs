@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::Generator;
 use super::draft::{Draft, Shape};
 use super::pool::{Hand, LARGEST_HAND};
+use super::{Generator, wishes};
 use crate::budget::{Budget, Spent};
 use crate::games::Difficulty;
 use crate::games::batch::Blame;
@@ -20,7 +20,6 @@ const MOST_CANDIDATES: f64 = 60_000.0;
 const PATIENCE: usize = 1_000_000;
 
 pub struct Census {
-    pub seed: u64,
     /// The distinct levels that meet the wishes, each with the index of its layout, in the order
     /// in which to give them.
     pub levels: Vec<(usize, Draft)>,
@@ -30,7 +29,7 @@ pub struct Census {
 
 impl Census {
     /// Whether there are few enough ways to choose the locks, their cards and the free cards.
-    pub fn is_feasible(generator: &Generator) -> bool {
+    pub fn is_small_enough(generator: &Generator) -> bool {
         let (pool, choices) = (&generator.pool, |from: usize, taken: usize| {
             (0..taken).map(|index| from.saturating_sub(index) as f64 / (index + 1) as f64).product::<f64>()
         });
@@ -48,12 +47,12 @@ impl Census {
     /// `None` if counting takes too long.
     pub fn take(generator: &Generator, hand: &Hand, seed: u64, budget: &Budget) -> Result<Option<Self>, Spent> {
         let (mut seen, mut counts, mut ranked, mut patience) = (HashSet::new(), BTreeSet::new(), Vec::new(), PATIENCE);
+        let mut kept = HashSet::new();
         for (index, layout) in generator.layouts.iter().enumerate() {
             let shape = Shape::new(layout, generator.max_locked);
             let end = each_level(&shape, hand, &mut |draft| {
                 budget.poll()?;
-                let fingerprint = draft.fingerprint(&shape, hand);
-                if !seen.insert(fingerprint) {
+                if !seen.insert(draft.fingerprint(&shape, &hand.hashes)) {
                     return Ok(());
                 }
                 let table = draft.table(&shape, hand);
@@ -62,7 +61,8 @@ impl Census {
                 let count = Count::settled(search.count, end)?.ok_or(Stop::Patience)?.found;
                 patience = search.patience;
                 counts.extend((count > 0).then_some(count));
-                if generator.band.distance(count) == 0 {
+                let fingerprint = draft.fingerprint(&shape, &hand.looks);
+                if generator.band.distance(count) == 0 && kept.insert(fingerprint) {
                     let added_locks = if generator.has_layout { draft.locks() } else { 0 };
                     ranked.push(((table.open.is_power_of_two(), added_locks, mix(seed, fingerprint)), (index, draft)));
                 }
@@ -73,13 +73,13 @@ impl Census {
             }
         }
         ranked.sort_by_key(|(rank, _)| *rank);
-        Ok(Some(Self { seed, levels: ranked.into_iter().map(|(_, level)| level).collect(), counts }))
+        Ok(Some(Self { levels: ranked.into_iter().map(|(_, level)| level).collect(), counts }))
     }
 
     /// Why there is no level after the last.
-    pub fn blame(&self, Generator { band, rule, source, .. }: &Generator) -> Blame {
+    pub fn blame(&self, generator @ Generator { band, .. }: &Generator) -> Blame {
         let (Some(fewest), Some(&most)) = (self.counts.first(), self.counts.last()) else {
-            return Blame::new(source, format!("under {rule}, the cards make no solvable level of this shape"));
+            return wishes::no_layout(generator, &Shape::new(&generator.layouts[0], generator.max_locked), "exists");
         };
         if !self.levels.is_empty() {
             let levels = counted(self.levels.len(), "distinct level");
@@ -89,13 +89,12 @@ impl Census {
             );
         }
         let names = listed(self.counts.iter().map(|&count| Difficulty::of(count)).collect::<BTreeSet<_>>());
-        let (more, is_too_loose) = (if most == band.count_limit() { " or more" } else { "" }, *fewest > band.least);
-        let range = if *fewest == most { format!("{most}{more}") } else { format!("from {fewest} to {most}{more}") };
-        let mend = if is_too_loose { "; a higher max_locked gives fewer" } else { "" };
-        Blame::new(
-            band.field,
-            format!("no level of these cards and this shape has {band}: they have {range} ({names}){mend}"),
-        )
+        let show =
+            |count: u64| if count == band.count_limit() { format!("at least {count}") } else { count.to_string() };
+        let range = if *fewest == most { show(most) } else { format!("between {fewest} and {}", show(most)) };
+        let detail =
+            format!("no level of these cards, slots and locks has {band}; those that exist have {range} ({names})");
+        Blame::new(band.field, detail)
     }
 }
 

@@ -17,15 +17,25 @@ pub struct Shape<'a> {
     pub fixed: u64,
     /// It leaves at least one slot open.
     pub max_locked: usize,
+    /// What `max_locked` is by default.
+    pub usual_locks: usize,
 }
 
 impl<'a> Shape<'a> {
     pub fn new(layout: &'a Layout, max_locked: Option<usize>) -> Self {
         let cells: Vec<Cell> = layout.slots().collect();
         let fixed = set_where(cells.len(), |slot| layout[cells[slot]] != Slot::Open);
-        let usual = (cells.len() / 4).max(2).max(fixed.count_ones() as usize);
-        let max_locked = max_locked.unwrap_or(usual).min(cells.len() - 1);
-        Self { layout, neighbours: neighbours(&cells), all: set_where(cells.len(), |_| true), fixed, max_locked, cells }
+        let usual_locks = (cells.len() / 4).max(2).max(fixed.count_ones() as usize);
+        let max_locked = max_locked.unwrap_or(usual_locks).min(cells.len() - 1);
+        Self {
+            layout,
+            neighbours: neighbours(&cells),
+            all: set_where(cells.len(), |_| true),
+            fixed,
+            max_locked,
+            usual_locks,
+            cells,
+        }
     }
 
     /// With only the layout's own locks, whose cards are the first in any hand.
@@ -66,9 +76,10 @@ impl Draft {
         Table { open: shape.all & !self.locked, neighbours: shape.neighbours, matches, copies }
     }
 
-    /// The same for a level's mirror images and turns, and for any order of its free cards.
-    pub fn fingerprint(&self, shape: &Shape, hand: &Hand) -> u64 {
-        let hash = |slot: usize| hand.hashes[self.card(slot)];
+    /// The same for a level's mirror images and turns, and for any order of its free cards. `hashes`
+    /// tell the hand's cards apart.
+    pub fn fingerprint(&self, shape: &Shape, hashes: &[u64]) -> u64 {
+        let hash = |slot: usize| hashes[self.card(slot)];
         let seen = |(slot, cell): (usize, &Cell)| (cell.row, cell.column, hash(slot) * (self.locked >> slot & 1));
         let free = bits(shape.all & !self.locked).map(hash).fold(0, u64::wrapping_add);
         mix(hash_any_way_up(&shape.cells.iter().enumerate().map(seen).collect::<Vec<_>>()), free)

@@ -12,8 +12,10 @@ mod size;
 mod tests;
 mod wishes;
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -61,9 +63,17 @@ pub struct GeneratedLevel {
     pub count_exact: bool,
     /// By `solution_count`.
     pub difficulty: Difficulty,
-    /// The mean number of guesses of a player who makes every forced placement first, up to 20,000.
+    /// The mean number of guesses of a player who makes every forced placement first, up to 5000.
     #[schema(example = 2.5)]
     pub effort: f64,
+}
+
+/// Where the cards come from.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Cards,
+    Deck,
+    BuiltIn,
 }
 
 /// Validated wishes. It is a [`Batch`] of [`GeneratedLevel`]s.
@@ -73,14 +83,13 @@ pub struct Generator {
     band: Band,
     max_locked: Option<usize>,
     pool: Pool,
-    /// The field that the cards come from.
-    source: &'static str,
+    source: Source,
     has_layout: bool,
     /// One for each size that is allowed.
     layouts: Vec<Layout>,
     conflict: Option<Blame>,
-    /// Once it has been taken: the census, if it could be finished.
-    census: Mutex<Option<Option<Arc<Census>>>>,
+    /// By seed, where one could be finished.
+    censuses: Mutex<HashMap<u64, Option<Arc<Census>>>>,
 }
 
 impl Batch for Generator {
@@ -104,19 +113,16 @@ impl Batch for Generator {
         }
         let layout = self.layouts.choose_weighted(random, |layout| layout.slots().count().pow(2));
         let shape = &Shape::new(layout.expect("without a conflict there is a layout"), self.max_locked);
+        let kept_locks = match shape.cells.len() {
+            _ if self.has_layout => 0,
+            slots @ ..=SMALL_LEVEL => random.random_range(0..=shape.usual_locks).min(slots.saturating_sub(2)),
+            _ => shape.usual_locks,
+        };
         let mut refiner = Refiner { shape, hand, band: self.band, random, budget, patience: PATIENCE };
         let draft = match refiner.run()? {
-            Outcome::Level(draft) if self.has_layout || draft.locks() + 1 == shape.cells.len() => {
-                refiner.shed_locks(draft, 1.0)?
-            }
-            Outcome::Level(draft) if shape.cells.len() <= SMALL_LEVEL => refiner.shed_locks(draft, 0.5)?,
-            Outcome::Level(draft) => draft,
+            Outcome::Level(draft) => refiner.shed_locks(draft, kept_locks)?,
             Outcome::Stuck(nearest) => return Ok(self.near_miss(shape, nearest)),
-            Outcome::Unplanted => {
-                let detail =
-                    format!("no layout of the cards was found in which all neighbours match under {}", self.rule);
-                return Ok(Attempt::Missed(u64::MAX, Blame::new(self.source, detail)));
-            }
+            Outcome::Unplanted => return Ok(Attempt::Missed(u64::MAX, wishes::no_layout(self, shape, "was found"))),
         };
         self.prove(shape, hand, draft, random, budget)
     }
@@ -124,12 +130,14 @@ impl Batch for Generator {
 
 impl Generator {
     fn census(&self, hand: &Hand, seed: u64, budget: &Budget) -> Result<Option<Arc<Census>>, Spent> {
-        let mut known = self.census.lock().unwrap_or_else(PoisonError::into_inner);
-        if known.as_ref().is_none_or(|census| census.as_ref().is_some_and(|census| census.seed != seed)) {
-            let census = if Census::is_feasible(self) { Census::take(self, hand, seed, budget)? } else { None };
-            *known = Some(census.map(Arc::new));
-        }
-        Ok(known.clone().flatten())
+        let mut by_seed = self.censuses.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(match by_seed.entry(seed) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) if Census::is_small_enough(self) => {
+                place.insert(Census::take(self, hand, seed, budget)?.map(Arc::new)).clone()
+            }
+            Entry::Vacant(place) => place.insert(None).clone(),
+        })
     }
 
     fn near_miss(&self, shape: &Shape, Counted { draft, count, .. }: Counted) -> Attempt {
@@ -180,6 +188,6 @@ impl Generator {
             difficulty: Difficulty::of(count.found),
             effort,
         };
-        Ok(Attempt::Made(Item::new(&made, draft.fingerprint(shape, hand))))
+        Ok(Attempt::Made(Item::new(&made, draft.fingerprint(shape, &hand.looks))))
     }
 }

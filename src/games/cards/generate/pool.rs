@@ -7,6 +7,7 @@ use rand::seq::IndexedRandom;
 
 use crate::games::batch::Random;
 use crate::games::cards::{Card, Rule};
+use crate::games::hash::mix;
 
 /// The most cards that one attempt works with.
 pub const LARGEST_HAND: usize = 128;
@@ -27,7 +28,10 @@ pub struct Pool {
 pub struct Hand {
     /// Their numbers in the pool.
     pub cards: Vec<usize>,
+    /// Equal for identical cards.
     pub hashes: Vec<u64>,
+    /// Equal for cards that have the same values under the rule.
+    pub looks: Vec<u64>,
     pub all: u128,
     pub required: u128,
     /// The other cards that each card matches.
@@ -73,6 +77,11 @@ impl Pool {
         }
     }
 
+    /// The cards that match `card`, and mostly itself.
+    pub fn matching(&self, card: usize) -> HashSet<usize> {
+        self.values[card].iter().flat_map(|&value| &self.holders[value]).copied().collect()
+    }
+
     pub fn matches_nothing(&self, card: usize) -> bool {
         self.values[card].iter().all(|&value| self.holders[value].len() == 1)
     }
@@ -101,6 +110,10 @@ impl Pool {
         let first = |count: usize| u128::MAX.unbounded_shr((LARGEST_HAND - count) as u32);
         Hand {
             hashes: cards.iter().map(|&card| self.cards[card].hash()).collect(),
+            looks: cards
+                .iter()
+                .map(|&card| self.values[card].iter().fold(1, |hash, &value| mix(hash, value as u64)))
+                .collect(),
             all: first(cards.len()),
             required: first(self.required),
             matches: cards.iter().enumerate().map(matches).collect(),

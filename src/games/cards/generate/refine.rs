@@ -93,11 +93,11 @@ impl Refiner<'_> {
         Ok(Outcome::Stuck(best))
     }
 
-    /// Takes away each added lock that the level can do without, with this chance.
-    pub fn shed_locks(&mut self, mut draft: Draft, chance: f64) -> Result<Draft, Spent> {
+    /// Takes away added locks that the level can do without, until only `kept` are left.
+    pub fn shed_locks(&mut self, mut draft: Draft, kept: usize) -> Result<Draft, Spent> {
         for slot in self.shuffled(draft.locked & !self.shape.fixed) {
             let unlocked = Draft { locked: draft.locked ^ 1 << slot, ..draft };
-            if self.random.random_bool(chance)
+            if draft.locks() > kept
                 && self.count(unlocked, self.limit())?.is_some_and(|counted| self.band.distance(counted.count) == 0)
             {
                 draft = unlocked;

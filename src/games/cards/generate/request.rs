@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::deck::BUILT_IN;
 use super::pool::Pool;
-use super::{Generator, LevelSize, wishes};
+use super::{Generator, LevelSize, Source, wishes};
 use crate::games::batch::Order;
 use crate::games::cards::board::MOST_SLOTS;
 use crate::games::cards::{Card, Layout, Rule};
@@ -60,15 +60,16 @@ impl GenerateRequest {
     /// The generator, or the first fault in the request. Wishes that conflict are no fault here:
     /// the generator's first attempt says which is to blame.
     pub fn validate(&self) -> Result<Generator, Invalid> {
-        let (source, stock) = match (&self.cards, &self.deck) {
+        let (source, field, stock) = match (&self.cards, &self.deck) {
             (Some(_), Some(_)) => return Err(Invalid::value("deck", "give cards or deck, not both")),
-            (Some(cards), None) => ("cards", cards),
-            (None, deck) => ("deck", deck.as_ref().unwrap_or(&BUILT_IN)),
+            (Some(cards), None) => (Source::Cards, "cards", cards),
+            (None, Some(deck)) => (Source::Deck, "deck", deck),
+            (None, None) => (Source::BuiltIn, "deck", &*BUILT_IN),
         };
         if stock.is_empty() {
-            return Err(Invalid::value(source, format!("{source} is empty; leave it out for the built-in deck")));
+            return Err(Invalid::value(field, format!("{field} is empty; leave it out for the built-in deck")));
         }
-        at_most(source, stock, if self.cards.is_some() { MOST_SLOTS } else { LARGEST_DECK })?;
+        at_most(field, stock, if self.cards.is_some() { MOST_SLOTS } else { LARGEST_DECK })?;
         let starters = self.starter_cards.as_deref().unwrap_or_default();
         at_most("starter_cards", starters, MOST_SLOTS)?;
         let layouts = self.layouts(starters.len())?;
@@ -84,7 +85,7 @@ impl GenerateRequest {
             has_layout: self.level_layout.is_some(),
             layouts,
             conflict: None,
-            census: Default::default(),
+            censuses: Default::default(),
         };
         generator.conflict = wishes::reconcile(&mut generator, stock).err();
         Ok(generator)

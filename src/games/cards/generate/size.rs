@@ -53,7 +53,7 @@ fn read_side(side: &Value) -> Result<RangeInclusive<usize>, String> {
     match bound.unwrap_or(&text).trim().trim_end_matches(".0").parse() {
         Ok(length @ 1..=MOST_SLOTS) => Ok(if bound.is_some() { 1 } else { length }..=length),
         _ => Err(format!(
-            "found {}, but wanted a whole number from 1 to {MOST_SLOTS}, or a bound such as \"<=4\"",
+            "found {}, but wanted a whole number from 1 to {MOST_SLOTS}, or a bound such as \"<=4\"; a size is [slots] or [rows, columns]",
             shorten(&side.to_string())
         )),
     }

@@ -81,6 +81,18 @@ fn a_bound_on_the_size_gives_several_sizes_up_to_it() {
 }
 
 #[test]
+fn a_high_max_locked_is_no_target() {
+    let (levels, _) = generate(json!({"level_size": [5, 5], "difficulty": "expert", "max_locked": 22, "count": 5}));
+    assert!(levels.iter().all(|level| level.free_cards.len() >= 15));
+}
+
+#[test]
+fn cards_that_differ_only_outside_the_rule_make_no_new_level() {
+    let deck = Vec::from_iter((0..5).map(|art| json!({"color": "red", "art": art})));
+    assert_eq!(generate(json!({"deck": deck, "level_size": [2], "difficulty": "expert", "count": 2})).0.len(), 1);
+}
+
+#[test]
 fn a_mirror_image_is_not_a_new_level() {
     // The chain has one order, so a level with one lock is just a choice of the card.
     let request = json!({"cards": ["R1", "R3", "B3", "B7"], "difficulty": "expert", "max_locked": 1, "count": 9});
@@ -92,8 +104,8 @@ fn a_mirror_image_is_not_a_new_level() {
 fn a_conflict_is_proved_and_names_its_wish() {
     let chain = json!(["R1", "R3", "B3", "B7"]);
     let cases = [
-        (json!({"cards": chain, "difficulty": "easy"}), "difficulty", "from 1 to 2 (hard and expert)"),
-        (json!({"cards": chain, "level_size": [2, 2]}), "cards", "no solvable level"),
+        (json!({"cards": chain, "difficulty": "easy"}), "difficulty", "between 1 and 2 (hard and expert)"),
+        (json!({"cards": chain, "level_size": [2, 2], "max_locked": 1}), "cards", "no layout exists"),
         (json!({"cards": chain, "level_size": [5]}), "level_size", "5 slots, but cards has 4"),
         (json!({"cards": chain, "starter_cards": ["G2"]}), "starter_cards", "green 2"),
         (json!({"cards": chain, "level_layout": ["G2", null, null, null]}), "level_layout", "green 2"),
@@ -103,7 +115,14 @@ fn a_conflict_is_proved_and_names_its_wish() {
         (json!({"level_size": [5, 5], "difficulty": "expert", "max_locked": 0}), "max_locked", "mirror image"),
         (json!({"level_layout": ["R1", null, "R2"], "max_locked": 1}), "max_locked", "already locks 2"),
         (json!({"level_size": [3, 3], "starter_cards": [{"color": "pink"}]}), "starter_cards", "pink matches no other"),
-        (json!({"level_size": [3, 3], "rule": "name"}), "rule", "only 0 of the cards"),
+        (json!({"level_size": [3, 3], "rule": "name"}), "rule", "too few of the cards"),
+        (
+            json!({"level_size": [3], "starter_cards": ["R1", "G2", "B3"], "max_locked": 1}),
+            "starter_cards",
+            "link the starters",
+        ),
+        (json!({"level_layout": ["R21", null, "G22"], "deck": ["R1", "G1"]}), "level_layout", "beside [0, 1]"),
+        (json!({"level_size": [5], "solutions": {"min": 7, "max": 7}, "max_locked": 0}), "max_locked", "even"),
     ];
     for (request, field, cause) in cases {
         let (_, End::Infeasible(blame)) = generate(request.clone()) else { panic!("{request} is feasible") };

@@ -14,23 +14,21 @@ use crate::games::cards::board::MOST_SLOTS;
 use crate::games::exact::Stop;
 
 const PLAYERS: usize = 32;
-/// For all players together, and so the highest effort.
-const MOST_GUESSES: usize = 20_000;
+/// A player gives up after this many, so it is the highest effort.
+const MOST_GUESSES: usize = 5000;
 
 /// The mean number of guesses, to two decimals, of players who choose at random.
 pub fn effort(table: &Table, budget: &Budget) -> Result<f64, Spent> {
     let mut player = Player { table, random: Random::seed_from_u64(0), meter: Meter::new(budget), guesses: 0 };
-    let mut options = [0; MOST_SLOTS];
+    let (mut options, mut total) = ([0; MOST_SLOTS], 0);
     bits(table.open).for_each(|slot| options[slot] = table.options(slot));
-    let mut finished = 0;
-    while finished < PLAYERS {
-        match player.play(Desk { options, open: table.open, hand: table.open }) {
-            Ok(_) => finished += 1,
-            Err(Stop::Spent) => return Err(Spent),
-            Err(_) => break,
+    for _ in 0..PLAYERS {
+        if let Err(Stop::Spent) = player.play(Desk { options, open: table.open, hand: table.open }) {
+            return Err(Spent);
         }
+        total += std::mem::take(&mut player.guesses);
     }
-    Ok((100.0 * player.guesses as f64 / finished.max(1) as f64).round() / 100.0)
+    Ok((100.0 * total as f64 / PLAYERS as f64).round() / 100.0)
 }
 
 #[derive(Clone, Copy)]

@@ -84,5 +84,5 @@ fn effort_is_zero_only_when_every_placement_is_forced() {
     let effort_of = |free, layout| effort(&Deal::new(&level("color,number", free, layout)).table, &Budget::unlimited());
     assert_eq!(effort_of(json!(["B3", "R3"]), json!(["R1", null, null, "B7"])).unwrap(), 0.0);
     // Either R3 or G1 fits beside the lock, so one guess is needed, and it settles the rest.
-    assert_eq!(effort_of(json!(["R3", "G1", "G3", "B3"]), json!(["R1", null, null, null, null])).unwrap().floor(), 1.0);
+    assert_eq!(effort_of(json!(["R3", "G1", "G3"]), json!(["R1", null, null, null])).unwrap(), 1.0);
 }

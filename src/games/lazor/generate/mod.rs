@@ -104,8 +104,8 @@ impl Batch for Generator {
         }
         let (random, band) = (&mut task.random(), self.band);
         let (tightest, mut solution) = plant(&self.empty, self.blocks, random);
-        // An open range still needs an aim, or every target would go.
-        let most = band.most.unwrap_or_else(|| band.least << random.random_range(0..5));
+        // With too loose an aim, every target would go.
+        let most = (band.least << random.random_range(0..5)).min(band.most.unwrap_or(u64::MAX));
         let Some((level, count)) = loosen(tightest, most, random, budget)? else {
             let detail = "no level was found that needs its blocks and all of its targets; try other numbers of blocks";
             return Ok(Attempt::Missed(u64::MAX, Blame::new("blocks", detail)));

@@ -34,6 +34,12 @@ fn levels_have_their_count_and_need_every_target() {
 }
 
 #[test]
+fn a_range_may_reach_beyond_the_number_of_placements() {
+    let request = json!({"level_size": [3, 3], "blocks": {"reflect": 1}, "solutions": {"max": 10}});
+    assert_eq!(generate(request).1, Some(End::Complete));
+}
+
+#[test]
 fn a_mirror_image_has_the_same_fingerprint() {
     let of = |rest: &str| fingerprint(&read_bff(&format!("GRID START\n{rest}")).unwrap());
     let level = of("oox\nooo\nGRID STOP\nL 0 1 1 1\nP 3 0");

@@ -19,7 +19,7 @@ const MEMORY: usize = 2 << 20;
 const QUICK_NODES: usize = 400_000;
 
 /// Up to this many open cells, the full search is quick at once.
-const SMALL_GRID: usize = 49;
+pub(super) const SMALL_GRID: usize = 49;
 /// Positions to spend on looking for a simple solution first.
 const SIMPLE_PATIENCE: usize = 150_000;
 
