@@ -20,6 +20,7 @@ pub trait Simd: Copy {
     fn read_numbers(self, digits: [[u8; 32]; 2], base: u8, offset: u32) -> [u32; 8];
 
     /// A hint that `value` will soon be read.
+    #[cfg(feature = "tuning")]
     #[inline(always)]
     fn prefetch<T>(self, _value: &T) {}
 }
@@ -87,6 +88,7 @@ impl Simd for pulp::x86::V3 {
         bytemuck::cast(avx2._mm256_add_epi32(avx2._mm256_add_epi32(low, high), bytemuck::cast([offset; 8])))
     }
 
+    #[cfg(feature = "tuning")]
     #[inline(always)]
     fn prefetch<T>(self, value: &T) {
         self.sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(value).cast());

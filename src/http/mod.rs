@@ -79,6 +79,7 @@ impl Server {
             .route_layer(from_fn_with_state(self.service.clone(), auth::admit))
             .merge(routes::status::routes())
             .merge(routes::docs::routes())
+            .merge(routes::playground::routes())
             .fallback(routes::not_found)
             .method_not_allowed_fallback(routes::wrong_method)
             .layer(CatchPanicLayer::custom(problem::from_panic))

@@ -14,7 +14,6 @@ use crate::http::Shared;
 
 pub fn routes() -> Router<Shared> {
     Router::new()
-        .route("/", get(to_docs))
         .route("/docs", get(to_docs))
         .route("/docs/", get(file))
         .route("/docs/{file}", get(file))

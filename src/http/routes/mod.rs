@@ -6,6 +6,7 @@ mod g2048;
 mod jobs;
 mod lazor;
 mod pad;
+pub mod playground;
 mod sigmar;
 pub mod status;
 
