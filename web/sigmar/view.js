@@ -1,0 +1,110 @@
+import { button, svg } from "../lib/dom.js";
+import { placeName, plural } from "../lib/text.js";
+import { Form } from "../ui/form.js";
+import { actions, card, hint, workspace } from "../ui/layout.js";
+import { LetterEditor } from "../ui/letter-editor.js";
+import { Player } from "../ui/player.js";
+import { Solver, solveButton } from "../ui/solver.js";
+import { exactOutcome } from "../ui/verdict.js";
+import { drawHexagon, VIEW_BOX } from "./board.js";
+import { CELLS, EMPTY_BOARD, indexOf, readBoard, writeBoard } from "./hexagon.js";
+import { BRUSHES, nameOf } from "./marbles.js";
+
+/** @import { Cell, ExactAnswer } from "../lib/api.js" */
+/** @typedef {ExactAnswer & {board: string, moves: {cells: Cell[]}[]}} Answer */
+
+const EXAMPLE = "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s.";
+
+/** @returns {import("../games.js").View} */
+export function sigmarView() {
+  const player = new Player();
+  const editor = new LetterEditor({
+    game: "sigmar",
+    example: EXAMPLE,
+    hint: "a air, e earth, f fire, w water, s salt, q quicksilver, 1 to 6 lead to gold, v vitae, m mors, Q quintessence, and a dot for an empty cell.",
+    brushes: BRUSHES,
+    read: readBoard,
+    write: writeBoard,
+    indexOf: (_, cell) => indexOf(cell),
+    player,
+    onChange: () => solver.runSoon(),
+  });
+  const picture = svg("g", { "aria-hidden": "true" });
+  const attributes = { class: "board sigmar", viewBox: VIEW_BOX, role: "group", "aria-label": "Board" };
+  const board = svg("svg", attributes, picture, editor.spots.element);
+
+  /** @param {string} letters @param {number[]} [next] */
+  function draw(letters, next) {
+    picture.replaceChildren(drawHexagon(letters, next));
+    const spots = CELLS.map(({ row, column, x, y }, index) => ({
+      x,
+      y,
+      label: `${placeName(row, column)}: ${nameOf(letters[index])}${next?.includes(index) ? ", next to go" : ""}`,
+      uncertain: editor.screenshot.uncertain.has(index),
+    }));
+    editor.spots.show(spots, { width: 98, height: 98, rx: 49 });
+  }
+
+  /** @param {Answer} answer */
+  function framesOf({ board: start, moves }) {
+    let letters = start;
+    const frames = moves.map(({ cells }, number) => {
+      const [before, next] = [letters, cells.map(indexOf)];
+      letters = [...before].map((letter, index) => (next.includes(index) ? "." : letter)).join("");
+      const names = next.map((index) => nameOf(before[index]).toLowerCase()).join(" + ");
+      return {
+        caption: `Move ${number + 1} of ${moves.length}: ${names}`,
+        milliseconds: 700,
+        draw: () => draw(before, next),
+      };
+    });
+    return [...frames, { caption: "The board is clear", draw: () => draw(letters) }];
+  }
+
+  const form = new Form(editor.field);
+  /** @type {Solver<Answer>} */
+  const solver = new Solver({
+    game: "sigmar",
+    form,
+    earlierCalls: () => editor.screenshot.calls,
+    body: () => ({ board: editor.board }),
+    clear() {
+      const { letters } = editor;
+      player.load([{ caption: "", draw: () => draw(letters) }]);
+    },
+    show(answer) {
+      if (answer.status === "solved") player.load(framesOf(answer));
+      return exactOutcome(answer, plural(answer.moves.length, "move"));
+    },
+  });
+
+  const settings = solver.settings(
+    editor.field.element,
+    actions(
+      solveButton(),
+      button("Empty board", () => editor.load(EMPTY_BOARD)),
+      button("Example", () => editor.load(EXAMPLE)),
+    ),
+  );
+  const element = workspace(
+    [
+      solver.verdict.element,
+      editor.screenshot.element,
+      board,
+      player.element,
+      editor.palette.element,
+      actions(editor.fileButton, hint("Or paste or drop a screenshot or a board.")),
+    ],
+    [card("Settings", settings), solver.panel.element],
+  );
+  return {
+    element,
+    form,
+    start() {
+      editor.screenshot.forget();
+      solver.run();
+    },
+    take: (item) => editor.take(item),
+    leave: () => player.pause(),
+  };
+}

@@ -1,0 +1,64 @@
+import { button, html } from "../lib/dom.js";
+import { linkTo, writeQuery } from "../lib/link.js";
+import { capitalise } from "../lib/text.js";
+
+/**
+ * @typedef {object} Preview
+ * @property {SVGElement} picture
+ * @property {string} difficulty
+ * @property {string} facts
+ * @property {Record<string, string>} values The solver's fields for this level.
+ */
+
+/** A job may hold thousands of levels, too many to draw at once. */
+const PAGE = 12;
+
+/**
+ * The levels of a finished job.
+ * @template Level
+ */
+export class Gallery {
+  #game;
+  #preview;
+  /** @type {Level[]} */
+  #levels = [];
+  #list = html("ol", { class: "levels" });
+  #more = button("Show more", () => this.#addPage()[0]?.querySelector("a")?.focus(), { hidden: true });
+  element = html("div", { class: "gallery" }, this.#list, this.#more);
+
+  /** @param {string} game @param {(level: Level) => Preview} preview */
+  constructor(game, preview) {
+    this.#game = game;
+    this.#preview = preview;
+  }
+
+  /** @param {Level[]} levels */
+  show(levels) {
+    this.#levels = levels;
+    this.#list.replaceChildren();
+    this.#addPage();
+  }
+
+  #addPage() {
+    const shown = this.#list.childElementCount;
+    const items = this.#levels.slice(shown, shown + PAGE).map((level, index) => this.#item(level, shown + index + 1));
+    this.#list.append(...items);
+    this.#more.hidden = shown + PAGE >= this.#levels.length;
+    return items;
+  }
+
+  /** @param {Level} level @param {number} number */
+  #item(level, number) {
+    const { picture, difficulty, facts, values } = this.#preview(level);
+    picture.setAttribute("aria-hidden", "true");
+    const href = linkTo(this.#game, writeQuery(values));
+    return html(
+      "li",
+      {},
+      picture,
+      html("h4", {}, `Level ${number}`, html("span", { class: "chip" }, capitalise(difficulty))),
+      html("p", { class: "hint" }, capitalise(facts)),
+      html("a", { class: "button", href, "aria-label": `Open in the solver: level ${number}` }, "Open in the solver"),
+    );
+  }
+}

@@ -1,0 +1,27 @@
+import { html, newId, svg } from "../lib/dom.js";
+
+/** @typedef {{value: string, name: string, draw: () => SVGElement}} Brush Drawn round the origin, 100 across. */
+
+/** @param {Brush} brush */
+export const swatch = ({ draw }) =>
+  svg("svg", { class: "swatch", viewBox: "-52 -52 104 104", "aria-hidden": "true" }, draw());
+
+/** Radio buttons that choose what a tap on the board paints. */
+export class Palette {
+  /** @param {Brush[]} brushes @param {() => void} [onChoice] */
+  constructor(brushes, onChoice) {
+    this.value = brushes[0].value;
+    const group = newId();
+    const chosen = html("strong", {}, brushes[0].name);
+    const options = brushes.map((brush, index) => {
+      const onchange = () => {
+        this.value = brush.value;
+        chosen.textContent = brush.name;
+        onChoice?.();
+      };
+      const radio = html("input", { type: "radio", name: group, "aria-label": brush.name, checked: !index, onchange });
+      return html("label", { title: brush.name }, radio, swatch(brush));
+    });
+    this.element = html("fieldset", { class: "palette" }, html("legend", {}, "Paint: ", chosen), ...options);
+  }
+}
