@@ -1,7 +1,7 @@
 //! Solvers for puzzle games, and the HTTP service around them.
 //!
 //! The [`games`] are plain synchronous code: validate a request, then solve it under a
-//! [`budget::Budget`]. [`http`] serves them.
+//! [`budget::Budget`]. [`vision`] reads boards from screenshots, and [`http`] serves it all.
 
 #![warn(missing_docs)]
 
@@ -13,3 +13,4 @@ pub mod http;
 pub mod input;
 mod jobs;
 mod simd;
+pub mod vision;

@@ -15,7 +15,8 @@ mod priority;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use self::admission::{Lane, Permit};
+use self::admission::Lane;
+pub use self::admission::Permit;
 pub use self::priority::Priority;
 use crate::budget::{Budget, Demand, Trial};
 
@@ -24,6 +25,9 @@ const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
 /// A result is in memory as stored items and as text, which may be longer.
 const RESULT_COPIES: u32 = 3;
+
+/// An upload is in memory as it arrived and in one piece.
+const UPLOAD_COPIES: usize = 2;
 
 /// Some tens of microseconds, which is what handing work to another thread costs.
 const GLANCE_NODES: usize = 512;
@@ -45,6 +49,7 @@ pub struct Compute {
     quick: Lane,
     long: Arc<Lane>,
     results: Lane,
+    uploads: Lane,
 }
 
 impl Compute {
@@ -52,7 +57,8 @@ impl Compute {
         // Twice as many quick slots as threads, so that one hard board does not hold up the rest.
         let quick = Lane::new(2 * threads, 64 * threads, memory_mb / 4);
         let long = Lane::new(threads.max(2), 4 * threads, memory_mb - memory_mb / 4);
-        Self { threads, quick, long: Arc::new(long), results: Lane::new(256, 1024, RESULT_COPIES * result_mb + 16) }
+        let results = Lane::new(256, 1024, RESULT_COPIES * result_mb + 16);
+        Self { threads, quick, long: Arc::new(long), results, uploads: Lane::new(256, 256, memory_mb / 4) }
     }
 
     /// Each lane's name, and the searches that run and wait in it.
@@ -63,6 +69,11 @@ impl Compute {
     /// Waits for room to write a job's result of `bytes`. One that was made under a higher limit goes alone.
     pub async fn admit_result(&self, bytes: usize) -> Result<Permit, Failure> {
         self.results.admit((RESULT_COPIES as usize * bytes).min(self.results.capacity()), LONGEST_WAIT).await
+    }
+
+    /// Waits for room to receive a file of `bytes`.
+    pub async fn admit_upload(&self, bytes: usize) -> Result<Permit, Failure> {
+        self.uploads.admit(UPLOAD_COPIES * bytes, LONGEST_WAIT).await
     }
 
     /// Runs `work` once there is room for `demand`. Dropping the future cancels the budget.

@@ -5,7 +5,7 @@ mod bits;
 pub mod cards;
 mod cell;
 mod difficulty;
-mod drawing;
+pub(crate) mod drawing;
 mod exact;
 pub mod g2048;
 mod hash;
@@ -13,7 +13,7 @@ pub mod lazor;
 pub mod pad;
 mod rows;
 pub mod sigmar;
-mod wording;
+pub(crate) mod wording;
 
 pub use cell::Cell;
 pub use difficulty::{Difficulty, Solutions};
@@ -22,7 +22,7 @@ pub use rows::Rows;
 
 /// Property tests run the same cases every time, unless `PROPTEST_RNG_SEED` asks for others.
 #[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
     let mut config = Config { cases, failure_persistence: None, ..Config::default() };
     if matches!(config.rng_seed, RngSeed::Random) {

@@ -64,16 +64,20 @@ impl<T> JsonOrText<T> {
 }
 
 pub async fn read_body(request: Request) -> Result<Bytes, Problem> {
+    read_body_up_to(request, LARGEST_BODY).await
+}
+
+pub async fn read_body_up_to(request: Request, largest: usize) -> Result<Bytes, Problem> {
     let too_large = |size: &str| {
-        Problem::new(Code::BodyTooLarge, format!("the body has {size} bytes, but may have {LARGEST_BODY} at most"))
+        Problem::new(Code::BodyTooLarge, format!("the body has {size} bytes, but may have {largest} at most"))
     };
     let announced = request.body().size_hint().lower();
-    if announced > LARGEST_BODY as u64 {
+    if announced > largest as u64 {
         discard(request);
         return Err(too_large(&announced.to_string()));
     }
     let mut body = request.into_body();
-    match timeout(BODY_TIMEOUT, Limited::new(&mut body, LARGEST_BODY).collect()).await {
+    match timeout(BODY_TIMEOUT, Limited::new(&mut body, largest).collect()).await {
         Ok(Ok(collected)) => Ok(collected.to_bytes()),
         Ok(Err(error)) if error.is::<LengthLimitError>() => {
             discard(Request::new(body));
@@ -128,7 +132,7 @@ impl Solver {
     }
 
     pub async fn run<T: Send + 'static>(
-        self,
+        &self,
         demand: Demand,
         time_limit: Duration,
         search: impl Fn(&Budget) -> T + Send + Sync + 'static,

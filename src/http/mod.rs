@@ -2,6 +2,7 @@
 
 mod auth;
 mod browser;
+mod detect;
 mod extract;
 mod jobs;
 mod metrics;

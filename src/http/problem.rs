@@ -12,6 +12,7 @@ use utoipa::ToSchema;
 use crate::compute::Failure;
 use crate::input::{Fault, Invalid};
 use crate::jobs::{Cause, JobError, Refusal, Unavailable};
+use crate::vision::Unread;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -31,6 +32,7 @@ pub enum Code {
     InvalidValue,
     SearchTooLarge,
     NoSolution,
+    NoBoard,
     IdempotencyKeyReused,
     Infeasible,
     ResultTooLarge,
@@ -56,6 +58,7 @@ impl Code {
             | Code::InvalidValue
             | Code::SearchTooLarge
             | Code::NoSolution
+            | Code::NoBoard
             | Code::IdempotencyKeyReused
             | Code::Infeasible
             | Code::ResultTooLarge => StatusCode::UNPROCESSABLE_ENTITY,
@@ -136,6 +139,16 @@ impl From<Invalid> for Problem {
             Fault::InvalidValue => Code::InvalidValue,
         };
         Self::new(code, detail).blaming(field)
+    }
+}
+
+impl From<Unread> for Problem {
+    fn from(unread: Unread) -> Self {
+        match unread {
+            Unread::Unreadable(detail) => Self::new(Code::UnreadableBody, detail),
+            Unread::TooLarge(detail) => Self::new(Code::BodyTooLarge, detail),
+            Unread::NoBoard(detail) => Self::new(Code::NoBoard, detail),
+        }
     }
 }
 

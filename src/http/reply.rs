@@ -15,9 +15,9 @@ pub struct View {
     format: Option<Format>,
 }
 
-#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-enum Format {
+pub enum Format {
     Json,
     Svg,
 }

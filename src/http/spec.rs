@@ -1,9 +1,10 @@
 //! The OpenAPI document: what the routes declare, and what all game routes have in common.
 
 use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
-use utoipa::openapi::schema::{ObjectBuilder, OneOfBuilder, Type};
+use utoipa::openapi::request_body::RequestBodyBuilder;
+use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, OneOfBuilder, SchemaFormat, Type};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
-use utoipa::openapi::{Content, ContentBuilder, Ref, ResponseBuilder, Server};
+use utoipa::openapi::{Content, ContentBuilder, Ref, Required, ResponseBuilder, Server};
 use utoipa::{OpenApi, PartialSchema};
 use utoipa_axum::router::OpenApiRouter;
 
@@ -65,6 +66,9 @@ pub fn openapi_json(base_path: &str) -> String {
             if makes_job {
                 describe_submission(operation);
             }
+            if path.ends_with("/detect") {
+                describe_upload(operation);
+            }
             describe_refusals(operation, makes_job || path.contains("{id}"));
         }
     }
@@ -87,6 +91,20 @@ fn describe_refusals(operation: &mut Operation, has_job: bool) {
         let response = ResponseBuilder::new().description(description).content(problem::MEDIA_TYPE, content.build());
         operation.responses.responses.insert(code.status().as_str().to_owned(), response.into());
     }
+}
+
+fn describe_upload(operation: &mut Operation) {
+    let file =
+        || ObjectBuilder::new().schema_type(Type::String).format(Some(SchemaFormat::KnownFormat(KnownFormat::Binary)));
+    let form = ObjectBuilder::new().property("file", file()).required("file");
+    let body = RequestBodyBuilder::new()
+        .description(Some(
+            "A PNG, JPEG or WebP file of up to 20 MiB and 25 million pixels, whatever its `Content-Type`.",
+        ))
+        .required(Some(Required::True))
+        .content("application/octet-stream", Content::new(Some(file())))
+        .content("multipart/form-data", Content::new(Some(form)));
+    operation.request_body = Some(body.build().into());
 }
 
 fn describe_submission(operation: &mut Operation) {

@@ -14,5 +14,6 @@ mod process;
 mod proxy;
 #[cfg(unix)]
 mod recovery;
+mod screenshots;
 mod sigmar;
 mod spec;

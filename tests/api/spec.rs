@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::{Client, post, with};
+use crate::screenshots::screenshot;
 
 fn spec() -> Value {
     serde_json::from_str(&puzzled::http::openapi_json("")).unwrap()
@@ -30,16 +31,18 @@ fn example(field: &Value) -> Option<&Value> {
     keyword(field, "example").or_else(|| keyword(field, "examples")?.get(0))
 }
 
-/// Each route with a body, with its JSON request's content and its answer's schema. For a job, the
+/// Each route with a JSON body, with its request's content and its answer's schema. For a job, the
 /// path waits for it to finish.
 fn post_routes(spec: &Value) -> Vec<(String, &Value, &Value)> {
     let posts = entries(&spec["paths"]).filter_map(|(path, item)| Some((path, item.get("post")?)));
-    let routes = posts.filter(|(_, operation)| operation["requestBody"].is_object()).map(|(path, operation)| {
-        let (status, query) =
-            if operation["responses"]["202"].is_object() { ("202", "?wait=300") } else { ("200", "") };
-        let answer = &operation["responses"][status]["content"]["application/json"]["schema"];
-        (format!("{path}{query}"), &operation["requestBody"]["content"]["application/json"], answer)
-    });
+    let routes = posts
+        .filter(|(_, operation)| operation["requestBody"]["content"]["application/json"].is_object())
+        .map(|(path, operation)| {
+            let (status, query) =
+                if operation["responses"]["202"].is_object() { ("202", "?wait=300") } else { ("200", "") };
+            let answer = &operation["responses"][status]["content"]["application/json"]["schema"];
+            (format!("{path}{query}"), &operation["requestBody"]["content"]["application/json"], answer)
+        });
     routes.collect()
 }
 
@@ -105,6 +108,11 @@ async fn every_example_is_answered_as_described() {
             assert_eq!(check_described(&spec, answer, &reply.json()), Ok(()), "{name}");
             assert!(reply.json()["error"].is_null(), "{name}: {}", reply.text);
         }
+    }
+    for (path, item) in entries(&spec["paths"]).filter(|(path, _)| path.ends_with("/detect")) {
+        let reply = Client::new(&[]).post(&format!("{path}?solve=true"), screenshot(path)).await;
+        let answer = &item["post"]["responses"]["200"]["content"]["application/json"]["schema"];
+        assert_eq!(check_described(&spec, answer, &reply.json()), Ok(()), "{path}");
     }
     for (path, _) in entries(&spec["paths"]).filter(|(path, item)| item.get("get").is_some() && !path.contains('{')) {
         assert_eq!(Client::new(&[]).get(path).await.status, 200, "{path}");

@@ -13,10 +13,7 @@ use utoipa_swagger_ui::Config;
 use crate::http::Shared;
 
 pub fn routes() -> Router<Shared> {
-    Router::new()
-        .route("/docs", get(to_docs))
-        .route("/docs/", get(file))
-        .route("/docs/{file}", get(file))
+    Router::new().route("/docs", get(to_docs)).route("/docs/", get(file)).route("/docs/{file}", get(file))
 }
 
 async fn to_docs(State(service): State<Shared>) -> Redirect {

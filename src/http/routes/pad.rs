@@ -4,14 +4,17 @@ use axum::response::Response;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use crate::budget::Budget;
 use crate::games::pad::{Answer, CheckRequest, SolveRequest};
 use crate::http::Shared;
+use crate::http::detect::{DetectQuery, Detection, Detector};
 use crate::http::extract::{JsonBody, Query, Solver};
 use crate::http::problem::Problem;
 use crate::http::reply::View;
+use crate::vision::Game;
 
 pub fn routes() -> OpenApiRouter<Shared> {
-    OpenApiRouter::new().routes(routes!(pad_solve)).routes(routes!(pad_check))
+    OpenApiRouter::new().routes(routes!(pad_solve)).routes(routes!(pad_check)).routes(routes!(pad_detect))
 }
 
 /// Find the best path
@@ -68,4 +71,21 @@ async fn pad_check(
     let puzzle = request.validate()?;
     let answer = puzzle.check(&request.path, &solver.budget(puzzle.time_limit()))?;
     Ok(view.reply(&answer, || answer.best.picture()))
+}
+
+/// Read a screenshot
+///
+/// Finds a board of any size in a phone's screen or in a crop, and reads its orbs.
+#[utoipa::path(
+    post, path = "/pad/detect", tag = "Puzzle & Dragons", params(DetectQuery),
+    responses((status = 200, description = "The board that was read.", content(
+        (Detection<Answer> = "application/json"), (String = "image/svg+xml", example = "<svg>…</svg>"),
+    ))),
+)]
+async fn pad_detect(detector: Detector) -> Result<Response, Problem> {
+    let prepare = |board: &str| {
+        let puzzle = SolveRequest::new(board).validate()?;
+        Ok((puzzle.demand(), move |budget: &Budget| puzzle.solve(budget)))
+    };
+    detector.answer(Game::Pad, prepare, |answer: &Answer| answer.best.path.clone()).await
 }

@@ -4,16 +4,23 @@ use axum::response::Response;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use crate::budget::Budget;
 use crate::games::sigmar::{Answer, CheckRequest, GenerateRequest, Judgement, SolveRequest};
 use crate::http::Shared;
+use crate::http::detect::{DetectQuery, Detection, Detector};
 use crate::http::extract::{JsonBody, Query, Solver};
 use crate::http::jobs::{Submission, SubmitQuery};
 use crate::http::problem::Problem;
 use crate::http::reply::View;
 use crate::jobs::kinds;
+use crate::vision::Game;
 
 pub fn routes() -> OpenApiRouter<Shared> {
-    OpenApiRouter::new().routes(routes!(sigmar_solve)).routes(routes!(sigmar_check)).routes(routes!(sigmar_generate))
+    OpenApiRouter::new()
+        .routes(routes!(sigmar_solve))
+        .routes(routes!(sigmar_check))
+        .routes(routes!(sigmar_detect))
+        .routes(routes!(sigmar_generate))
 }
 
 /// Clear a board
@@ -85,4 +92,22 @@ async fn sigmar_check(
 )]
 async fn sigmar_generate(submission: Submission) -> Result<Response, Problem> {
     submission.submit(&kinds::SIGMAR_GENERATE).await
+}
+
+/// Read a screenshot
+///
+/// Finds the board in a desktop or in a crop, and reads its marbles, lit and faded.
+#[utoipa::path(
+    post, path = "/sigmar/detect", tag = "Sigmar's Garden", params(DetectQuery),
+    responses((status = 200, description = "The board that was read.", content(
+        (Detection<Answer> = "application/json"), (String = "image/svg+xml", example = "<svg>…</svg>"),
+    ))),
+)]
+async fn sigmar_detect(detector: Detector) -> Result<Response, Problem> {
+    let prepare = |board: &str| {
+        let puzzle = SolveRequest::new(board).validate()?;
+        Ok((puzzle.demand(), move |budget: &Budget| puzzle.solve(budget)))
+    };
+    let clicks = |answer: &Answer| answer.moves.iter().flat_map(|step| step.cells.clone()).collect();
+    detector.answer(Game::Sigmar, prepare, clicks).await
 }

@@ -1,0 +1,87 @@
+//! Orbs on a chequered ground, in a random skin.
+
+use fastrand::Rng;
+
+use super::{Brush, Canvas, disc, length, square};
+use crate::vision::pad::LETTERS;
+use crate::vision::pyramid::{Colour, Xy, blend};
+
+const WHITE: Colour = [250.0; 3];
+const BLACK: Colour = [12.0; 3];
+/// Fire, water, wood, light, dark and heal.
+const COLOURS: [Colour; 6] = [
+    [232.0, 62.0, 44.0],
+    [40.0, 132.0, 228.0],
+    [48.0, 184.0, 76.0],
+    [232.0, 208.0, 60.0],
+    [164.0, 66.0, 208.0],
+    [236.0, 76.0, 164.0],
+];
+
+struct Skin {
+    radius: f32,
+    rim: f32,
+    /// How far the emblem is from the orb's colour: toward white, or below 0 toward black.
+    emblem: f32,
+    emblem_size: f32,
+    gloss: f32,
+}
+
+pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Rng) {
+    let mut between = |low: f32, high: f32| low + (high - low) * random.f32();
+    let skin = Skin {
+        radius: between(0.43, 0.48),
+        rim: between(0.0, 0.8),
+        emblem: between(-0.4, 0.7),
+        emblem_size: between(0.14, 0.26),
+        gloss: between(0.0, 0.35),
+    };
+    for &(place, class) in cells {
+        let is_light = (place[0].floor() + place[1].floor()) % 2.0 == 0.0;
+        let mut brush = canvas.brush(place, 0.52);
+        brush.fill(if is_light { [88.0, 52.0, 40.0] } else { [54.0, 36.0, 34.0] }, square(0.51));
+        orb(&mut brush, class, &skin);
+    }
+}
+
+fn star(points: f32, radius: f32, depth: f32) -> impl Fn(Xy) -> f32 {
+    move |place| length(place) - radius * (1.0 + depth * (points * place[0].atan2(place[1])).cos())
+}
+
+fn eyes(y: f32, radius: f32) -> impl Fn(Xy) -> f32 {
+    move |place| disc([0.13, y], radius)([place[0].abs(), place[1]])
+}
+
+fn orb(brush: &mut Brush, class: usize, skin: &Skin) {
+    match LETTERS[class] {
+        b'J' => {
+            brush.fill([28.0, 48.0, 84.0], star(10.0, 0.34, 0.18));
+            brush.fill([225.0, 220.0, 150.0], eyes(0.0, 0.05));
+        }
+        letter @ (b'P' | b'M') => {
+            brush.fill([120.0, 36.0, 130.0], star(4.0, 0.45, -0.08));
+            brush.fill(if letter == b'P' { WHITE } else { [70.0, 40.0, 90.0] }, disc([0.0; 2], 0.33));
+            brush.fill(if letter == b'P' { BLACK } else { [235.0, 60.0, 120.0] }, eyes(0.0, 0.09));
+        }
+        b'X' => {
+            brush.fill([36.0, 44.0, 44.0], disc([0.0, 0.08], 0.35));
+            brush.fill([235.0, 150.0, 120.0], eyes(0.12, 0.07));
+            brush.fill([240.0, 150.0, 70.0], disc([0.1, -0.38], 0.07));
+        }
+        b'?' => {
+            brush.fill([70.0; 3], disc([0.0; 2], skin.radius));
+            brush.fill([22.0; 3], disc([0.0; 2], skin.radius - 0.04));
+            brush.fill([110.0; 3], |place| disc([0.0, -0.08], 0.12)(place).abs() - 0.03);
+        }
+        letter => {
+            let colour = COLOURS[class];
+            let outline =
+                |place| if letter == b'H' { square(skin.radius - 0.04)(place) } else { length(place) - skin.radius };
+            brush.fill(blend(colour, WHITE, skin.rim), outline);
+            let face = |[_, y]: Xy| blend(colour, if y < 0.0 { WHITE } else { BLACK }, 2.0 * y.abs() * skin.gloss);
+            brush.shade(face, |place| outline(place) + 0.04);
+            let emblem = blend(colour, if skin.emblem < 0.0 { BLACK } else { WHITE }, skin.emblem.abs());
+            brush.fill(emblem, star(class as f32 + 3.0, skin.emblem_size, 0.3));
+        }
+    }
+}

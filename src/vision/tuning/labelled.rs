@@ -1,0 +1,89 @@
+//! Screenshots whose boards are known.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use image::RgbImage;
+
+use super::class_of;
+use crate::vision::lattice::Lattice;
+use crate::vision::pyramid::{Pyramid, Xy};
+use crate::vision::{Game, pad, sigmar};
+
+#[derive(clap::Args)]
+pub struct Folders {
+    pub game: Game,
+    /// Each holds pictures, and a `boards.json` from their names to their boards. A picture whose
+    /// board is not this game's serves as one with no board.
+    #[arg(required = true)]
+    folders: Vec<PathBuf>,
+    /// Leave out the pictures whose names have any of these in them.
+    #[arg(long, value_delimiter = ',')]
+    without: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Labelled {
+    pub name: String,
+    pub picture: RgbImage,
+    pub board: Option<Board>,
+}
+
+#[derive(Clone)]
+pub struct Board {
+    pub lattice: Lattice,
+    pub places: Vec<Xy>,
+    pub classes: Vec<usize>,
+}
+
+impl Folders {
+    pub fn load(&self) -> io::Result<Vec<Labelled>> {
+        let mut all = Vec::new();
+        for folder in &self.folders {
+            let naming =
+                |name: &str, cause: String| io::Error::other(format!("{}: {cause}", folder.join(name).display()));
+            let index =
+                std::fs::read(folder.join("boards.json")).map_err(|error| naming("boards.json", error.to_string()))?;
+            let boards: BTreeMap<String, String> =
+                serde_json::from_slice(&index).map_err(|error| naming("boards.json", error.to_string()))?;
+            for (name, letters) in boards {
+                if !self.without.iter().any(|part| name.contains(part)) {
+                    let picture =
+                        image::open(folder.join(&name)).map_err(|error| naming(&name, error.to_string()))?.into_rgb8();
+                    let board = self.board(&picture, &letters).map_err(|cause| naming(&name, cause.to_owned()))?;
+                    all.push(Labelled { name, picture, board });
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    fn board(&self, picture: &RgbImage, letters: &str) -> Result<Option<Board>, &'static str> {
+        let Some(row_lengths) = self.game.row_lengths(letters.len()) else {
+            let is_meant = letters.is_empty()
+                || Game::value_variants().iter().any(|game| game.row_lengths(letters.len()).is_some());
+            return if is_meant { Ok(None) } else { Err("its board has the wrong length") };
+        };
+        let classes = letters.bytes().map(|letter| class_of(self.game, letter)).collect::<Option<_>>();
+        let lattice = locate(self.game, &Pyramid::new(picture.clone()), &row_lengths).ok_or("no board was found")?;
+        Ok(Some(Board {
+            lattice,
+            places: self.game.places(&row_lengths),
+            classes: classes.ok_or("its board has an unknown letter")?,
+        }))
+    }
+}
+
+/// Finds a board of a known size, with no network.
+fn locate(game: Game, pyramid: &Pyramid, row_lengths: &[usize]) -> Option<Lattice> {
+    if game == Game::Sigmar {
+        return sigmar::hexagons(pyramid).next();
+    }
+    let (block, rims) = (pad::blocks(pyramid).next()?, pad::rims([row_lengths[0], row_lengths.len()]));
+    let leeway = row_lengths.len() + 1 - pad::SIZES[0][1];
+    let placements = game.places(&vec![leeway; leeway]).into_iter().map(|shift| block.centred_on(shift));
+    let best = placements.max_by(|&a, &b| rims.contrast(pyramid, a).total_cmp(&rims.contrast(pyramid, b)))?;
+    Some(rims.climb(pyramid, best))
+}
