@@ -116,8 +116,8 @@ class Pad(StandIn):
     def __init__(self, deals: Iterable[str], cell: int = 80, origin: tuple[int, int] = (260, 120)) -> None:
         super().__init__(deals, cell, origin)
         self.held: int | None = None
-        # For each drag, how many orbs lay in lines of three at its end.
-        self.matched: list[int] = []
+        # What each drag scored, cascades included.
+        self.combos: list[int] = []
 
     @property
     def _columns(self) -> int:
@@ -133,7 +133,7 @@ class Pad(StandIn):
             self.held = index
         elif kind == "release":
             self.held = None
-            self.matched.append(self._count_matched())
+            self.combos.append(self._count_combos())
             self.deal()
         elif index != self.held:
             if dist(divmod(index, self._columns), divmod(self.held, self._columns)) != 1:
@@ -141,11 +141,23 @@ class Pad(StandIn):
             self.board[index], self.board[self.held] = self.board[self.held], self.board[index]
             self.held = index
 
-    def _count_matched(self) -> int:
-        orbs = {divmod(index, self._columns): orb for index, orb in enumerate(self.board)}
-        matched = set()
-        for (row, column), (down, right) in product(orbs, [(0, 1), (1, 0)]):
-            line = [(row + n * down, column + n * right) for n in range(3)]
-            if len({orbs.get(cell) for cell in line}) == 1:
-                matched.update(line)
-        return len(matched)
+    def _count_combos(self) -> int:
+        # Columns from the bottom up, so that orbs fall when those below are taken out.
+        stacks = [self.board[column :: self._columns][::-1] for column in range(self._columns)]
+        count = 0
+        while combos := _find_combos(stacks):
+            count += len(combos)
+            gone = set().union(*combos)
+            stacks = [[orb for y, orb in enumerate(stack) if (x, y) not in gone] for x, stack in enumerate(stacks)]
+        return count
+
+
+def _find_combos(stacks: list[list[str]]) -> list[set[tuple[int, int]]]:
+    orbs = {(x, y): orb for x, stack in enumerate(stacks) for y, orb in enumerate(stack)}
+    combos = []
+    for (x, y), (right, up) in product(orbs, [(0, 1), (1, 0)]):
+        line = {(x + n * right, y + n * up) for n in range(3)}
+        if all(orbs.get(cell) == orbs[x, y] for cell in line):
+            touching = [c for c in combos if any(orbs[a] == orbs[b] and dist(a, b) <= 1 for a, b in product(c, line))]
+            combos = [c for c in combos if c not in touching] + [line.union(*touching)]
+    return combos

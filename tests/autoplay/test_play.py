@@ -1,11 +1,12 @@
 """The real service reads the stand-in window, which judges the client's play."""
 
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from client import Client
+from client import Client, Outcome
 from desktop import Desktop, wait_until
 from stand_in import Pad, Sigmar, StandIn
 
@@ -20,6 +21,10 @@ ORBS = ["RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR", "GLRDHBRBHGLDDGLBRHLHDRBGBRGHDL"]
 SMALL_ORBS = "RHGBDGDRLHBLDRGHRBGL"
 
 
+def promised_combos(outcome: Outcome) -> list[int]:
+    return [int(count) for count in re.findall(r"for (\d+) combos", outcome.out)]
+
+
 def test_sigmar_three_games_in_a_row(desktop: Desktop, player: Client) -> None:
     desktop.show(game := Sigmar(DEALS))
     outcome = player.run("sigmar", "--games=3")
@@ -31,10 +36,12 @@ def test_sigmar_three_games_in_a_row(desktop: Desktop, player: Client) -> None:
 
 def test_pad_two_drags_in_a_row(desktop: Desktop, player: Client) -> None:
     desktop.show(game := Pad(ORBS))
-    player.run("pad", "--games=2").expect(0)
+    outcome = player.run("pad", "--games=2")
+    outcome.expect(0)
     assert [each.kind for each in desktop.inputs("press", "release")] == ["press", "release"] * 2
     assert game.faults == []
-    assert min(game.matched) >= 12
+    assert game.combos == promised_combos(outcome)
+    assert min(game.combos) >= 5
 
 
 @pytest.mark.parametrize("scale", [1.25, 2])
@@ -52,10 +59,12 @@ def test_pad_on_a_scaled_monitor_off_the_origin(desktop: Desktop, player: Client
     desktop.set_primary_monitor(350, 120, 850, 780)
     desktop.show(game := Pad([SMALL_ORBS], cell=60, origin=(450, 200)))
     player.scale(1.5)
-    player.run("pad").expect(0)
+    outcome = player.run("pad")
+    outcome.expect(0)
     assert len(desktop.inputs("release")) == 1
     assert game.faults == []
-    assert game.matched[0] >= 9
+    assert game.combos == promised_combos(outcome)
+    assert game.combos[0] >= 3
 
 
 @pytest.mark.parametrize(("kind", "board"), [(Sigmar, DEALS[0]), (Pad, ORBS[0])], ids=["sigmar", "pad"])
