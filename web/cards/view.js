@@ -1,7 +1,7 @@
 import { html, svg } from "../lib/dom.js";
 import { readText } from "../lib/files.js";
 import { attempt } from "../lib/problem.js";
-import { capitalise, placeName, shorten, solutionCount } from "../lib/text.js";
+import { placeName, shorten, solutionCount } from "../lib/text.js";
 import { areaField, choiceField, textField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
 import { fileButton } from "../ui/imports.js";
@@ -50,8 +50,8 @@ function newFields() {
       label: "Layout",
       rows: 4,
       hint: "A row to a line: a locked card such as R1, a dot for an open slot, or # for none. JSON works too.",
-      initial: "R1 .  .  .\n.  .  .  .\n.  .  .  Y2",
-      toLink: tidyLayout,
+      initial: "R5 .  .  R3\n.  .  .  .\n.  Y6 .  .",
+      toLink: (text) => tidyLayout(text).replace(/^[^[]+$/, (codes) => codes.replace(/ +/g, " ").replaceAll("\n", "/")),
       fromLink: tidyLayout,
     }),
     hand: areaField({
@@ -59,7 +59,7 @@ function newFields() {
       label: "Free cards",
       rows: 3,
       hint: "One for each open slot. R, G, B or Y and a number, or a JSON list of cards with any attributes.",
-      initial: "R3 R5 R7 G3 G5 G7 B3 B5 Y3 Y5",
+      initial: "Y5 Y3 Y1 R6 G3 G5 G6 R1 G1",
       toLink: tidyHand,
       fromLink: tidyHand,
     }),
@@ -162,7 +162,7 @@ export function cardsView() {
         const frames = framesOf(solution);
         player.load(frames, frames.length - 1);
       }
-      return exactOutcome(answer, capitalise(solutionCount(answer)));
+      return exactOutcome(answer, solutionCount(answer));
     },
   });
 
@@ -183,6 +183,7 @@ export function cardsView() {
     [
       solver.verdict.element,
       html("div", { class: "scroller" }, board),
+      solver.verdict.reason,
       player.element,
       handList,
       palette.element,

@@ -25,7 +25,7 @@ export function drawTile(value) {
   const rank = Math.log2(value) - 1;
   const text = {
     class: "figure",
-    "font-size": Math.min(42, 122 / String(value).length),
+    "font-size": Math.min(42, 112 / String(value).length),
     fill: rank < FIRST_DARK_FILL ? "#1b2134" : "#fff",
   };
   return svg("g", {}, svg("rect", { ...SQUARE, fill: FILLS[rank] ?? "#10131f" }), svg("text", text, String(value)));

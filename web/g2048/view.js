@@ -18,6 +18,8 @@ import { newGame, readTiles, withTile, writeTiles } from "./rules.js";
 /** @typedef {import("./controls.js").Hint & {algorithm: string, depth: number, stats: import("../lib/api.js").Stats}} Answer */
 
 const EXAMPLE = readTiles("0 0 2 0/4 0 0 2/8 16 4 0/256 128 32 32");
+/** @type {Record<string, string>} */
+const ALGORITHMS = { ntuple: "N-tuple", expectimax: "Expectimax", minimax: "Minimax" };
 /** Slow enough to follow, and to leave the service to others. */
 const RUN_PAUSE_MS = 110;
 
@@ -38,9 +40,7 @@ function newFields() {
     ),
     algorithm: choiceField({ name: "algorithm", label: "Algorithm" }, [
       ["", "Strongest"],
-      ["ntuple", "N-tuple"],
-      ["expectimax", "Expectimax"],
-      ["minimax", "Minimax"],
+      ...Object.entries(ALGORITHMS),
     ]),
     depth: numberField({ name: "depth", label: "Depth", placeholder: "default" }),
     hints: checkField({ name: "hints", label: "Show hints", initial: "true" }),
@@ -52,7 +52,11 @@ function newFields() {
 function outcomeOf({ move, algorithm, depth, stats }, showsHint) {
   if (!move) return { tone: "bad", title: "Game over", detail: "No move is left." };
   if (!showsHint) return { tone: "plain", title: "Your move" };
-  return { tone: "good", title: `Best move: ${move}`, detail: `${algorithm}, depth ${depth} · ${timing(stats)}` };
+  return {
+    tone: "good",
+    title: `Best move: ${move}`,
+    detail: `${ALGORITHMS[algorithm]}, depth ${depth} · ${timing(stats)}`,
+  };
 }
 
 /** @returns {import("../games.js").View} */
@@ -124,8 +128,8 @@ export function g2048View() {
   function draw(slides) {
     board.draw(game.tiles, slides);
     size.value = String(game.tiles.length);
-    score.textContent = game.score.toLocaleString("en");
-    moveCount.textContent = `points in ${plural(game.moveCount, "move")}`;
+    score.textContent = `Score ${game.score.toLocaleString("en")}`;
+    moveCount.textContent = plural(game.moveCount, "move");
     undoButton.ariaDisabled = game.canUndo ? null : "true";
   }
 
@@ -177,6 +181,7 @@ export function g2048View() {
     [
       html("div", { class: "results-head" }, solver.verdict.element, html("p", { class: "score" }, score, moveCount)),
       board.element,
+      solver.verdict.reason,
       moveButtons.element,
       actions(
         runButton,

@@ -1,7 +1,7 @@
 import { button, svg } from "../lib/dom.js";
 import { download, readText } from "../lib/files.js";
 import { attempt, messageOf } from "../lib/problem.js";
-import { placeName, plural, solutionCount } from "../lib/text.js";
+import { placeName, solutionCount } from "../lib/text.js";
 import { areaField, choiceField, fieldRow, numberField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
 import { fileButton } from "../ui/imports.js";
@@ -18,7 +18,19 @@ import { scenesOf } from "./replay.js";
 
 /** @import { Level, Point } from "./level.js" */
 
-const EXAMPLE = "GRID START\no o o\no o o\no o x\nGRID STOP\nA 2\nC 1\nL 0 1 1 1\nP 6 1\nP 1 0";
+const EXAMPLE = `GRID START
+x o o o x
+o o o o o
+x x o o x
+o o o o x
+GRID STOP
+A 4
+B 1
+C 1
+L 5 0 -1 1
+P 1 8
+P 6 7
+P 8 3`;
 const COUNT_LIMIT = 100;
 
 /** @param {Level} level @param {Point} point */
@@ -42,7 +54,7 @@ export function lazorView() {
   const bff = areaField({
     name: "bff",
     label: "Level as a .bff file",
-    rows: 10,
+    rows: 13,
     hint: "A, B, C: reflect, opaque and refract blocks. L x y dx dy: a laser. P x y: a target.",
     initial: EXAMPLE,
     toLink: readable,
@@ -108,7 +120,7 @@ export function lazorView() {
       saveButton.disabled = false;
       const frames = scenesOf(level, answer).map((scene) => ({ ...scene, draw: () => draw(scene.grid, scene.beams) }));
       player.load(frames, frames.length - 1);
-      return exactOutcome(answer, `${plural(answer.placements.length, "block")} placed · ${solutionCount(answer)}`);
+      return exactOutcome(answer, solutionCount(answer));
     },
   });
 
@@ -131,6 +143,7 @@ export function lazorView() {
     [
       solver.verdict.element,
       board,
+      solver.verdict.reason,
       player.element,
       palette.element,
       hint("Lasers and targets go on the sides of cells. Tap a laser again to turn it, and in the end to remove it."),

@@ -4,6 +4,8 @@ import { indexOf, sizeOf } from "./notation.js";
 import { drawOrb, ORBS } from "./orbs.js";
 import { drawTrail } from "./trail.js";
 
+const HALO = { class: "halo", x: -48, y: -48, width: 96, height: 96, rx: 26 };
+
 export class PadBoard {
   #squares = svg("g");
   #orbLayer = svg("g");
@@ -57,9 +59,7 @@ export class PadBoard {
       return (row + column) % 2 ? [] : [svg("rect", square)];
     });
     this.#squares.replaceChildren(...squares);
-    this.#orbs = [...letters].map((letter) =>
-      svg("g", { class: "orb" }, svg("circle", { class: "halo", r: 49 }), drawOrb(letter)),
-    );
+    this.#orbs = [...letters].map((letter) => svg("g", { class: "orb" }, svg("rect", HALO), drawOrb(letter)));
     this.#orbLayer.replaceChildren(...this.#orbs);
   }
 }

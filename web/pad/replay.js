@@ -13,7 +13,6 @@ import { ORBS } from "./orbs.js";
  * @property {string[]} moves
  * @property {number} steps
  * @property {number} combo_count
- * @property {number} max_combos
  * @property {number} multiplier
  * @property {{orb: string, cells: Cell[], wave: number, shapes: string[]}[]} combos
  * @property {{kind: string, achieved: number, met: boolean}[]} profiles
@@ -58,7 +57,9 @@ export function scenesOf(answer) {
   /** @type {Scene["orbs"]} */
   let orbs = [...board].map((_, index) => index);
   /** @type {Scene[]} */
-  const scenes = [{ orbs, step: 0, caption: steps ? "Start at the ring" : "No drag beats the board as it stands" }];
+  const scenes = [
+    { orbs, step: 0, caption: steps ? "Drag from the dot to the arrow" : "No drag beats the board as it stands" },
+  ];
 
   /** @param {Scene["orbs"]} next @param {string} caption @param {number} [step] */
   function add(next, caption, step) {

@@ -28,29 +28,41 @@ function laneShifts(path) {
   return shifts;
 }
 
+/** @typedef {{x: number, y: number}} Point */
+
+/** The path's cells as points, each moved to where the lanes of its two steps meet. @param {Cell[]} path */
+function corners(path) {
+  const shifts = laneShifts(path);
+  return path.map(([row, column], index) => {
+    const beside = [shifts[index - 1], shifts[index]].filter(Boolean);
+    const shift = (/** @type {"x" | "y"} */ axis) => {
+      const moved = beside.map((step) => step[axis]).filter(Boolean);
+      return moved.reduce((sum, value) => sum + value / moved.length, 0);
+    };
+    return { x: 100 * column + 50 + shift("x"), y: 100 * row + 50 + shift("y") };
+  });
+}
+
+/** @param {Point} from @param {Point} to @param {number} share */
+const between = (from, to, share) => `${from.x + share * (to.x - from.x)} ${from.y + share * (to.y - from.y)}`;
+
 /** Draws what is left of a path after some steps. @param {Cell[]} path @param {number} done */
 export function drawTrail(path, done) {
-  const shifts = laneShifts(path);
-  /** Where a step's lane meets that of the step beside it. @param {Cell} cell @param {number} step @param {number} beside */
-  const corner = ([row, column], step, beside) => {
-    const [own, other = own] = [shifts[step], shifts[beside]];
-    return `${100 * column + 50 + (own.x || other.x)} ${100 * row + 50 + (own.y || other.y)}`;
-  };
-  const ends = shifts.map((_, step) => [corner(path[step], step, step - 1), corner(path[step + 1], step, step + 1)]);
-  const left = ends.slice(done);
-  if (left.length === 0) return [];
-  const d = `M${left.flat().join("L")}`;
-  const [startX, startY] = left[0][0].split(" ");
-  const [before, last] = path.slice(-2);
-  const angle = (Math.atan2(last[0] - before[0], last[1] - before[1]) * 180) / Math.PI;
+  const points = corners(path).slice(done);
+  if (points.length < 2) return [];
+  // A piece for each bend, so that where the path crosses itself the later part lies on top.
+  const pieces = points.flatMap((point, index) => {
+    const [before = point, after = point] = [points[index - 1], points[index + 1]];
+    const bend = `${between(point, before, 0.25)}Q${point.x} ${point.y} ${between(point, after, 0.25)}`;
+    const d = `M${between(point, before, 0.5)}L${bend}L${between(point, after, 0.5)}`;
+    return [svg("path", { class: "trail-edge", d }), svg("path", { class: "trail", d })];
+  });
+  const [before, last] = points.slice(-2);
+  const angle = (Math.atan2(last.y - before.y, last.x - before.x) * 180) / Math.PI;
+  const transform = `translate(${last.x} ${last.y}) rotate(${angle})`;
   return [
-    svg("path", { class: "trail-edge", d }),
-    svg("path", { class: "trail", d }),
-    svg("path", {
-      class: "trail-end",
-      d: "M-10-14L16 0L-10 14Z",
-      transform: `translate(${left.flat().at(-1)}) rotate(${angle})`,
-    }),
-    svg("circle", { class: "trail-end", cx: startX, cy: startY, r: 10 }),
+    ...pieces,
+    svg("path", { class: "trail-end", d: "M-10-14L16 0L-10 14Z", transform }),
+    svg("circle", { class: "trail-end", cx: points[0].x, cy: points[0].y, r: 11 }),
   ];
 }

@@ -72,7 +72,9 @@ export function padView() {
       player.load([{ caption: "", draw: () => board.draw(letters) }]);
     },
     show(answer) {
-      const { combo_count, max_combos, steps, multiplier, profiles, stats } = answer;
+      const { combo_count, steps, multiplier, profiles, stats } = answer;
+      const unmet = profiles.filter(({ met }) => !met).length;
+      const standing = unmet ? `${plural(unmet, "goal")} not met` : "Goals met";
       goalResults.replaceChildren(...profiles.map(goalChip));
       player.load(
         scenesOf(answer).map((scene) => ({
@@ -82,9 +84,9 @@ export function padView() {
         })),
       );
       return {
-        tone: "good",
+        tone: unmet ? "plain" : "good",
         title: `${plural(combo_count, "combo")} in ${plural(steps, "step")}`,
-        detail: `At most ${max_combos} · ×${multiplier} damage · ${timing(stats)}`,
+        detail: `${standing} · ×${multiplier} damage · ${timing(stats)}`,
       };
     },
   });
@@ -93,14 +95,16 @@ export function padView() {
     fieldRow(size, maxSteps, minErase),
     diagonal.element,
     goals.element,
+    goalResults,
     editor.field.element,
     actions(solveButton(), button("Random board", deal)),
   );
   const element = workspace(
     [
-      html("div", { class: "results-head" }, solver.verdict.element, goalResults),
+      solver.verdict.element,
       editor.screenshot.element,
       board.element,
+      solver.verdict.reason,
       player.element,
       editor.palette.element,
       actions(editor.fileButton, hint("Or paste or drop a screenshot or a board.")),

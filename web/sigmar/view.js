@@ -91,6 +91,7 @@ export function sigmarView() {
       solver.verdict.element,
       editor.screenshot.element,
       board,
+      solver.verdict.reason,
       player.element,
       editor.palette.element,
       actions(editor.fileButton, hint("Or paste or drop a screenshot or a board.")),

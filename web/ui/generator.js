@@ -61,9 +61,10 @@ export function generatorView({ game, fileName, grades, fields, layout, body, pr
   const downloadButton = button(`Download ${fileName}`, () => download(levelFile()).catch(report), { hidden: true });
   const results = html(
     "section",
-    { class: "card", "aria-label": "Levels" },
+    { class: "card", "aria-label": "Results" },
     html("div", { class: "results-head" }, verdict.element, cancelButton, downloadButton),
     progress,
+    verdict.reason,
     gallery.element,
   );
   let jobId = "";
@@ -130,7 +131,7 @@ export function generatorView({ game, fileName, grades, fields, layout, body, pr
 
   const settings = formElement(generate, ...layout, difficulty.element, fieldRow(count, seed), actions(generateButton));
   settings.addEventListener("input", showRequest);
-  verdict.show({ tone: "plain", title: "No levels yet", detail: "Choose what you want, and press Generate." });
+  verdict.show({ tone: "plain", title: "No levels yet", detail: "Set your wishes, and press Generate." });
   const element = html("div", { class: "generator" }, card("Wishes", settings), results, panel.element);
   return { element, form, start: showRequest };
 }

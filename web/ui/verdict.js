@@ -2,20 +2,23 @@ import { html } from "../lib/dom.js";
 import { messageOf } from "../lib/problem.js";
 import { capitalise } from "../lib/text.js";
 
-/** @typedef {{tone: "good" | "bad" | "plain", title: string, detail?: string}} Outcome */
+/** @typedef {{tone: "good" | "bad" | "plain", title: string, detail?: string, reason?: string}} Outcome */
 
 /** The headline that says how a request went. */
 export class Verdict {
   #title = html("strong");
   #detail = html("span");
   element = html("div", { class: "verdict", role: "status" }, this.#title, this.#detail);
+  /** For words too long for the headline. It goes beneath the board. */
+  reason = html("p", { class: "reason error", role: "alert" });
 
   /** @param {Outcome} outcome */
-  show({ tone, title, detail = "" }) {
+  show({ tone, title, detail = "", reason = "" }) {
     this.element.dataset.tone = tone;
     this.element.ariaBusy = "false";
     this.#title.textContent = title;
     this.#detail.textContent = capitalise(detail);
+    this.reason.textContent = capitalise(reason);
   }
 
   /** The old words stay, dimmed, so that quick answers do not flicker. */
@@ -27,7 +30,8 @@ export class Verdict {
   /** @param {string} title @param {unknown} error @param {import("./form.js").Form} form */
   showFailure(title, error, form) {
     const label = form.blame(error);
-    this.show({ tone: "bad", title, detail: label ? `See the note under “${label}”.` : messageOf(error) });
+    const why = label ? { detail: `See the note under “${label}”.` } : { reason: messageOf(error) };
+    this.show({ tone: "bad", title, ...why });
   }
 }
 
@@ -42,6 +46,7 @@ export const timing = ({ elapsed_ms, timed_out }) =>
  */
 export function exactOutcome({ status, reason, stats }, found) {
   if (status === "solved") return { tone: "good", title: "Solved", detail: `${found} · ${timing(stats)}` };
-  if (status === "unsolvable") return { tone: "bad", title: "No solution", detail: reason };
-  return { tone: "bad", title: "Time ran out", detail: "No solution was found, and none was ruled out." };
+  if (status === "unsolvable")
+    return { tone: "bad", title: "No solution", detail: `Proved in ${timing(stats)}`, reason };
+  return { tone: "bad", title: "Time ran out", detail: "There may still be a solution." };
 }

@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { PHONE, usePlayground } from "./playground.js";
+
+const open = usePlayground();
+const VIEWS = ["pad", "2048", "sigmar", "lazor", "cards", "sigmar/generate", "lazor/generate", "cards/generate"];
+
+test("a garbled link gives a message and the example", async (t) => {
+  const links = {
+    "#pad?board=RGB": /damaged: the board has 3 orbs/,
+    "#pad?profiles=constructor": /"constructor" is not a goal/,
+    "#pad?diagonal=tr": /its diagonal is not one of the choices/,
+    "#2048?board=2,2,2/4,4": /rows of one length/,
+    "#sigmar?board=%E0%A4%A": /is not a marble/,
+    "#lazor?bff=GRID+START%0Ao+o": /no readable grid/,
+    "#cards?level_layout=[[null": /JSON cannot be read/,
+    "#cards?<img src%3Dx>=1": /"<img src=x>" is not one of its settings/,
+    "#chess": /names no game/,
+  };
+  const app = await open(t, "#cards");
+  for (const [link, message] of Object.entries(links)) {
+    await app.goTo(link);
+    assert.match(await app.text(".notice:visible p"), message);
+    assert.match(await app.verdict(), /combos|Best move|Solved/, link);
+  }
+});
+
+test("every view fits a phone", async (t) => {
+  const app = await open(t, "#cards", PHONE);
+  for (const view of VIEWS) {
+    await app.goTo(`#${view}`);
+    await (view.includes("generate") ? app.generate({ Levels: "2" }) : app.verdict());
+    assert.equal(await app.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width, view);
+  }
+});
+
+test("a board is reached, painted and played by keyboard alone", async (t) => {
+  const app = await open(t, "#cards");
+  const { keyboard } = app.page;
+  const focused = () => app.page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
+  async function tabTo(name) {
+    for (let presses = 0; presses < 30; presses++) {
+      await keyboard.press("Tab");
+      if ((await focused()).startsWith(name)) return;
+    }
+    assert.fail(`Tab does not reach ${name}`);
+  }
+
+  await tabTo("Puzzle & Dragons");
+  await keyboard.press("Enter");
+  await app.until("combos in");
+  await tabTo("Row 1, column 1");
+  for (const key of ["ArrowDown", "ArrowRight", "Enter", "ArrowRight", "j", "p"]) await keyboard.press(key);
+  assert.equal((await app.board()).slice(6, 12), "GRJPHB");
+  assert.equal(await focused(), "Row 2, column 5: Heal");
+  await app.verdict();
+  await tabTo("Next step");
+  await keyboard.press("Space");
+  assert.match(await app.text(".caption"), /^Step 1 of/);
+  await tabTo("Fire");
+  await keyboard.press("ArrowRight");
+  assert.equal(await app.text(".palette legend"), "Paint: Water");
+});
+
+test("no two orbs or marbles differ only in colour", async (t) => {
+  const app = await open(t, "#cards");
+  for (const [game, count] of Object.entries({ pad: 11, sigmar: 16 })) {
+    await app.goTo(`#${game}`);
+    const drawings = await app.page.locator(".swatch").evaluateAll((all) => all.map((swatch) => swatch.innerHTML));
+    assert.equal(new Set(drawings.map((drawing) => drawing.replace(/#\w+/g, ""))).size, count);
+  }
+});
+
+test("follows the system's colour scheme", async (t) => {
+  const app = await open(t, "#cards", { colorScheme: "light" });
+  const redness = () => app.page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)));
+  assert.ok((await redness()) > 200);
+  await app.page.emulateMedia({ colorScheme: "dark" });
+  assert.ok((await redness()) < 50);
+});
+
+test("says so when the service is away, and recovers", async (t) => {
+  const app = await open(t, "#cards");
+  await app.verdict();
+  await app.page.route("**/solve", (route) => route.abort(), { times: 1 });
+  await app.button("Solve").click();
+  assert.equal(await app.verdict(), "Not solved");
+  assert.match(await app.text(".reason"), /cannot be reached/);
+  await app.button("Solve").click();
+  assert.equal(await app.verdict(), "Solved");
+});

@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { PHONE, run, usePlayground } from "./playground.js";
+
+const open = usePlayground();
+const PAD = "RRBRGBGLDHLDHBGHLDGBRGBLDHHDLB";
+const SIGMAR = "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.s...e.";
+
+const blankPicture = async (app) => ({
+  name: "it's <b>mine.png",
+  mimeType: "image/png",
+  buffer: await app.page.screenshot({ clip: { x: 0, y: 0, width: 8, height: 8 } }),
+});
+
+/** Makes the service seem to read this board, whatever the picture. */
+function pretendToRead(app, board, uncertain) {
+  const cells = [...board].map((_, index) => ({ x: index % 8, y: Math.floor(index / 8), confidence: 1 }));
+  return app.page.route("**/detect", (route) =>
+    route.fulfill({ json: { board, cells, uncertain, width: 8, height: 8 } }),
+  );
+}
+
+for (const [game, board] of Object.entries({ pad: PAD, sigmar: SIGMAR })) {
+  test(`${game}: the service reads an uploaded screenshot`, async (t) => {
+    const app = await open(t, `#${game}`);
+    const path = join(app.directory, `${game}.png`);
+    await run(process.env.DRAW_BOARD, [game, board, "64", path]);
+    await app.choose("Open a screenshot", { name: "shot.png", mimeType: "image/png", buffer: await readFile(path) });
+    await app.until("Read from shot.png");
+    assert.equal(await app.board(), board);
+    assert.notEqual(await app.verdict(), "Not solved");
+  });
+}
+
+test("the service's refusal of a picture leaves the board alone", async (t) => {
+  const app = await open(t, `#pad?board=${PAD}`);
+  const picture = await blankPicture(app);
+  const [refusal] = await Promise.all([app.page.waitForResponse("**/detect"), app.deliver("drop", picture)]);
+  assert.equal(refusal.status(), 422);
+  assert.equal((await app.text(".screenshot .error")).toLowerCase(), (await refusal.json()).detail.toLowerCase());
+  assert.equal(await app.board(), PAD);
+});
+
+test("uncertain orbs are fixed or confirmed with a tap", async (t) => {
+  const app = await open(t, "#pad", PHONE);
+  await pretendToRead(app, PAD, [
+    [0, 1],
+    [4, 5],
+  ]);
+  await app.deliver("paste", await blankPicture(app));
+  await app.until("2 uncertain cells");
+  await app.verdict();
+  assert.equal(await app.text(".screenshot strong"), "Read from it's <b>mine.png");
+  assert.ok((await app.text(".curl")).includes(`--data-binary '@it'\\''s <b>mine.png'`));
+
+  await app.button("Row 1, column 2: Fire, uncertain").tap();
+  await app.button("Poison").tap();
+  await app.until("1 uncertain cell");
+  await app.button("Row 5, column 6: Water, uncertain").tap();
+  await app.page.keyboard.press("Enter");
+  await app.until("No cell is in doubt");
+  assert.equal(await app.board(), `RP${PAD.slice(2)}`);
+  assert.equal(await app.page.locator(".uncertain").count(), 0);
+});
+
+test("an uncertain marble stays so if its question is dismissed", async (t) => {
+  const app = await open(t, "#sigmar");
+  await pretendToRead(app, SIGMAR, [[5, 5]]);
+  await app.deliver("drop", await blankPicture(app));
+  await app.button("Row 6, column 6: Gold, uncertain").click();
+  await app.button("Cancel").click();
+  assert.equal(await app.page.locator(".uncertain").count(), 1);
+  assert.equal(await app.board(), SIGMAR);
+});
+
+test("a game with no screenshots says so", async (t) => {
+  const app = await open(t, "#lazor");
+  await app.deliver("drop", await blankPicture(app));
+  assert.match(await app.text(".notice:visible p"), /Pictures are read only for/);
+});

@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { usePlayground } from "./playground.js";
+
+const open = usePlayground();
+const marbles = async (app) => (await app.cells()).filter((name) => name !== "Empty");
+
+test("opens on a solved deal, and steps until it is clear", async (t) => {
+  const app = await open(t, "#sigmar");
+  assert.equal(await app.verdict(), "Solved");
+  const [first] = (await app.runCurl()).moves;
+  assert.equal((await marbles(app)).length, 55);
+  for (const [row, column] of first.cells) {
+    assert.match(await app.cell(row + 1, column + 1).getAttribute("aria-label"), /next to go/);
+  }
+  await app.button("Next step").click();
+  assert.equal((await marbles(app)).length, 55 - first.cells.length);
+  await app.button("Last step").click();
+  assert.deepEqual(await marbles(app), []);
+});
+
+test("gives the reason for a painted board that cannot be cleared", async (t) => {
+  const app = await open(t, "#sigmar");
+  await app.button("Empty board").click();
+  await app.brush("Vitae").check();
+  await app.cell(6, 6).click();
+  assert.equal(await app.verdict(), "No solution");
+  assert.match(await app.text(".reason"), /vitae/);
+  await app.brush("Mors").check();
+  await app.cell(1, 1).click();
+  assert.equal(await app.verdict(), "Solved");
+  assert.equal(await app.text(".reason"), "");
+});
+
+test("keeps the board over a reload, and tells q from Q", async (t) => {
+  const app = await open(t, "#sigmar");
+  const board = `Qaefwq1${".".repeat(84)}`;
+  await app.paste(board);
+  await app.page.waitForURL(/board=Qaefwq1\.+%2E$/);
+  await app.page.reload();
+  assert.equal(await app.board(), board);
+});
