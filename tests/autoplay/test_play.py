@@ -105,8 +105,9 @@ def test_abort_in_mid_game(desktop: Desktop, player: Client) -> None:
 
 
 def test_an_unsolvable_board_is_left(desktop: Desktop, player: Client) -> None:
-    desktop.show(Sigmar([DEALS[0].replace("m", "v", 1)]))
-    player.run("sigmar").expect(7, "5 vitae but 3 mors")
+    # The counts pair off, but the metal that must go first is hemmed in by the other two.
+    desktop.show(Sigmar(["q.546.q".center(91, ".")]))
+    player.run("sigmar").expect(7, "the board is unsolvable: ")
     assert desktop.inputs() == []
 
 
