@@ -51,7 +51,10 @@ export function spawn(tiles) {
 /** @param {number} side */
 export const newGame = (side) => spawn(spawn(Array.from({ length: side }, () => Array(side).fill(0))));
 
-/** Reads rows of numbers, parted by line breaks or slashes, or written as JSON. @param {string} text @returns {Tiles} */
+/**
+ * Reads rows of numbers, parted by line breaks or slashes, or written as JSON.
+ * @param {string} text @returns {Tiles}
+ */
 export function readTiles(text) {
   const rows = text.split(/[\n/\]]/).map((line) => line.match(/[^\s,[]+/g) ?? []);
   const tiles = rows.filter((words) => words.length).map((words) => words.map(readTile));

@@ -62,7 +62,10 @@ export const writeLevel = ({ grid, blocks, lasers, targets }) =>
     ...targets.map(({ x, y }) => `P ${x} ${y}`),
   ].join("\n");
 
-/** In reading order, the centres of cells or the middles of their sides. @param {Level} level @param {"cells" | "sides"} kind */
+/**
+ * In reading order, the centres of cells or the middles of their sides.
+ * @param {Level} level @param {"cells" | "sides"} kind
+ */
 export function pointsOf({ grid }, kind) {
   const width = 2 * grid[0].length + 1;
   const all = Array.from({ length: width * (2 * grid.length + 1) }, (_, at) => ({

@@ -10,8 +10,7 @@ export function parseHash(hash) {
 export const writeQuery = (values) =>
   new URLSearchParams(values)
     .toString()
-    .replaceAll("%2C", ",")
-    .replaceAll("%2F", "/")
+    .replace(/%2C|%2F|%3A/g, decodeURIComponent)
     // Chat programs take a last dot for the end of the sentence.
     .replace(/[.,]$/, (mark) => (mark === "." ? "%2E" : "%2C"));
 

@@ -1,6 +1,9 @@
 import { svg } from "../lib/dom.js";
 
-/** Each orb has a sign of its own, so that none is known by colour alone. @type {Record<string, {name: string, fill: string, ink: string, sign: string}>} */
+/**
+ * Each orb has a sign of its own, so that none is known by colour alone.
+ * @type {Record<string, {name: string, fill: string, ink: string, sign: string}>}
+ */
 export const ORBS = {
   R: {
     name: "Fire",

@@ -13,6 +13,7 @@ import { ORBS } from "./orbs.js";
  * @property {string[]} moves
  * @property {number} steps
  * @property {number} combo_count
+ * @property {number} max_combos
  * @property {number} multiplier
  * @property {{orb: string, cells: Cell[], wave: number, shapes: string[]}[]} combos
  * @property {{kind: string, achieved: number, met: boolean}[]} profiles
@@ -38,7 +39,10 @@ function fall(orbs, columns) {
   return fallen;
 }
 
-/** The cells that unmatched bombs destroy, which the answer does not list. @param {Answer} answer @param {Scene["orbs"]} orbs */
+/**
+ * The cells that unmatched bombs destroy, which the answer does not list.
+ * @param {Answer} answer @param {Scene["orbs"]} orbs
+ */
 function blast({ board, combos }, orbs) {
   const { columns } = sizeOf(board);
   const bombCombos = combos.filter(({ orb, wave }) => orb === "X" && wave === 0);

@@ -72,10 +72,11 @@ export function padView() {
       player.load([{ caption: "", draw: () => board.draw(letters) }]);
     },
     show(answer) {
-      const { combo_count, steps, multiplier, profiles, stats } = answer;
+      const { combo_count, max_combos, steps, multiplier, profiles, stats } = answer;
       const unmet = profiles.filter(({ met }) => !met).length;
       const standing = unmet ? `${plural(unmet, "goal")} not met` : "Goals met";
-      goalResults.replaceChildren(...profiles.map(goalChip));
+      const bound = html("li", { class: "chip" }, `At most ${plural(max_combos, "combo")}`);
+      goalResults.replaceChildren(...profiles.map(goalChip), bound);
       player.load(
         scenesOf(answer).map((scene) => ({
           caption: scene.caption,
