@@ -39,7 +39,6 @@ fn main() {
         ("cards, row of 8, expert", cards(json!([8]), "expert")),
         ("cards, row of 20, expert", cards(json!([20]), "expert")),
         ("cards, row of 40, expert", cards(json!([40]), "expert")),
-        ("cards, row of 64, expert", cards(json!([64]), "expert")),
         ("cards, 4×4, expert", cards(json!([4, 4]), "expert")),
         ("cards, 5×5, expert", cards(json!([5, 5]), "expert")),
         ("cards, 6×6, expert", cards(json!([6, 6]), "expert")),

@@ -58,7 +58,7 @@ async fn serve(settings: &Settings) -> io::Result<()> {
     let server = http::Server::start(settings)?;
     let address = listener.local_addr()?;
     // A closed standard output is no reason to stop serving.
-    let _ = writeln!(io::stdout(), "puzzled is serving on http://{address} (try it at http://{address}/docs)");
+    let _ = writeln!(io::stdout(), "puzzled is serving on http://{address} (open it in a browser to try it)");
     server.serve(listener, shutdown).await;
     Ok(())
 }

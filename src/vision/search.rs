@@ -7,7 +7,7 @@ use super::pyramid::{Colour, Pyramid, Xy};
 const SCALE_STEP: f32 = 1.04;
 /// The smallest board that is looked for spans this share of the picture's mean side.
 const SMALLEST_SHARE: f32 = 1.0 / 7.0;
-const MOST_CANDIDATES: usize = 4;
+const MOST_CANDIDATES: usize = 6;
 const MOST_CLIMBING_STEPS: usize = 60;
 
 /// How a game's boards stand out, on a plane of `samples_per_pitch`.

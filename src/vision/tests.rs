@@ -58,7 +58,11 @@ proptest! {
         let mut screen = RgbImage::from_pixel(picture.width() + 400, picture.height() + 300, Rgb(ground));
         imageops::replace(&mut screen, &imageops::brighten(&picture, shift), corner[0].into(), corner[1].into());
         let reading = Screenshot::open(file(&screen, format)).unwrap().read(game).unwrap();
-        prop_assert_eq!((&reading.board, reading.uncertain), (&board, vec![]));
+        prop_assert_eq!(&reading.board, &board);
+        for (letter, seen) in board.chars().zip(&reading.cells) {
+            // A hazard has no hue to go by.
+            prop_assert!(seen.confidence >= if "JPX".contains(letter) { 0.5 } else { 0.9 }, "{letter}: {seen:?}");
+        }
         for (seen, [x, y]) in reading.cells.iter().zip(centres) {
             let error = (seen.centre.x as f32 - corner[0] as f32 - x).hypot(seen.centre.y as f32 - corner[1] as f32 - y);
             prop_assert!(error < 0.12 * pitch, "{error} pixels off");

@@ -115,7 +115,9 @@ fn uploads_pass_and_every_refusal_is_a_problem_document() {
         )
     };
     assert!(upload(&proxy, 250_000).contains("\"solved\""));
-    for padding in [300_000, 1_100_000] {
+    let picture = proxy.call("POST", "/puzzles/pad/detect", &"-".repeat(20 << 20));
+    assert!(picture.contains("not a picture"), "{picture}");
+    for padding in [300_000, 22 << 20] {
         assert!(
             ["413", "application/problem+json", "body_too_large"]
                 .iter()

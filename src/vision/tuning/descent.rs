@@ -6,7 +6,7 @@ use super::between;
 use super::lessons::Lesson;
 use crate::vision::network::{HIDDEN, Network, add_scaled};
 
-const EPOCHS: usize = 8;
+const EPOCHS: usize = 12;
 const FIRST_RATE: f32 = 0.004;
 const DECAY: f32 = 2e-4;
 /// The decay is applied once for this many lessons.

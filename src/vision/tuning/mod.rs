@@ -7,6 +7,8 @@ mod labelled;
 mod lessons;
 mod marbles;
 mod orbs;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 use std::path::PathBuf;

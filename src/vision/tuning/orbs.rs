@@ -31,7 +31,7 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
         if let Some(board) = scene.board {
             for (&place, &class) in board.places.iter().zip(&board.classes) {
                 // Hazards are few.
-                let repeats = if class > HEAL && scene.is_real { 3 } else { 1 };
+                let repeats = if class > HEAL { 3 } else { 1 };
                 cells.extend((0..repeats).map(|_| (cut(jittered(board.lattice, place, 0.06, random)), class)));
             }
             restyle(&mut cells, random);
@@ -133,7 +133,7 @@ fn vary(patch: &mut [Colour], class: usize, may_cross: bool, random: &mut Rng) -
     new_class
 }
 
-fn turned(colour: Colour, turns: f32) -> Colour {
+pub fn turned(colour: Colour, turns: f32) -> Colour {
     let (hue, chroma) = orb::hue(colour);
     [5.0, 3.0, 1.0].map(|start: f32| {
         let sixths = (start + 6.0 * (hue + turns)).rem_euclid(6.0);
