@@ -1,5 +1,5 @@
-# Several replicas on PostgreSQL. With POSTGRES_PASSWORD in .env:
-#   docker compose -f docker-compose.yml -f docker-compose.replicas.yml up -d
+# Several replicas on PostgreSQL. Put POSTGRES_PASSWORD in .env, and this line:
+#   COMPOSE_FILE=docker-compose.yml:docker-compose.replicas.yml
 services:
   puzzled:
     deploy:

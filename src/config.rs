@@ -119,6 +119,8 @@ fn range(text: &str) -> Result<IpNet, &'static str> {
 /// As a browser sends it.
 fn origin(text: &str) -> Result<String, &'static str> {
     let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
+    let usual_port = if origin.starts_with("https:") { ":443" } else { ":80" };
+    let origin = origin.strip_suffix(usual_port).unwrap_or(&origin).to_owned();
     let is_host = |host: &str| {
         !host.is_empty() && host.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.:[]".contains(letter))
     };
@@ -152,6 +154,7 @@ mod tests {
     #[test]
     fn an_origin_that_could_never_match_is_refused() {
         assert_eq!(origin(" HTTPS://App.example.com:8443/").as_deref(), Ok("https://app.example.com:8443"));
+        assert_eq!(origin("https://example.com:443").as_deref(), Ok("https://example.com"));
         assert!(
             ["example.com", "https://example.com/app", "https://*.example.com", ""]
                 .iter()

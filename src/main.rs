@@ -79,8 +79,11 @@ fn start_logging(format: LogFormat) {
     let filter = EnvFilter::builder().with_default_directive(tracing::Level::INFO.into()).from_env_lossy();
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).with_target(false);
     match format {
-        LogFormat::Json => logs.json().flatten_event(true).init(),
+        LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).init(),
         _ => logs.with_ansi(io::stderr().is_terminal()).init(),
+    }
+    if format == LogFormat::Json {
+        std::panic::set_hook(Box::new(|panic| tracing::error!(%panic, "panic")));
     }
 }
 
@@ -94,6 +97,8 @@ fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
         }
+        // Another Ctrl-C does not wait.
+        tokio::spawn(async move { interrupt.recv().await.map(|()| std::process::exit(130)) });
     })
 }
 

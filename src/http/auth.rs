@@ -1,7 +1,6 @@
 //! Who is let in.
 
 use std::io;
-use std::net::Ipv4Addr;
 
 use axum::extract::{Request, State};
 use axum::http::header::AUTHORIZATION;
@@ -12,6 +11,7 @@ use subtle::{Choice, ConstantTimeEq};
 
 use super::Shared;
 use super::extract::discard;
+use super::observe::Arrival;
 use super::problem::{Code, Problem};
 use super::server::Link;
 use crate::jobs::Owner;
@@ -52,18 +52,15 @@ impl Keys {
 
 /// Stands before game and job routes: room for the connection, the rate limit, then the key.
 pub async fn admit(State(service): State<Shared>, mut request: Request, next: Next) -> Result<Response, Problem> {
-    let link = request
-        .extensions()
-        .get::<Link>()
-        .copied()
-        .unwrap_or(Link { peer: Ipv4Addr::LOCALHOST.into(), is_excess: false });
+    let is_excess = request.extensions().get::<Link>().is_some_and(|link| link.is_excess);
+    let client = request.extensions().get::<Arrival>().expect("every request is observed").client;
     let owner = service.keys.admit(request.headers().get(AUTHORIZATION).and_then(|value| value.to_str().ok()));
     let key = owner.as_ref().ok().filter(|_| !service.keys.0.is_empty());
     let verdict = match &service.rate_limit {
-        _ if link.is_excess => {
+        _ if is_excess => {
             Err(Problem::new(Code::Overloaded, "the service has too many connections; try again in a second"))
         }
-        Some(limit) => limit.admit(key, link.peer, request.headers()),
+        Some(limit) => limit.admit(key, client),
         None => Ok(()),
     };
     match verdict.and_then(|()| owner.map_err(|detail| Problem::new(Code::Unauthorized, detail))) {

@@ -1,6 +1,6 @@
 //! What handlers take from a request. Every refusal is a problem document.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::body::{Bytes, HttpBody};
 use axum::extract::{FromRequest, FromRequestParts, Request};
@@ -14,6 +14,7 @@ use super::Shared;
 use super::observe::Arrival;
 use super::problem::{Code, Problem};
 use crate::budget::{Budget, Demand};
+use crate::compute::Failure;
 use crate::input;
 
 const LARGEST_BODY: usize = 256 * 1024;
@@ -138,7 +139,12 @@ impl Solver {
         search: impl Fn(&Budget) -> T + Send + Sync + 'static,
     ) -> Result<T, Problem> {
         let search = move |budget: &Budget| (search(budget), budget.stats().timed_out);
-        let ((answer, timed_out), waited) = self.service.compute.run(demand, self.budget(time_limit), search).await?;
+        let asked = Instant::now();
+        let outcome = self.service.compute.run(demand, self.budget(time_limit), search).await;
+        if matches!(outcome, Err(Failure::Overloaded)) {
+            self.service.metrics.record_search(&self.arrival.route, asked.elapsed(), false);
+        }
+        let ((answer, timed_out), waited) = outcome?;
         self.service.metrics.record_search(&self.arrival.route, waited, timed_out);
         Ok(answer)
     }

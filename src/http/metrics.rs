@@ -84,7 +84,7 @@ impl Metrics {
         self.requests.get_or_create(&route.and("status", status)).inc();
         self.durations.get_or_create(&route.0).observe(elapsed.as_secs_f64());
         if let Some(code) = refusal {
-            self.refusals.get_or_create(&route.and("code", serde_json::json!(code).as_str().unwrap_or_default())).inc();
+            self.refusals.get_or_create(&route.and("code", &code.name())).inc();
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod auth;
 mod browser;
+mod client;
 mod detect;
 mod extract;
 mod jobs;
@@ -16,7 +17,7 @@ mod spec;
 
 use std::io;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::middleware::from_fn_with_state;
@@ -34,12 +35,16 @@ use crate::compute::Compute;
 use crate::config::Settings;
 use crate::jobs::Queue;
 
+/// The least time that the worker gets to hand its job back. If that fails, the lease runs out.
+const HAND_BACK: Duration = Duration::from_secs(1);
+
 /// What handlers share.
 struct Service {
     compute: Compute,
     queue: Arc<Queue>,
     keys: Keys,
     rate_limit: Option<RateLimit>,
+    proxies: Vec<ipnet::IpNet>,
     metrics: Metrics,
     base_path: String,
     openapi_json: String,
@@ -65,6 +70,7 @@ impl Server {
             queue,
             keys,
             rate_limit: RateLimit::new(settings),
+            proxies: settings.trusted_proxy.clone(),
             metrics: Metrics::new(),
             base_path: settings.base_path.clone(),
             openapi_json: openapi_json(&settings.base_path),
@@ -96,15 +102,22 @@ impl Server {
     /// Serves until `shutdown` completes. Then it hands its job back, answers the requests in hand,
     /// and returns.
     pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
-        let queue = &self.service.queue;
+        let (queue, mut stopped_at) = (&self.service.queue, Instant::now());
         let stop = async {
             shutdown.await;
+            stopped_at = Instant::now();
             queue.stop();
         };
         server::serve(listener, self.router(), &self.limits, stop).await;
-        if let Err(error) = self.worker.await {
-            tracing::error!(%error, "the job worker had died");
+        let hand_back = async {
+            if let Err(error) = self.worker.await {
+                tracing::error!(%error, "the job worker had died");
+            }
+            queue.store.close().await;
+        };
+        let left = self.limits.shutdown.saturating_sub(stopped_at.elapsed()).max(HAND_BACK);
+        if tokio::time::timeout(left, hand_back).await.is_err() {
+            tracing::warn!("leaving the job database, which does not answer");
         }
-        queue.store.close().await;
     }
 }

@@ -1,5 +1,6 @@
 //! Around every request: its arrival time, id, log line and metrics.
 
+use std::net::{IpAddr, Ipv4Addr};
 use std::time::Instant;
 
 use axum::extract::{MatchedPath, Request, State};
@@ -9,8 +10,10 @@ use axum::response::Response;
 use tracing::Instrument;
 
 use super::Shared;
+use super::client::client;
 use super::metrics::Route;
 use super::problem::Code;
+use super::server::Link;
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// Polled all day, so they are logged only at the debug level.
@@ -22,13 +25,17 @@ const CLIENT_LEFT: u16 = 499;
 pub struct Arrival {
     pub at: Instant,
     pub route: Route,
+    pub client: IpAddr,
 }
 
 pub async fn observe(State(service): State<Shared>, mut request: Request, next: Next) -> Response {
-    let arrival = Arrival { at: Instant::now(), route: Route::new(request.extensions().get::<MatchedPath>()) };
+    let peer = request.extensions().get::<Link>().map_or(Ipv4Addr::LOCALHOST.into(), |link| link.peer);
+    let client = client(&service.proxies, peer, request.headers());
+    let arrival = Arrival { at: Instant::now(), route: Route::new(request.extensions().get::<MatchedPath>()), client };
     request.extensions_mut().insert(arrival.clone());
     let id = request_id(request.headers().get(REQUEST_ID));
-    let span = tracing::info_span!("request", id, method = %request.method(), path = request.uri().path());
+    // At this level the span is kept whatever RUST_LOG says, so that an error names its request.
+    let span = tracing::error_span!("request", id, method = %request.method(), path = request.uri().path());
     let mut record = Record { service, arrival, status: None, refusal: None, span: span.clone() };
     let mut response = next.run(request).instrument(span).await;
     (record.status, record.refusal) = (Some(response.status()), response.extensions().get().copied());
@@ -61,7 +68,8 @@ impl Drop for Record {
         if QUIET_ROUTES.contains(&route.path()) && status == 200 {
             tracing::debug!(parent: &self.span, status, elapsed_ms, "finished");
         } else {
-            tracing::info!(parent: &self.span, status, elapsed_ms, "finished");
+            let (client, code) = (self.arrival.client, self.refusal.map(Code::name));
+            tracing::info!(parent: &self.span, status, code, %client, elapsed_ms, "finished");
         }
     }
 }

@@ -45,6 +45,11 @@ pub enum Code {
 }
 
 impl Code {
+    /// As in a problem document.
+    pub fn name(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
+    }
+
     pub fn status(self) -> StatusCode {
         match self {
             Code::UnreadableBody => StatusCode::BAD_REQUEST,

@@ -17,6 +17,10 @@ use tower::ServiceExt;
 
 /// For a request's headers, and so also the longest that an idle connection is kept.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(20);
+/// The same, on a connection that is one too many.
+const EXCESS_HEADER_TIMEOUT: Duration = Duration::from_secs(2);
+/// How many of those may be open. Further ones are closed unanswered.
+const MOST_EXCESS: usize = 1024;
 /// For a client that has stopped reading its answer.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(20);
 /// A connection's buffer, and so the most that a request's headers may take.
@@ -38,7 +42,7 @@ pub struct Limits {
 /// Serves until `shutdown` completes, then answers the requests in hand and returns.
 pub async fn serve(mut listener: TcpListener, router: Router, limits: &Limits, shutdown: impl Future<Output = ()>) {
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(BUFFER);
+    http.timer(TokioTimer::new()).max_buf_size(BUFFER);
     let (connections, mut shutdown) = (GracefulShutdown::new(), pin!(shutdown));
     loop {
         // axum's `accept` rides out errors such as running out of file descriptors.
@@ -46,6 +50,9 @@ pub async fn serve(mut listener: TcpListener, router: Router, limits: &Limits, s
             accepted = Listener::accept(&mut listener) => accepted,
             () = &mut shutdown => break,
         };
+        if connections.count() >= limits.connections + MOST_EXCESS {
+            continue;
+        }
         if let Err(error) = stream.set_nodelay(true) {
             tracing::debug!(%error, "cannot set TCP_NODELAY");
         }
@@ -56,6 +63,7 @@ pub async fn serve(mut listener: TcpListener, router: Router, limits: &Limits, s
             request.extensions_mut().insert(link);
             router.clone().oneshot(request)
         });
+        http.header_read_timeout(if link.is_excess { EXCESS_HEADER_TIMEOUT } else { HEADER_TIMEOUT });
         let connection = http.keep_alive(!link.is_excess).serve_connection(TokioIo::new(Box::pin(stream)), service);
         let connection = connections.watch(connection);
         tokio::spawn(async move {

@@ -41,7 +41,7 @@ pub async fn work(queue: Arc<Queue>) {
             }
             in_hand = queue.store.claim(&worker).await?;
             let Some(claim) = &mut in_hand else { return Ok(false) };
-            let span = tracing::info_span!("job", id = claim.job.id, kind = claim.job.kind);
+            let span = tracing::error_span!("job", id = claim.job.id, kind = claim.job.kind);
             hold(&queue, &worker, claim, &mut opened).instrument(span).await?;
             Ok(in_hand.take().is_some())
         };

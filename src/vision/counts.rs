@@ -33,7 +33,7 @@ pub fn can_arise(counts: Counts) -> bool {
     let unpaired = elements.iter().filter(|&&count| (count + quintessence) % 2 == 1).count() as u8;
     let were_dealt = elements.iter().all(|&count| count <= 8) && salt <= 4 && quintessence <= 2 && vitae <= 4;
     // Each element that is left unpaired took a salt with it.
-    let salt_adds_up = salt + unpaired <= 4 && (salt + unpaired) % 2 == 0;
+    let salt_adds_up = salt + unpaired <= 4 && (salt + unpaired).is_multiple_of(2);
     let metals_went_in_order = metals.is_sorted() && metals[5] <= 1 && quicksilver == metals[..5].iter().sum::<u8>();
     were_dealt && salt_adds_up && vitae == mors && metals_went_in_order
 }

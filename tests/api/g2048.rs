@@ -42,6 +42,14 @@ async fn a_check_gives_the_value_that_is_given_up() {
 }
 
 #[tokio::test]
+async fn a_mirrored_move_loses_nothing() {
+    for way in ["up", "down", "left", "right"] {
+        let judgement = post("/2048/check", &json!({"board": [[0, 0, 0], [0, 2, 0], [0, 0, 0]], "move": way})).await;
+        assert_eq!(judgement.answer()["loss"], 0.0, "{way}");
+    }
+}
+
+#[tokio::test]
 async fn the_callers_weights_decide_for_minimax() {
     let only = |term: &str| {
         with(json!({"empty": 0, "monotonicity": 0, "identicity": 0, "corner": 0, "penalty": 0}), json!({term: 1}))

@@ -81,8 +81,14 @@ impl Puzzle {
     pub fn solve(&self, budget: &Budget) -> Answer {
         let (found, depth) = Solver::new(self.strategy, budget).deepen(&self.board, usize::MAX);
         let legal = Move::ALL.into_iter().filter(|&way| rules::slide(&self.board, way).is_some());
-        let value = |way: Move| (way, rounded(found[way as usize].expect("the search knows the legal moves")));
         let chosen = best(&found);
+        let highest = found.into_iter().flatten().fold(f64::MIN, f64::max);
+        // Sums of `f32` in another order, as for mirrored moves, differ in their last digit.
+        let noise = if self.strategy.algorithm == Algorithm::Minimax { 0.0 } else { 1e-6 * highest.abs() };
+        let value = |way: Move| {
+            let value = found[way as usize].expect("the search knows the legal moves");
+            (way, rounded(if highest - value <= noise { highest } else { value }))
+        };
         let slid = chosen.map(|way| rules::slide(&self.board, way).expect("the search's move is legal"));
         let (board_after, points) = slid.unwrap_or((self.board, 0));
         Answer {

@@ -81,7 +81,7 @@ macro_rules! request {
             $($own_fields)*
             /// By default the strongest for the board: `ntuple` on 4×4, and otherwise `expectimax`.
             pub algorithm: Option<Algorithm>,
-            /// The player's moves to look ahead, this one included. The default takes under a millisecond.
+            /// The player's moves to look ahead, this one included. The default takes a few milliseconds at most.
             #[schema(minimum = 1, maximum = 12, example = 2)]
             pub depth: Option<i64>,
             /// The chance that a new tile is a 4.

@@ -120,12 +120,23 @@ async fn get_job(jobs: Jobs, Id(id): Id, Query(query): Query<WaitQuery>) -> Resu
     jobs.reply(StatusCode::OK, &jobs.wait(jobs.get(&id).await?, time).await?).await
 }
 
+/// One server-sent event.
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it only describes the stream")]
+struct JobEvent {
+    /// `progress` or `finished`.
+    #[schema(example = "finished")]
+    event: String,
+    /// The job, as JSON.
+    #[schema(example = r#"{"id": "5f0c", "status": "succeeded"}"#)]
+    data: String,
+}
+
 /// Follow a job
 ///
 /// Server-sent `progress` events, then one `finished`, each with the job as its data.
 #[utoipa::path(get, path = "/jobs/{id}/events", tag = "Jobs", params(Id), responses((
-    status = 200, description = "The events.", body = String, content_type = "text/event-stream",
-    example = "event: finished\ndata: {\"id\": …}\n\n",
+    status = 200, description = "The events.", body = JobEvent, content_type = "text/event-stream",
 )))]
 async fn job_events(jobs: Jobs, Id(id): Id) -> Result<Response, Problem> {
     let job = jobs.get(&id).await?;

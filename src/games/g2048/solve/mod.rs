@@ -28,7 +28,8 @@ pub(super) const DEEPEST: usize = 12;
 /// For empty, monotonicity, identicity, corner and penalty, from `tune-2048 weights`.
 pub(super) const MINIMAX_WEIGHTS: [f64; 5] = [5.11, 1.0, 12.63, 0.9, 1.85];
 const EXPECTIMAX_WEIGHTS: [f64; 5] = [3.03, 1.0, 1.66, 1.81, 1.21];
-const QUICK_NODES: usize = 200_000;
+/// Enough for any search of the default depth, and some milliseconds.
+const QUICK_NODES: usize = 1_000_000;
 /// A move in a whole game gets this many, whatever its depth, so that a job can take turns.
 const NODES_PER_MOVE: usize = 4_000_000;
 
@@ -57,7 +58,7 @@ impl Strategy {
     }
 }
 
-/// A search of this depth takes under a millisecond as a rule.
+/// A search of this depth takes about a millisecond, or less.
 pub(super) fn usual_depth(algorithm: Algorithm, board: &Board) -> usize {
     match (algorithm, board.height * board.width) {
         (Algorithm::Ntuple, _) => 3,
