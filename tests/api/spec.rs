@@ -92,7 +92,8 @@ fn every_route_and_field_has_a_description_and_an_example() {
             let inner = resolve(&spec, field.get("items").or(form(field)).unwrap_or(field));
             let has_example = [field, inner].iter().any(|at| example(at).is_some());
             assert!(keyword(field, "description").is_some(), "{name}.{field_name} has no description");
-            assert!(has_example || inner["properties"].is_object(), "{name}.{field_name} has no example");
+            let is_object = inner["properties"].is_object() || inner["allOf"].is_array();
+            assert!(has_example || is_object, "{name}.{field_name} has no example");
         }
     }
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{Canvas, disc, length};
-use crate::vision::pyramid::{Colour, Xy};
+use crate::vision::pyramid::{Colour, Xy, blend};
 use crate::vision::sigmar::{FRAME_REACH, frame_edge};
 
 /// By class: the colour, and the sign's lines. Each line is a run of points, each of them an x and a
@@ -35,6 +35,8 @@ pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Rng) {
         let mut brush = canvas.brush(place, 0.6);
         brush.fill([186.0, 171.0, 140.0], hexagon);
         brush.fill([120.0, 106.0, 82.0], |place| hexagon(place).abs() - 0.016);
+        let dish = |[x, y]: Xy| blend([150.0, 134.0, 104.0], [204.0, 190.0, 160.0], 0.5 + 0.4 * x + y);
+        brush.shade(dish, disc([0.0; 2], 0.41));
         if let Some(&(colour, sign)) = MARBLES.get(class) {
             brush.opacity = if random.u8(0..3) == 0 { 1.0 } else { FADED };
             brush.fill(colour, disc([0.0; 2], 0.39));
