@@ -19,7 +19,7 @@ test("asks for the key, and keeps it out of links and commands", async (t) => {
   await enterKey(app, KEY);
   assert.equal(await app.verdict(), "Solved");
   assert.ok((await app.text(".curl")).startsWith(`curl ${app.url}lazor/solve`));
-  assert.equal((await app.runCurl({ PUZZLED_KEY: KEY })).status, "solved");
+  assert.equal((await app.runCurl({ PUZZLED_API_KEY: KEY })).status, "solved");
   assert.ok((await app.text(".share")).startsWith(`${app.url}#lazor?`));
   assert.ok(!((await app.page.content()) + app.page.url()).includes(KEY));
 

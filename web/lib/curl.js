@@ -6,7 +6,7 @@ const quote = (word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceA
 /** @param {Command} command @param {boolean} needsKey */
 export function curlCommand({ route, body, output }, needsKey) {
   const parts = [`curl ${quote(new URL(route, location.href).href)}`];
-  if (needsKey) parts.push('-H "Authorization: Bearer $PUZZLED_KEY"');
+  if (needsKey) parts.push('-H "Authorization: Bearer $PUZZLED_API_KEY"');
   if (body instanceof File) parts.push(`--data-binary ${quote(`@${body.name}`)}`);
   else if (body) parts.push(`-d ${quote(JSON.stringify(body))}`);
   if (output) parts.push(`-o ${quote(output)}`);
