@@ -57,10 +57,11 @@ def test_a_slow_hand_reaches_the_corner(world: Simulation) -> None:
     assert world.presses == []
 
 
-def test_clicks_go_on_after_a_nudge(world: Simulation) -> None:
-    world.pointer.click((700, 700))
+def test_a_nudge_calls_off_one_click(world: Simulation) -> None:
+    assert world.pointer.click((700, 700))
     world.push([(5, 0)] * 20)
-    world.pointer.click((600, 600))
+    assert not world.pointer.click((500, 500))
+    assert world.pointer.click((600, 600))
     (first, _), (second, place) = world.presses
     assert place == (600, 600)
     assert second - first > 1

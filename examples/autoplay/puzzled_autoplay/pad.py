@@ -37,4 +37,6 @@ class Pad:
         return watcher.solve(capture)
 
     def play(self, watcher: Watcher, pointer: Pointer, reading: Reading) -> None:
-        pointer.drag(reading.gestures)
+        while not pointer.drag(reading.gestures):
+            reading = self.next_board(watcher, pointer, None)
+            print(f"Looked again: {self.plan(reading)}", flush=True)

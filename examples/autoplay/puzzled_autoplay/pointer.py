@@ -24,20 +24,28 @@ MOVES_PER_STEP = 3
 
 
 class Pointer:
+    """A gesture tells whether it was made. After a hand has moved the mouse it is not, and the caller must look again.
+
+    The hand may have moved the game, played in it, or put another window in front.
+    """
+
     def __init__(self, mouse: Mouse, guard: Guard, delay: float) -> None:
         self._mouse = mouse
         self._guard = guard
         self._delay = delay
-        self._left_at: Point | None = None
+        self._left_at = guard.check()
 
-    def click(self, point: Point) -> None:
-        self._approach(point)
+    def click(self, point: Point) -> bool:
+        if not self._approach(point):
+            return False
         with self._button_down():
             self._guard.sleep(HOLD_SECONDS)
         self._guard.sleep(self._delay)
+        return True
 
-    def drag(self, path: Sequence[Point]) -> None:
-        self._approach(path[0])
+    def drag(self, path: Sequence[Point]) -> bool:
+        if not self._approach(path[0]):
+            return False
         with self._button_down():
             self._guard.sleep(HOLD_SECONDS)
             for start, end in pairwise(path):
@@ -47,6 +55,7 @@ class Pointer:
                         raise AbortError("aborted: the mouse was moved during the drag")
                     self._guard.sleep(self._delay / MOVES_PER_STEP)
             self._guard.sleep(HOLD_SECONDS)
+        return True
 
     @contextmanager
     def _button_down(self) -> Iterator[None]:
@@ -56,19 +65,17 @@ class Pointer:
         finally:
             self._mouse.release()
 
-    def _approach(self, point: Point) -> None:
-        """Brings the pointer to rest on a point. It never pulls against a hand, which could not reach the corner."""
-        while True:
-            if self._disturbed():
-                self._await_rest()
-            if self._move(point):
-                self._guard.sleep(HOLD_SECONDS)
-                if not self._disturbed():
-                    return
+    def _approach(self, point: Point) -> bool:
+        """Whether the pointer came to rest there. It never pulls against a hand, which could not reach the corner."""
+        if not self._disturbed() and self._move(point):
+            self._guard.sleep(HOLD_SECONDS)
+            if not self._disturbed():
+                return True
+        self._await_rest()
+        return False
 
     def _disturbed(self) -> bool:
-        position = self._guard.check()
-        return self._left_at is not None and dist(position, self._left_at) > SLACK
+        return dist(self._guard.check(), self._left_at) > SLACK
 
     def _await_rest(self) -> None:
         position, since = self._guard.check(), time.monotonic()
@@ -76,6 +83,7 @@ class Pointer:
             time.sleep(TICK)
             if (now := self._guard.check()) != position:
                 position, since = now, time.monotonic()
+        self._left_at = position
 
     def _move(self, point: Point) -> bool:
         """Whether the pointer got there, rather than being taken elsewhere."""

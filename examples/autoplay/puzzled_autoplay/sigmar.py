@@ -33,17 +33,25 @@ class Sigmar:
     def next_board(self, watcher: Watcher, pointer: Pointer, played: Reading | None) -> Reading:
         # Looking again, rather than trusting the last game's cells, makes sure that the button is still there.
         capture, reading = watcher.settled()
-        if marbles(reading) == 0:
+        while marbles(reading) == 0:
             button = new_game_button(reading)
             if button not in watcher.area:
                 raise DesktopError("the NEW GAME button is off the monitor; move the game's window")
-            pointer.click(button)
-            capture, _ = watcher.settled(_undealt)
+            capture, reading = watcher.settled(_undealt) if pointer.click(button) else watcher.settled()
         return watcher.solve(capture)
 
     def play(self, watcher: Watcher, pointer: Pointer, reading: Reading) -> None:
-        for point in reading.gestures:
-            pointer.click(point)
+        while (clicks := _click_each(pointer, reading.gestures)) < len(reading.gestures):
+            board, unclicked = _half_made_move(reading, clicks)
+            capture, reading = watcher.settled()
+            # A selected marble would pair with the first click of a new solution, so its move is finished first.
+            while unclicked and reading.board == board:
+                del unclicked[: _click_each(pointer, [reading.cells[index] for index in unclicked])]
+                capture, reading = watcher.settled()
+            if marbles(reading) == 0:
+                return
+            reading = watcher.solve(capture)
+            print(f"Looked again: {self.plan(reading)}", flush=True)
         watcher.settled(_uncleared)
 
 
@@ -57,6 +65,27 @@ def new_game_button(reading: Reading) -> Point:
     width = dist(row[0], row[-1]) / (len(row) - 1)
     x, y = row[len(row) // 2]
     return x + BUTTON_OFFSET[0] * width, y + BUTTON_OFFSET[1] * width
+
+
+def _click_each(pointer: Pointer, points: Sequence[Point]) -> int:
+    """How many were clicked before a hand moved the mouse."""
+    for clicks, point in enumerate(points):
+        if not pointer.click(point):
+            return clicks
+    return len(points)
+
+
+def _half_made_move(reading: Reading, clicks: int) -> tuple[str, list[int]]:
+    """The board after so many clicks of its solution, and the cells still to click if they end within a move."""
+    board = list(reading.board)
+    for move in reading.solution.get("moves", []):
+        cells = [sum(ROW_LENGTHS[:row]) + column for row, column in move["cells"]]
+        if clicks < len(cells):
+            return "".join(board), cells[clicks:] if clicks else []
+        clicks -= len(cells)
+        for index in cells:
+            board[index] = "."
+    return "".join(board), []
 
 
 def _undealt(reading: Reading) -> str | None:
