@@ -23,6 +23,7 @@ test("opens solved, and deals the cards one at a time", async (t) => {
 test("painting keeps a free card for each open slot", async (t) => {
   const app = await open(t, ROW);
   await app.verdict();
+  await app.brush("Lock or free a card").check();
   await app.cell(1, 2).click();
   assert.deepEqual(await level(app), ["R1 R3 .  B7", "B3"]);
   await app.cell(1, 1).click();

@@ -34,6 +34,34 @@ test("every view fits a phone", async (t) => {
   }
 });
 
+test("the button that opens a file is above the board, on the first screen", async (t) => {
+  for (const device of [PHONE, { viewport: { width: 1280, height: 800 } }]) {
+    const app = await open(t, "#2048", device);
+    for (const game of ["pad", "sigmar", "lazor", "cards"]) {
+      await app.goTo(`#${game}`);
+      const { y, height } = await app.page.getByRole("button", { name: /^Open a/ }).boundingBox();
+      const board = await app.page.locator(".board").boundingBox();
+      assert.ok(y + height <= Math.min(board.y, device.viewport.height), game);
+    }
+  }
+});
+
+test("a tap or a drag paints nothing unless a brush is chosen", async (t) => {
+  const app = await open(t, "#2048");
+  await app.field("Paint tiles").check();
+  for (const game of ["2048", "pad", "sigmar", "lazor", "cards"]) {
+    await app.goTo(`#${game}`);
+    await app.verdict();
+    const text = () => app.page.locator("textarea").first().inputValue();
+    const before = await text();
+    await app.cell(1, 3).click();
+    await app.page.getByRole("radio").last().check();
+    await app.brush("Nothing").check();
+    await app.cell(2, 1).dragTo(app.cell(2, 2));
+    assert.equal(await text(), before, game);
+  }
+});
+
 test("a board is reached, painted and played by keyboard alone", async (t) => {
   const app = await open(t, "#cards");
   const { keyboard } = app.page;
@@ -51,22 +79,25 @@ test("a board is reached, painted and played by keyboard alone", async (t) => {
   await app.until("combos in");
   await tabTo("Row 1, column 1");
   for (const key of ["ArrowDown", "ArrowRight", "Enter", "ArrowRight", "j", "p"]) await keyboard.press(key);
-  assert.equal((await app.board()).slice(6, 12), "GRJPHB");
+  assert.equal((await app.board()).slice(6, 12), "GDJPHB");
   assert.equal(await focused(), "Row 2, column 5: Heal");
   await app.verdict();
   await tabTo("Next step");
   await keyboard.press("Space");
   assert.match(await app.text(".caption"), /^Step 1 of/);
-  await tabTo("Fire");
+  await tabTo("Nothing");
   await keyboard.press("ArrowRight");
-  assert.equal(await app.text(".palette legend"), "Paint: Water");
+  assert.equal(await app.text(".palette legend"), "Paint: Fire");
+  await app.cell(2, 2).press("Enter");
+  assert.equal((await app.board()).slice(6, 12), "GRJPHB");
 });
 
 test("no two orbs or marbles differ only in colour", async (t) => {
   const app = await open(t, "#cards");
   for (const [game, count] of Object.entries({ pad: 11, sigmar: 16 })) {
     await app.goTo(`#${game}`);
-    const drawings = await app.page.locator(".swatch").evaluateAll((all) => all.map((swatch) => swatch.innerHTML));
+    const swatches = app.page.locator(".swatch:not(:has(.pointer))");
+    const drawings = await swatches.evaluateAll((all) => all.map((swatch) => swatch.innerHTML));
     assert.equal(new Set(drawings.map((drawing) => drawing.replace(/#\w+/g, ""))).size, count);
   }
 });

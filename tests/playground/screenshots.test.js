@@ -39,9 +39,52 @@ test("the service's refusal of a picture leaves the board alone", async (t) => {
   const picture = await blankPicture(app);
   const [refusal] = await Promise.all([app.page.waitForResponse("**/detect"), app.deliver("drop", picture)]);
   assert.equal(refusal.status(), 422);
-  assert.equal((await app.text(".screenshot .error")).toLowerCase(), (await refusal.json()).detail.toLowerCase());
+  const message = `${(await refusal.json()).detail}. The board is unchanged.`;
+  assert.equal((await app.text(".screenshot .error")).toLowerCase(), message.toLowerCase());
   assert.equal(await app.board(), PAD);
 });
+
+test("a refusal goes beneath the picture that the board is still from", async (t) => {
+  const app = await open(t, "#pad");
+  const picture = await blankPicture(app);
+  await pretendToRead(app, PAD, [[0, 1]]);
+  await app.deliver("drop", { ...picture, name: "first.png" });
+  await app.until("Read from first.png");
+  await app.page.unroute("**/detect");
+  await app.deliver("drop", picture);
+  await app.until("The board is unchanged");
+  assert.match(await app.text(".screenshot"), /^Read from first\.png1 uncertain cell/);
+  const box = (selector) => app.page.locator(`.screenshot ${selector}`).boundingBox();
+  const [thumbnail, error] = [await box(".crop"), await box(".error")];
+  assert.ok(error.y >= thumbnail.y + thumbnail.height);
+});
+
+for (const [game, board] of Object.entries({ pad: PAD, sigmar: SIGMAR })) {
+  test(`${game}: the verdict warns, and the ring has a dark back, until no cell is uncertain`, async (t) => {
+    const app = await open(t, `#${game}`);
+    const tone = () => app.page.locator('.verdict[aria-busy="false"]').getAttribute("data-tone");
+    await pretendToRead(app, board, [[0, 0]]);
+    await app.deliver("drop", await blankPicture(app));
+    await app.until("1 uncertain cell");
+    assert.equal(await tone(), "warning");
+    assert.match(await app.text(".verdict span"), /^1 cell may be misread/);
+    const [ring, back] = await app.page
+      .locator(".uncertain, .ring-backs rect")
+      .evaluateAll((all) =>
+        all
+          .reverse()
+          .map((rect) => ({ at: [rect.x.baseVal.value, rect.y.baseVal.value], ink: getComputedStyle(rect).stroke })),
+      );
+    assert.deepEqual(back.at, ring.at);
+    assert.ok(back.ink.match(/\d+/g).every((channel) => channel < 80));
+
+    await app.cell(1, 1).click();
+    await app.page.keyboard.press("Enter");
+    await app.until("No cell is in doubt");
+    assert.equal(await tone(), "good");
+    assert.equal(await app.page.locator(".ring-backs rect").count(), 0);
+  });
+}
 
 test("uncertain orbs are fixed or confirmed with a tap", async (t) => {
   const app = await open(t, "#pad", PHONE);

@@ -5,7 +5,7 @@ import { placeName, shorten, solutionCount } from "../lib/text.js";
 import { areaField, choiceField, textField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
 import { fileButton } from "../ui/imports.js";
-import { actions, card, hint, workspace } from "../ui/layout.js";
+import { actions, card, stageHead, workspace } from "../ui/layout.js";
 import { Palette } from "../ui/palette.js";
 import { Player } from "../ui/player.js";
 import { Solver, solveButton } from "../ui/solver.js";
@@ -99,6 +99,7 @@ export function cardsView() {
 
   /** @param {number} index */
   function paint(index) {
+    if (!palette.value) return;
     const [row, column] = cellsOf(table.layout)[index];
     const [old, played] = [table.layout[row][column], solution?.[row][column]];
     /** @type {Record<string, Slot>} */
@@ -181,14 +182,13 @@ export function cardsView() {
 
   const element = workspace(
     [
-      solver.verdict.element,
+      stageHead(solver.verdict.element, fileButton("Open a JSON level", take)),
       html("div", { class: "scroller" }, board),
       solver.verdict.reason,
       player.element,
       handList,
       palette.element,
       number.element,
-      actions(fileButton("Open a level", take), hint("Or paste or drop one, as JSON.")),
     ],
     [
       card("Settings", solver.settings(rule.element, layout.element, hand.element, actions(solveButton()))),

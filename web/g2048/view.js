@@ -155,6 +155,7 @@ export function g2048View() {
 
   /** @param {number} index */
   function paint(index) {
+    if (!palette.value) return;
     const { length } = game.tiles[0];
     begin(withTile(game.tiles, [Math.floor(index / length), index % length], Number(palette.value)));
   }

@@ -5,7 +5,7 @@ import { placeName, solutionCount } from "../lib/text.js";
 import { areaField, choiceField, fieldRow, numberField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
 import { fileButton } from "../ui/imports.js";
-import { actions, card, hint, workspace } from "../ui/layout.js";
+import { actions, card, hint, stageHead, workspace } from "../ui/layout.js";
 import { notice } from "../ui/notice.js";
 import { Palette } from "../ui/palette.js";
 import { Player } from "../ui/player.js";
@@ -68,9 +68,9 @@ export function lazorView() {
 
   const player = new Player();
   const palette = new Palette(BRUSHES, () => player.seek(player.position));
-  const paintsSides = () => "LP".includes(palette.value);
+  const paintsSides = () => ["L", "P"].includes(palette.value);
   const points = () => pointsOf(level, paintsSides() ? "sides" : "cells");
-  const paint = (/** @type {number} */ index) => edit(painted(level, points()[index], palette.value));
+  const paint = (/** @type {number} */ index) => palette.value && edit(painted(level, points()[index], palette.value));
   const spots = new Spots({ onPress: paint, onDrag: (index) => paintsSides() || paint(index) });
   const picture = svg("g", { "aria-hidden": "true" });
   const board = svg("svg", { class: "board lazor", role: "group", "aria-label": "Board" }, picture, spots.element);
@@ -141,13 +141,12 @@ export function lazorView() {
 
   const element = workspace(
     [
-      solver.verdict.element,
+      stageHead(solver.verdict.element, fileButton("Open a .bff file", take)),
       board,
       solver.verdict.reason,
       player.element,
       palette.element,
       hint("Lasers and targets go on the sides of cells. Tap a laser again to turn it, and in the end to remove it."),
-      actions(fileButton("Open a .bff file", take), hint("Or paste or drop one.")),
     ],
     [
       card(

@@ -18,7 +18,7 @@ export class PadBoard {
   /** @param {import("../ui/letter-editor.js").LetterEditor} editor */
   constructor(editor) {
     this.#editor = editor;
-    const layers = [this.#squares, this.#orbLayer, this.#trail, editor.spots.element];
+    const layers = [this.#squares, this.#orbLayer, editor.spots.ringBacks, this.#trail, editor.spots.element];
     this.element = svg("svg", { class: "board pad", role: "group", "aria-label": "Board" }, ...layers);
   }
 

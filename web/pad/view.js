@@ -2,7 +2,7 @@ import { button, html } from "../lib/dom.js";
 import { plural } from "../lib/text.js";
 import { checkField, choiceField, fieldRow, numberField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
-import { actions, card, hint, workspace } from "../ui/layout.js";
+import { actions, card, stageHead, workspace } from "../ui/layout.js";
 import { LetterEditor } from "../ui/letter-editor.js";
 import { Player } from "../ui/player.js";
 import { Solver, solveButton } from "../ui/solver.js";
@@ -84,11 +84,11 @@ export function padView() {
           draw: () => board.draw(answer.board, scene, answer.path),
         })),
       );
-      return {
+      return editor.screenshot.qualify({
         tone: unmet ? "plain" : "good",
         title: `${plural(combo_count, "combo")} in ${plural(steps, "step")}`,
         detail: `${standing} · ×${multiplier} damage · ${timing(stats)}`,
-      };
+      });
     },
   });
 
@@ -102,13 +102,12 @@ export function padView() {
   );
   const element = workspace(
     [
-      solver.verdict.element,
+      stageHead(solver.verdict.element, editor.fileButton),
       editor.screenshot.element,
       board.element,
       solver.verdict.reason,
       player.element,
       editor.palette.element,
-      actions(editor.fileButton, hint("Or paste or drop a screenshot or a board.")),
     ],
     [card("Settings", settings), solver.panel.element],
   );

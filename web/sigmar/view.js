@@ -1,7 +1,7 @@
 import { button, svg } from "../lib/dom.js";
 import { placeName, plural } from "../lib/text.js";
 import { Form } from "../ui/form.js";
-import { actions, card, hint, workspace } from "../ui/layout.js";
+import { actions, card, stageHead, workspace } from "../ui/layout.js";
 import { LetterEditor } from "../ui/letter-editor.js";
 import { Player } from "../ui/player.js";
 import { Solver, solveButton } from "../ui/solver.js";
@@ -31,7 +31,7 @@ export function sigmarView() {
   });
   const picture = svg("g", { "aria-hidden": "true" });
   const attributes = { class: "board sigmar", viewBox: VIEW_BOX, role: "group", "aria-label": "Board" };
-  const board = svg("svg", attributes, picture, editor.spots.element);
+  const board = svg("svg", attributes, picture, editor.spots.ringBacks, editor.spots.element);
 
   /** @param {string} letters @param {number[]} [next] */
   function draw(letters, next) {
@@ -74,7 +74,7 @@ export function sigmarView() {
     },
     show(answer) {
       if (answer.status === "solved") player.load(framesOf(answer));
-      return exactOutcome(answer, plural(answer.moves.length, "move"));
+      return editor.screenshot.qualify(exactOutcome(answer, plural(answer.moves.length, "move")));
     },
   });
 
@@ -88,13 +88,12 @@ export function sigmarView() {
   );
   const element = workspace(
     [
-      solver.verdict.element,
+      stageHead(solver.verdict.element, editor.fileButton),
       editor.screenshot.element,
       board,
       solver.verdict.reason,
       player.element,
       editor.palette.element,
-      actions(editor.fileButton, hint("Or paste or drop a screenshot or a board.")),
     ],
     [card("Settings", settings), solver.panel.element],
   );

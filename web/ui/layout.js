@@ -21,6 +21,15 @@ export function form(submit, ...content) {
   return element;
 }
 
+/** The verdict, and beside it the way to bring a board in. @param {Child} verdict @param {Child} fileButton */
+export const stageHead = (verdict, fileButton) =>
+  html(
+    "div",
+    { class: "stage-head" },
+    verdict,
+    html("div", { class: "opener" }, fileButton, hint("Or paste or drop one.")),
+  );
+
 /** The board on one side and its settings on the other. @param {Child[]} stage @param {Child[]} side */
 export const workspace = (stage, side) =>
   html(

@@ -35,7 +35,7 @@ export class LetterEditor {
     this.fileButton = fileButton("Open a screenshot", (item) => this.take(item), "image/png,image/jpeg,image/webp");
     this.spots = new Spots({
       onPress: (index) => this.#press(index),
-      onDrag: (index) => this.#isAtStart() && this.#paint(index, this.palette.value),
+      onDrag: (index) => this.palette.value && this.#isAtStart() && this.#paint(index, this.palette.value),
       onType: (index, key) => this.#type(index, key),
     });
     const initial = write(example);
@@ -89,7 +89,8 @@ export class LetterEditor {
 
   /** @param {number} index */
   async #press(index) {
-    if (!this.#isAtStart()) return;
+    const mayEdit = this.palette.value || this.screenshot.uncertain.size;
+    if (!mayEdit || !this.#isAtStart()) return;
     const letter = this.screenshot.uncertain.has(index)
       ? await this.screenshot.ask(index, this.#options.brushes, this.letters[index])
       : this.palette.value;

@@ -5,6 +5,8 @@ import { capitalise, plural } from "../lib/text.js";
 import { cancelButton, showDialog } from "./dialog.js";
 import { swatch } from "./palette.js";
 
+/** @import { Outcome } from "./verdict.js" */
+
 /**
  * @typedef {object} Reading
  * @property {string} board
@@ -39,7 +41,7 @@ export class Screenshot {
    */
   async read(file, indexOf) {
     const signal = this.#latest.next();
-    this.element.replaceChildren(html("p", { class: "reading" }, `Reading ${file.name}…`));
+    this.#report(html("p", { class: "reading" }, `Reading ${file.name}…`));
     try {
       /** @type {Reading} */
       const reading = await fetchJson({ route: this.#route, body: file }, signal);
@@ -49,7 +51,8 @@ export class Screenshot {
       this.#report();
       return reading.board;
     } catch (error) {
-      if (!signal.aborted) this.element.replaceChildren(html("p", { class: "error" }, capitalise(messageOf(error))));
+      const reason = capitalise(messageOf(error)).replace(/[.?]?$/, (mark) => mark || ".");
+      if (!signal.aborted) this.#report(html("p", { class: "error" }, `${reason} The board is unchanged.`));
       return undefined;
     }
   }
@@ -70,6 +73,17 @@ export class Screenshot {
   }
 
   /**
+   * An answer is only as sure as the board that it is for.
+   * @param {Outcome} outcome
+   * @returns {Outcome}
+   */
+  qualify(outcome) {
+    const { size } = this.uncertain;
+    if (!size) return outcome;
+    return { ...outcome, tone: "warning", detail: `${plural(size, "cell")} may be misread · ${outcome.detail}` };
+  }
+
+  /**
    * Shows a cell's part of the picture, and gives the letter that the user picks, or "".
    * @param {number} index @param {import("./palette.js").Brush[]} brushes @param {string} guess
    */
@@ -81,13 +95,14 @@ export class Screenshot {
     return showDialog("What is in this cell?", closeUp, html("div", { class: "choices" }, ...choices), cancelButton());
   }
 
-  #report() {
-    this.element.replaceChildren();
+  /** @param {HTMLElement[]} news What became of a newer picture. It goes beneath the one that the board is from. */
+  #report(...news) {
+    this.element.replaceChildren(...news);
     if (!this.#picture) return;
     const { file, reading } = this.#picture;
     const { size } = this.uncertain;
     const advice = size ? `${plural(size, "uncertain cell")}. Tap a dashed ring to fix it.` : "No cell is in doubt.";
-    this.element.append(
+    this.element.prepend(
       this.#crop([...reading.cells.keys()], "The board in the screenshot") ?? "",
       html("p", {}, html("strong", {}, `Read from ${file.name}`), advice),
     );

@@ -20,6 +20,8 @@ import { svg } from "../lib/dom.js";
 /** The pressable places of a board, laid over its picture. They are one tab stop, and arrows move among them. */
 export class Spots {
   element = svg("g", { class: "spots" });
+  /** A layer for the picture, which keeps the rings of uncertain cells clear on a white highlight. */
+  ringBacks = svg("g", { class: "ring-backs" });
   /** In reading order. @type {Spot[]} */
   #spots = [];
   /** @type {SVGRectElement[]} */
@@ -45,12 +47,14 @@ export class Spots {
       this.element.replaceChildren(...this.#areas);
     }
     this.#spots = spots;
+    this.ringBacks.replaceChildren();
     spots.forEach(({ x, y, label, uncertain = false }, index) => {
       const area = this.#areas[index];
       const box = { x: x - width / 2, y: y - height / 2, width, height, rx };
       for (const [name, value] of Object.entries(box)) area.setAttribute(name, String(value));
       area.setAttribute("aria-label", uncertain ? `${label}, uncertain` : label);
       area.classList.toggle("uncertain", uncertain);
+      if (uncertain) this.ringBacks.append(svg("rect", box));
     });
   }
 

@@ -2,7 +2,7 @@ import { html } from "../lib/dom.js";
 import { messageOf } from "../lib/problem.js";
 import { capitalise } from "../lib/text.js";
 
-/** @typedef {{tone: "good" | "bad" | "plain", title: string, detail?: string, reason?: string}} Outcome */
+/** @typedef {{tone: "good" | "warning" | "bad" | "plain", title: string, detail?: string, reason?: string}} Outcome */
 
 /** The headline that says how a request went. */
 export class Verdict {
