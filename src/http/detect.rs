@@ -132,12 +132,12 @@ impl Detector {
             let (demand, search) = prepare(&reading.board)?;
             solution = Some(solver.run(demand, time_limit, search).await?);
         }
-        let centres = |solution| Vec::from_iter(touched(solution).into_iter().filter_map(|cell| reading.centre(cell)));
-        let gestures = solution.as_ref().map(centres);
+        let touched = solution.as_ref().map(touched);
         if query.format == Some(Format::Svg) {
-            let draw = move |_: &Budget| reading.picture(gestures.as_deref().unwrap_or(&[]));
+            let draw = move |_: &Budget| reading.picture(touched.as_deref().unwrap_or(&[]));
             return Ok(reply::svg(solver.run(DRAWING, time_limit, draw).await?));
         }
+        let gestures = touched.map(|cells| cells.into_iter().filter_map(|cell| reading.centre(cell)).collect());
         Ok(Json(Detection { reading, solution, gestures }).into_response())
     }
 }

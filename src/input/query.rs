@@ -5,11 +5,13 @@ use serde_json::{Map, Value};
 
 use super::{Invalid, from_value, shorten};
 
-/// Reads `a=1&b=svg` as `{"a": 1, "b": "svg"}`. An empty value means the default.
+/// Reads `a=1&b=svg&c` as `{"a": 1, "b": "svg", "c": true}`. An empty value means the default.
 pub fn from_query<T: DeserializeOwned>(query: &str) -> Result<T, Invalid> {
     let mut object = Map::new();
-    for (name, text) in form_urlencoded::parse(query.as_bytes()) {
-        let value = match serde_json::from_str(&text) {
+    let pairs = query.split('&').flat_map(|pair| form_urlencoded::parse(pair.as_bytes()).zip([pair.contains('=')]));
+    for ((name, text), has_value) in pairs {
+        let value = match serde_json::from_str(&text.to_ascii_lowercase()) {
+            _ if !has_value => true.into(),
             Ok(scalar @ (Value::Number(_) | Value::Bool(_))) => scalar,
             _ if text.trim().is_empty() => Value::Null,
             _ => text.into(),

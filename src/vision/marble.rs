@@ -15,6 +15,11 @@ pub fn patch(pyramid: &Pyramid, lattice: Lattice, place: Xy) -> Vec<Colour> {
     lattice.patch(pyramid, place, SPAN, SIDE)
 }
 
+/// Whether the picture is so bright that a pale sign may have been lost in white.
+pub fn is_washed_out(patch: &[Colour]) -> bool {
+    4 * patch.iter().filter(|&&colour| luma(colour) > 238.0).count() > patch.len()
+}
+
 pub fn features(patch: &[Colour]) -> Vec<f32> {
     let corners = [0, SIDE - 2].into_iter().flat_map(|top| [0, SIDE - 2].map(|left| mean(patch, left, top, 2)));
     let ground = corners.fold([0.0; 3], |sum, corner| [0, 1, 2].map(|channel| sum[channel] + corner[channel] / 4.0));

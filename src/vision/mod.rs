@@ -10,6 +10,7 @@
 //! ```
 
 mod counts;
+mod extent;
 mod file;
 mod game;
 mod lattice;

@@ -1,11 +1,14 @@
 //! A picture at every halving of its size, so that it can be sampled at any spacing without aliasing.
 
-use image::RgbImage;
+use image::{RgbImage, imageops};
 
 /// A place or a distance, as x and y. The top left pixel covers 0 to 1 in both.
 pub type Xy = [f32; 2];
 /// Red, green and blue, from 0 to 255.
 pub type Colour = [f32; 3];
+
+/// One number for a colour.
+pub type Shade = fn(Colour) -> f32;
 
 /// The largest channel, by which a deep blue is as bright as a yellow.
 pub fn brightness([red, green, blue]: Colour) -> f32 {
@@ -34,12 +37,6 @@ impl Pyramid {
         [self.0[0].width() as f32, self.0[0].height() as f32]
     }
 
-    /// The largest level with no side longer than `side`, or else the smallest.
-    pub fn into_level_within(mut self, side: u32) -> RgbImage {
-        let fitting = self.0.iter().position(|level| level.width().max(level.height()) <= side);
-        self.0.swap_remove(fitting.unwrap_or(self.0.len() - 1))
-    }
-
     /// The level to use for samples that lie `spacing` pixels apart.
     pub fn level(&self, spacing: f32) -> Level<'_> {
         let halvings = (spacing.max(1.0).log2() as usize).min(self.0.len() - 1);
@@ -55,6 +52,14 @@ pub struct Level<'a> {
 }
 
 impl Level<'_> {
+    /// Its pixels between two corners in the whole picture, with the corners that they really have.
+    pub fn crop(self, corners: [Xy; 2]) -> (RgbImage, [Xy; 2]) {
+        let size = [self.picture.width(), self.picture.height()];
+        let [from, to] = corners.map(|corner| [0, 1].map(|axis| ((corner[axis] * self.scale) as u32).min(size[axis])));
+        let part = imageops::crop_imm(self.picture, from[0], from[1], to[0] - from[0], to[1] - from[1]).to_image();
+        (part, [from, to].map(|corner| corner.map(|pixels| pixels as f32 / self.scale)))
+    }
+
     /// Bilinear, at a place in the whole picture. Beyond an edge the edge goes on.
     #[inline]
     pub fn colour(self, [x, y]: Xy) -> Colour {

@@ -1,16 +1,13 @@
 //! What was read in a screenshot, or why nothing was.
 
-use image::RgbImage;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::game::{SURE, Sighting};
+use super::picture::Backdrop;
 use super::pyramid::Pyramid;
 use super::{Game, Screenshot};
 use crate::games::Cell;
-
-/// The longest side of the picture that [`Reading::picture`] draws on.
-const BACKDROP_SIDE: u32 = 1600;
 
 /// Why a screenshot gave no board. Each has the cause and the mend.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -71,9 +68,7 @@ pub struct Reading {
     #[serde(skip)]
     pub(super) game: Game,
     #[serde(skip)]
-    pub(super) pitch: f32,
-    #[serde(skip)]
-    pub(super) backdrop: RgbImage,
+    pub(super) backdrop: Backdrop,
     #[serde(skip)]
     row_lengths: Vec<usize>,
 }
@@ -85,10 +80,12 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
         let (width, height) = picture.dimensions();
         let pyramid = Pyramid::new(picture);
         let Sighting { lattice, row_lengths, cells } = game.sight(&pyramid, game.network()).ok_or_else(|| {
-            let name = if game == Game::Pad { "Puzzle & Dragons" } else { "Sigmar's Garden" };
+            let (name, other) =
+                if game == Game::Pad { ("Puzzle & Dragons", "sigmar") } else { ("Sigmar's Garden", "pad") };
             Unread::NoBoard(format!(
-                "no {name} board was found in the picture ({width}×{height}); all of the board must show, upright and \
-                 uncovered, with cells at least 20 pixels wide. If it is a small part of the picture, crop to it"
+                "no {name} board was found in the picture ({width}×{height}); all of the board must show, upright, \
+                 uncovered and in colour, with cells at least 20 pixels wide. If it is a very small part of the \
+                 picture, crop to it; if it is the other game's, use /{other}/detect"
             ))
         })?;
         let seen = |(place, &(_, confidence)): (_, &(usize, f32))| {
@@ -106,8 +103,8 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
             .enumerate()
             .flat_map(|(row, &length)| (0..length).map(move |column| Cell::new(row, column)));
         let uncertain = names.zip(&cells).filter(|(_, seen)| seen.confidence < SURE).map(|(cell, _)| cell).collect();
-        let backdrop = pyramid.into_level_within(BACKDROP_SIDE);
-        Ok(Reading { board, cells, uncertain, width, height, game, pitch: lattice.pitch[0], backdrop, row_lengths })
+        let backdrop = Backdrop::new(&pyramid, lattice, &game.places(&row_lengths));
+        Ok(Reading { board, cells, uncertain, width, height, game, backdrop, row_lengths })
     }
 }
 

@@ -1,12 +1,17 @@
 //! Finds a lattice: a coarse scan of every place and scale, then a climb to the exact fit.
 
+use std::ops::Range;
+
 use super::lattice::Lattice;
-use super::pyramid::{Colour, Pyramid, Xy};
+use super::pyramid::{Pyramid, Shade, Xy};
 
 /// From one scale to the next. Half of it moves a board's edge by a tenth of a cell.
 const SCALE_STEP: f32 = 1.04;
-/// The smallest board that is looked for spans this share of the picture's mean side.
-const SMALLEST_SHARE: f32 = 1.0 / 7.0;
+/// A board's width, as a share of the picture's mean side. The small ones take three times as long to scan for.
+pub const USUAL: Range<f32> = 1.0 / 7.0..f32::INFINITY;
+pub const SMALL: Range<f32> = 1.0 / 14.0..USUAL.start;
+/// In pixels.
+const SMALLEST_PITCH: f32 = 14.0;
 const MOST_CANDIDATES: usize = 6;
 const MOST_CLIMBING_STEPS: usize = 60;
 
@@ -15,11 +20,10 @@ pub struct Scan {
     pub samples_per_pitch: f32,
     /// Half the width and height, in pitches, of what must be in the picture. No probe is outside it.
     pub reach: Xy,
-    /// In pixels.
-    pub smallest_pitch: f32,
-    pub shade: fn(Colour) -> f32,
+    pub shade: Shade,
     /// A score for each of the plane's centres.
     pub score: fn(&Plane) -> Vec<f32>,
+    pub least_score: f32,
 }
 
 /// The picture in one shade and at one scale.
@@ -60,15 +64,16 @@ impl Plane {
 }
 
 impl Scan {
-    /// The likeliest lattices that score at least `least`, best first.
-    pub fn candidates(&self, pyramid: &Pyramid, least: f32) -> Vec<Lattice> {
+    /// The likeliest lattices whose boards take `shares` of the picture, best first.
+    pub fn candidates(&self, pyramid: &Pyramid, shares: Range<f32>) -> Vec<Lattice> {
         let [width, height] = pyramid.size();
-        let largest = SCALE_STEP * (width / self.reach[0]).min(height / self.reach[1]) / 2.0;
-        let smallest = ((width * height).sqrt() * SMALLEST_SHARE / (2.0 * self.reach[0])).max(self.smallest_pitch);
+        let pitch_for = |share: f32| (width * height).sqrt() * share / (2.0 * self.reach[0]);
+        let fitting = SCALE_STEP * (width / self.reach[0]).min(height / self.reach[1]) / 2.0;
+        let (smallest, largest) = (pitch_for(shares.start).max(SMALLEST_PITCH), pitch_for(shares.end).min(fitting));
         let pitches = std::iter::successors(Some(largest), |pitch| Some(pitch / SCALE_STEP));
         let mut found: Vec<(f32, Lattice)> =
             pitches.take_while(|&pitch| pitch >= smallest).filter_map(|pitch| self.best_at(pyramid, pitch)).collect();
-        found.retain(|&(score, _)| score >= least);
+        found.retain(|&(score, _)| score >= self.least_score);
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
         found.into_iter().take(MOST_CANDIDATES).map(|(_, lattice)| lattice).collect()
     }
@@ -98,7 +103,7 @@ pub struct Stencil {
     pub dark: Vec<Xy>,
     /// The size, in pitches, of the detail that it looks for.
     pub detail: f32,
-    pub shade: fn(Colour) -> f32,
+    pub shade: Shade,
     /// Whether it tells width from height well enough to fit them apart.
     pub may_stretch: bool,
 }

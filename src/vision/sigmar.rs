@@ -1,10 +1,10 @@
 //! Finds a Sigmar's Garden board: a light hexagon on a dark ground, whatever marbles are left.
 
-use super::game::Sighting;
+use super::game::{DOUBTED, Sighting};
 use super::lattice::{Lattice, beside, places};
 use super::network::Network;
 use super::pyramid::{Pyramid, Xy, luma};
-use super::search::{Plane, Scan, Stencil};
+use super::search::{Plane, SMALL, Scan, Stencil, USUAL};
 use super::{counts, marble};
 
 pub const LETTERS: &[u8] = b"aefwsQvmq123456.";
@@ -14,11 +14,10 @@ pub const ROW_PITCH: f32 = 57.0 / 66.0;
 /// Half the frame's height. Its slanting sides are given by [`frame_edge`].
 pub const FRAME_REACH: f32 = 5.15;
 const LEAST_CELL_SHARE: f32 = 0.8;
-const LEAST_SCORE: f32 = 8.0;
 const SIDES: [Xy; 4] = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]];
 
 const SCAN: Scan =
-    Scan { samples_per_pitch: 3.0, reach: [5.4, 4.7], smallest_pitch: 14.0, shade: luma, score: frame_scores };
+    Scan { samples_per_pitch: 3.0, reach: [5.4, 4.7], shade: luma, score: frame_scores, least_score: 8.0 };
 
 /// How far right the frame reaches at `y`.
 pub fn frame_edge(y: f32) -> f32 {
@@ -60,22 +59,22 @@ fn walls() -> Stencil {
 pub fn hexagons(pyramid: &Pyramid) -> impl Iterator<Item = Lattice> {
     let stencils = [frame(0.2), frame(0.07), walls()];
     let fit = move |rough| stencils.iter().fold(rough, |lattice, stencil| stencil.climb(pyramid, lattice));
-    SCAN.candidates(pyramid, LEAST_SCORE).into_iter().map(fit)
+    [USUAL, SMALL].into_iter().flat_map(|shares| SCAN.candidates(pyramid, shares)).map(fit)
 }
 
 pub fn sight(pyramid: &Pyramid, network: &Network) -> Option<Sighting> {
     let places = places(&ROW_LENGTHS, ROW_PITCH);
     hexagons(pyramid).find_map(|lattice| {
-        let classify = |&place: &Xy| {
-            let is_shown = lattice.shows(pyramid, place, marble::SPAN / 2.0);
-            is_shown.then(|| network.classify(&marble::features(&marble::patch(pyramid, lattice, place))))
+        let cut = |&place: &Xy| {
+            lattice.shows(pyramid, place, marble::SPAN / 2.0).then(|| marble::patch(pyramid, lattice, place))
         };
-        let chances: Vec<Vec<f32>> = places.iter().map(classify).collect::<Option<_>>()?;
+        let patches: Vec<_> = places.iter().map(cut).collect::<Option<_>>()?;
+        let chances: Vec<Vec<f32>> = patches.iter().map(|patch| network.classify(&marble::features(patch))).collect();
         let cell_share = chances.iter().map(|chances| 1.0 - chances[LETTERS.len()]).sum::<f32>() / places.len() as f32;
-        (cell_share > LEAST_CELL_SHARE).then(|| Sighting {
-            lattice,
-            row_lengths: ROW_LENGTHS.to_vec(),
-            cells: counts::settle(&chances),
-        })
+        let mut cells = (cell_share > LEAST_CELL_SHARE).then(|| counts::settle(&chances))?;
+        for ((_, confidence), _) in cells.iter_mut().zip(&patches).filter(|(_, patch)| marble::is_washed_out(patch)) {
+            *confidence = confidence.min(DOUBTED);
+        }
+        Some(Sighting { lattice, row_lengths: ROW_LENGTHS.to_vec(), cells })
     })
 }

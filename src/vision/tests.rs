@@ -119,6 +119,44 @@ fn part_of_a_board_or_another_games_is_no_board() {
 }
 
 #[test]
+fn a_board_that_is_clipped_at_a_corner_is_never_taken_for_a_smaller_one() {
+    for lost in (2..=38).step_by(4) {
+        let clipped = imageops::crop_imm(&painted(Game::Pad).picture, 0, 0, 7 * 48 - lost, 6 * 48 - lost).to_image();
+        match read(Game::Pad, &clipped) {
+            Ok(reading) => assert_eq!(reading.board, ORBS, "{lost} pixels"),
+            Err(refusal) => assert!(lost > 10, "{lost} pixels: {refusal}"),
+        }
+    }
+}
+
+#[test]
+fn a_board_of_dark_hazards_is_found() {
+    let board = "JJXJRJJXJJJJXJBJJJXJJJJXJJGJJX";
+    assert_eq!(read(Game::Pad, &paint(Game::Pad, board, 48.0, 0).unwrap().picture).unwrap().board, board);
+}
+
+#[test]
+fn a_small_window_on_a_large_desktop_is_found() {
+    let mut desktop = RgbImage::from_pixel(2560, 1440, Rgb([30, 60, 90]));
+    imageops::replace(&mut desktop, &paint(Game::Pad, ORBS, 36.0, 0).unwrap().picture, 1900, 700);
+    assert_eq!(read(Game::Pad, &desktop).unwrap().board, ORBS);
+}
+
+#[test]
+fn no_marble_is_lost_in_white_as_a_sure_empty_cell() {
+    let reading = read(Game::Sigmar, &imageops::brighten(&painted(Game::Sigmar).picture, 85)).unwrap();
+    assert!(reading.uncertain.len() > 30);
+    assert!(
+        reading
+            .board
+            .chars()
+            .zip(DEAL.chars())
+            .zip(reading.cells)
+            .all(|((seen, truth), cell)| seen == truth || cell.confidence < 0.9)
+    );
+}
+
+#[test]
 fn a_covered_cell_is_uncertain() {
     for (game, index, cell) in [(Game::Pad, 8, Cell::new(1, 2)), (Game::Sigmar, 45, Cell::new(5, 5))] {
         let Mock { mut picture, centres } = painted(game);

@@ -73,6 +73,14 @@ async fn the_svg_holds_the_picture_and_what_was_read() {
 }
 
 #[tokio::test]
+async fn solve_is_asked_for_in_any_case_or_by_its_name_alone() {
+    for (query, is_solved) in [("solve", true), ("solve=True", true), ("solve=FALSE", false), ("solve=", false)] {
+        let answer = Client::new(&[]).post(&format!("/pad/detect?{query}"), screenshot("/pad")).await.json();
+        assert_eq!((&answer["board"], answer["gestures"].is_array()), (&json!(BOARD), is_solved), "{query}");
+    }
+}
+
+#[tokio::test]
 async fn refusals_name_the_cause() {
     let client = Client::new(&[]);
     for (body, status, code, cause) in [

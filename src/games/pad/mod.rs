@@ -28,6 +28,7 @@ pub mod tuning;
 pub use answer::{Answer, Solution};
 pub use board::{Board, Orb};
 pub use path::Move;
+pub(crate) use picture::{CELL, route};
 pub use profile::{ProfileKind, ProfileRequest, ProfileResult};
 pub use request::{CheckRequest, Puzzle, SolveRequest};
 pub use rules::Combo;

@@ -10,7 +10,7 @@ use crate::games::Cell;
 use crate::games::drawing::{INK, Point, badge, canvas, label, polyline};
 use crate::games::wording::counted;
 
-const CELL: f64 = 96.0;
+pub const CELL: f64 = 96.0;
 const MARGIN: f64 = 20.0;
 const CAPTION: f64 = 44.0;
 /// The board after the drag is drawn at this scale.
@@ -38,7 +38,7 @@ impl Solution {
         let title = format!("{} in {}", counted(self.combo_count, "combo"), counted(self.steps, "step"));
         let erased_first: Vec<Cell> =
             self.combos.iter().filter(|combo| combo.wave == 0).flat_map(|combo| combo.cells.clone()).collect();
-        let before = orbs(&self.board, |_| 0.62).add(self.route());
+        let before = orbs(&self.board, |_| 0.62).add(route(&self.path));
         let after = orbs(&self.dragged_board, |cell| if erased_first.contains(&cell) { 1.0 } else { 0.35 });
         let inset_left = 2.0 * MARGIN + width;
         let notes = ["Drag from S to E.", "Numbers count the steps.", "Bright orbs match first; the rest fall."];
@@ -55,44 +55,46 @@ impl Solution {
             .add(after.set("transform", format!("translate({inset_left} {CAPTION}) scale({INSET})")));
         notes.into_iter().enumerate().map(note).fold(picture, |picture, note| picture.add(note)).to_string()
     }
+}
 
-    fn route(&self) -> Group {
-        let runs = runs(&self.path);
-        let corners = corners(&runs, self.path[0]);
-        let mut route = Group::new();
-        for (index, run) in runs.iter().enumerate() {
-            let (from, to, colour) = (corners[index], corners[index + 1], self.colour_at(run.first_step));
-            let heading = (to - from).unit();
-            // The dark edge starts late, so that it does not cut the corner with the run before.
-            route = route
-                .add(polyline([from + heading * 6.0, to], "#111", 11.0).set("stroke-linecap", "butt"))
-                .add(polyline([from, to], &colour, 5.5))
-                .add(arrow(from + (to - from) * 0.5, heading, &colour));
-        }
-        let mut last_numbered = 0;
-        for (run, &corner) in runs.iter().zip(&corners) {
-            if run.first_step >= last_numbered + 4 {
-                last_numbered = run.first_step;
-                route = route.add(badge(&run.first_step.to_string(), corner, 9.5, &self.colour_at(run.first_step)));
-            }
-        }
-        if let [_, .., end] = corners[..] {
-            route = route.add(badge("E", end, 13.0, &self.colour_at(self.steps)));
-        }
-        route.add(badge("S", corners[0], 13.0, "#fff"))
+/// A path of at least one cell, on a board whose corner is at the origin.
+pub fn route(path: &[Cell]) -> Group {
+    let colour_at = |step: usize| colour_along(step as f64 / (path.len() - 1).max(1) as f64);
+    let runs = runs(path);
+    let corners = corners(&runs, path[0]);
+    let mut route = Group::new();
+    for (index, run) in runs.iter().enumerate() {
+        let (from, to, colour) = (corners[index], corners[index + 1], colour_at(run.first_step));
+        let heading = (to - from).unit();
+        // The dark edge starts late, so that it does not cut the corner with the run before.
+        route = route
+            .add(polyline([from + heading * 6.0, to], "#111", 11.0).set("stroke-linecap", "butt"))
+            .add(polyline([from, to], &colour, 5.5))
+            .add(arrow(from + (to - from) * 0.5, heading, &colour));
     }
+    let mut last_numbered = 0;
+    for (run, &corner) in runs.iter().zip(&corners) {
+        if run.first_step >= last_numbered + 4 {
+            last_numbered = run.first_step;
+            route = route.add(badge(&run.first_step.to_string(), corner, 9.5, &colour_at(run.first_step)));
+        }
+    }
+    if let [_, .., end] = corners[..] {
+        route = route.add(badge("E", end, 13.0, &colour_at(path.len() - 1)));
+    }
+    route.add(badge("S", corners[0], 13.0, "#fff"))
+}
 
-    /// From white through yellow and pink to blue.
-    fn colour_at(&self, step: usize) -> String {
-        const STOPS: [[f64; 3]; 4] =
-            [[255.0, 255.0, 255.0], [255.0, 221.0, 51.0], [255.0, 120.0, 200.0], [70.0, 220.0, 255.0]];
-        let along = 3.0 * step as f64 / self.steps.max(1) as f64;
-        let stop = (along as usize).min(2);
-        let [red, green, blue] = [0, 1, 2].map(|channel| {
-            (STOPS[stop][channel] + (STOPS[stop + 1][channel] - STOPS[stop][channel]) * (along - stop as f64)) as u8
-        });
-        format!("#{red:02x}{green:02x}{blue:02x}")
-    }
+/// From white through yellow and pink to blue.
+fn colour_along(share: f64) -> String {
+    const STOPS: [[f64; 3]; 4] =
+        [[255.0, 255.0, 255.0], [255.0, 221.0, 51.0], [255.0, 120.0, 200.0], [70.0, 220.0, 255.0]];
+    let along = 3.0 * share;
+    let stop = (along as usize).min(2);
+    let [red, green, blue] = [0, 1, 2].map(|channel| {
+        (STOPS[stop][channel] + (STOPS[stop + 1][channel] - STOPS[stop][channel]) * (along - stop as f64)) as u8
+    });
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 fn centre(cell: Cell) -> Point {

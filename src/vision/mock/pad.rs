@@ -32,7 +32,7 @@ pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Rng) {
     let skin = Skin {
         radius: between(0.43, 0.48),
         rim: between(0.0, 0.8),
-        emblem: between(-0.4, 0.7),
+        emblem: between(0.3, 0.7) * if between(0.0, 1.0) < 0.3 { -0.7 } else { 1.0 },
         emblem_size: between(0.14, 0.26),
         gloss: between(0.0, 0.35),
     };

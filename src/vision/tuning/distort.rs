@@ -1,4 +1,4 @@
-//! What happens to a screenshot on its way: rescaling, padding, a shift in brightness, and JPEG.
+//! What happens to a screenshot on its way: rescaling, padding, a shift in brightness or colour, and JPEG.
 
 use fastrand::Rng;
 use image::codecs::jpeg::JpegEncoder;
@@ -22,7 +22,11 @@ pub fn distort(original: &Labelled, pitch: f32, random: &mut Rng) -> Labelled {
         (between(random, 0.65, 1.25), between(random, -25.0, 25.0), between(random, 0.85, 1.15));
     let curve: [u8; 256] =
         std::array::from_fn(|level| ((level as f32 / 255.0).powf(gamma) * 255.0 * gain + offset) as u8);
-    scaled.iter_mut().for_each(|channel| *channel = curve[usize::from(*channel)]);
+    // A night light takes out blue, and some green.
+    let warmth = if random.u8(0..4) == 0 { random.f32() } else { 0.0 };
+    for (channel, loss) in scaled.iter_mut().zip([0.0, 0.2, 0.45].into_iter().cycle()) {
+        *channel = (f32::from(curve[usize::from(*channel)]) * (1.0 - warmth * loss)) as u8;
+    }
 
     let most_padding = random.u32(0..3) * size[0].min(size[1]) / 8;
     let [left, top, right, bottom] = [(); 4].map(|()| random.u32(0..=most_padding));

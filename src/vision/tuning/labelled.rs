@@ -81,7 +81,8 @@ fn locate(game: Game, pyramid: &Pyramid, row_lengths: &[usize]) -> Option<Lattic
     if game == Game::Sigmar {
         return sigmar::hexagons(pyramid).next();
     }
-    let (block, rims) = (pad::blocks(pyramid).next()?, pad::rims([row_lengths[0], row_lengths.len()]));
+    let (block, shade) = pad::blocks(pyramid).next()?;
+    let rims = pad::rims([row_lengths[0], row_lengths.len()], shade);
     let leeway = row_lengths.len() + 1 - pad::SIZES[0][1];
     let placements = game.places(&vec![leeway; leeway]).into_iter().map(|shift| block.centred_on(shift));
     let best = placements.max_by(|&a, &b| rims.contrast(pyramid, a).total_cmp(&rims.contrast(pyramid, b)))?;

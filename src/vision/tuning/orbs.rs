@@ -40,7 +40,10 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
             (0..if cells.is_empty() { 40 } else { 12 }).map(|_| (cut(scene.astray(random)), NO_CELL)).collect();
         let exposure = exposure(if cells.is_empty() { &others } else { &cells });
         for (mut patch, mut class) in cells.into_iter().chain(others) {
-            if random.u8(0..30) == 0 {
+            if random.u8(0..8) == 0 {
+                clip(&mut patch, random);
+            }
+            if random.u8(0..20) == 0 {
                 cover(&mut patch, &cut(scene.astray(random)), random);
                 class = NO_CELL;
             }
@@ -48,6 +51,15 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
         }
     }
     lessons
+}
+
+/// As at the edge of a picture that is cropped too tightly, where the last pixels repeat.
+fn clip(patch: &mut [Colour], random: &mut Rng) {
+    let [left, right, top, bottom] = [(); 4].map(|()| if random.u8(0..3) == 0 { random.usize(1..=6) } else { 0 });
+    for index in 0..patch.len() {
+        patch[index] =
+            patch[(index / SIDE).clamp(top, SIDE - 1 - bottom) * SIDE + (index % SIDE).clamp(left, SIDE - 1 - right)];
+    }
 }
 
 fn exposure(cells: &[(Vec<Colour>, usize)]) -> Exposure {
