@@ -12,6 +12,7 @@ use super::pyramid::{Colour, Pyramid, Shade, Xy, brightness};
 use super::search::{Plane, SMALL, Scan, Stencil, USUAL};
 
 pub const LETTERS: &[u8] = b"RBGLDHJPMX?";
+pub const UNSEEN: usize = LETTERS.len() - 1;
 /// The network has seen only imitations of these.
 const NEVER_SURE: &[u8] = b"M?";
 /// Columns and rows.
@@ -69,14 +70,19 @@ pub fn blocks(pyramid: &Pyramid) -> impl Iterator<Item = (Lattice, Shade)> {
 }
 
 pub fn sight(pyramid: &Pyramid, network: &Network) -> Option<Sighting> {
-    blocks(pyramid).find_map(|(block, shade)| sight_around(pyramid, network, block, shade))
+    let mut sightings = blocks(pyramid).filter_map(|(block, shade)| sight_around(pyramid, network, block, shade));
+    let has_sure_cells = |sighting: &Sighting| sighting.cells.iter().any(|cell| cell.1 >= SURE);
+    let first = sightings.next()?;
+    // A lattice that is a little off gives only doubts, and a later one may fit.
+    Some(if has_sure_cells(&first) { first } else { sightings.find(has_sure_cells).unwrap_or(first) })
 }
 
 fn sight_around(pyramid: &Pyramid, network: &Network, block: Lattice, shade: Shade) -> Option<Sighting> {
     let exposure = Exposure::of(&orb::patches(pyramid, block, &grid(BLOCK)));
     let classify = |lattice, place| network.classify(&orb::features(&orb::patch(pyramid, lattice, place), exposure));
+    // An unseen orb is too like a dark margin to tell where the board ends.
     let orb_chance =
-        |place| block.shows(pyramid, place, LEAST_SHOWN).then(|| 1.0 - classify(block, place)[LETTERS.len()]);
+        |place| block.shows(pyramid, place, LEAST_SHOWN).then(|| classify(block, place)[..UNSEEN].iter().sum());
     let survey = Survey(grid(SURVEYED).into_iter().map(orb_chance).collect());
     let placement = survey.best_placement().filter(|&placement| survey.ends_at(placement))?;
     let size = placement.size;

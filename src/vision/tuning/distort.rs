@@ -24,7 +24,7 @@ pub fn distort(original: &Labelled, pitch: f32, random: &mut Rng) -> Labelled {
         std::array::from_fn(|level| ((level as f32 / 255.0).powf(gamma) * 255.0 * gain + offset) as u8);
     // A night light takes out blue, and some green.
     let warmth = if random.u8(0..4) == 0 { random.f32() } else { 0.0 };
-    for (channel, loss) in scaled.iter_mut().zip([0.0, 0.2, 0.45].into_iter().cycle()) {
+    for (channel, loss) in scaled.iter_mut().zip([0.0, 0.08, 0.18].into_iter().cycle()) {
         *channel = (f32::from(curve[usize::from(*channel)]) * (1.0 - warmth * loss)) as u8;
     }
 

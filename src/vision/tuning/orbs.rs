@@ -8,7 +8,7 @@ use super::{between, class_of};
 use crate::vision::Game;
 use crate::vision::lattice::patch_places;
 use crate::vision::orb::{self, Exposure, SIDE};
-use crate::vision::pad::LETTERS;
+use crate::vision::pad::{LETTERS, UNSEEN};
 use crate::vision::pyramid::{Colour, blend, brightness, luma};
 
 const NO_CELL: usize = LETTERS.len();
@@ -35,15 +35,20 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
                 cells.extend((0..repeats).map(|_| (cut(jittered(board.lattice, place, 0.06, random)), class)));
             }
             restyle(&mut cells, random);
+            // A board that is mostly hazards has another exposure.
+            if random.u8(0..4) == 0 && cells.iter().any(|cell| cell.1 > HEAL && cell.1 != UNSEEN) {
+                let kept = random.u8(0..4);
+                cells.retain(|cell| cell.1 > HEAL && LETTERS[cell.1] != b'P' || random.u8(0..16) < kept);
+            }
         }
         let others: Vec<_> =
-            (0..if cells.is_empty() { 40 } else { 12 }).map(|_| (cut(scene.astray(random)), NO_CELL)).collect();
+            (0..if cells.is_empty() { 40 } else { 16 }).map(|_| (cut(scene.astray(random)), NO_CELL)).collect();
         let exposure = exposure(if cells.is_empty() { &others } else { &cells });
         for (mut patch, mut class) in cells.into_iter().chain(others) {
-            if random.u8(0..8) == 0 {
+            if random.u8(0..12) == 0 {
                 clip(&mut patch, random);
             }
-            if random.u8(0..20) == 0 {
+            if random.u8(0..30) == 0 {
                 cover(&mut patch, &cut(scene.astray(random)), random);
                 class = NO_CELL;
             }
@@ -114,9 +119,9 @@ fn vary(patch: &mut [Colour], class: usize, may_cross: bool, random: &mut Rng) -
     let named = |letter| class_of(Game::Pad, letter).expect("it is an orb");
     let mut new_class = class;
     if class <= HEAL && random.u8(0..30) == 0 {
-        let dimness = between(random, 0.05, 0.25);
+        let dimness = between(random, 0.1, 0.3);
         on_orb(patch, |colour| [luma(colour) * dimness + 10.0; 3]);
-        return named(b'?');
+        return UNSEEN;
     } else if class <= HEAL && random.bool() {
         // Only heal orbs are square in the skins at hand, so now and then shape and hue are crossed.
         new_class = if may_cross && random.u8(0..8) == 0 {
