@@ -1,5 +1,8 @@
 //! Grids as text, and `.bff` files as people really save them.
 
+use std::borrow::Cow;
+use std::fmt;
+
 use super::GeneratedLevel;
 use super::board::{Block, Grid, LONGEST_SIDE, Laser, Level, Point, Tile};
 use crate::games::difficulty::caption;
@@ -66,7 +69,10 @@ pub fn level_file(level: &GeneratedLevel, number: usize) -> String {
 /// A refusal names its line, counted from 1.
 pub(super) fn read_bff(text: &str) -> Result<Level, String> {
     // Windows makes \r\r\n of a \r\n written as text, and old editors end a file with Ctrl-Z.
-    let text = text.trim_end_matches(['\0', '\u{1a}']).replace("\r\r\n", "\n").replace("\r\n", "\n");
+    let mut text = Cow::from(text.trim_end_matches(['\0', '\u{1a}']));
+    if text.contains('\r') {
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").into();
+    }
     if text.starts_with("{\\rtf") {
         return Err("the file is rich text; save it as plain text".to_owned());
     }
@@ -76,7 +82,8 @@ pub(super) fn read_bff(text: &str) -> Result<Level, String> {
     }
     let mut file = File::default();
     for (line, number) in text.split(is_break).zip(1..) {
-        let line = line.split('#').next().and_then(|line| line.split("//").next()).unwrap_or("");
+        let is_comment = |&at: &usize| matches!(line.as_bytes()[at..], [b'#', ..] | [b'/', b'/', ..]);
+        let line = &line[..(0..line.len()).find(is_comment).unwrap_or(line.len())];
         if letters(line).next().is_some() {
             file.read(line, number).map_err(at_line(number))?;
         }
@@ -114,8 +121,9 @@ struct File {
 
 impl File {
     fn read(&mut self, line: &str, number: usize) -> Result<(), String> {
-        let word: String = letters(line).filter(|letter| !"_-:".contains(*letter)).take(12).collect();
-        match (word.to_ascii_uppercase().as_str(), self.open_grid.take()) {
+        let kept = letters(line).filter(|letter| !matches!(letter, '_' | '-' | ':'));
+        let word: String = kept.take(12).map(|letter| letter.to_ascii_uppercase()).collect();
+        match (word.as_str(), self.open_grid.take()) {
             ("GRIDSTART", None) => match &self.grid {
                 Some((first, _)) => {
                     return Err(format!("a second grid, after that on line {first}; send one level at a time"));
@@ -124,7 +132,7 @@ impl File {
             },
             ("GRIDSTOP" | "GRIDEND", Some((first, rows))) => self.grid = Some((first, rows.finish()?)),
             ("GRIDSTOP" | "GRIDEND", None) => return Err("GRID STOP has no GRID START before it".to_owned()),
-            (word, Some((first, _))) if word.starts_with("GRID") || Statement::read(line).is_ok() => {
+            (word, Some((first, _))) if word.starts_with("GRID") || Statement::is_one(line) => {
                 return Err(format!(
                     "the grid that starts on line {first} is still open; end it with a line GRID STOP"
                 ));
@@ -174,14 +182,24 @@ enum Statement {
 }
 
 impl Statement {
+    fn is_one(line: &str) -> bool {
+        // A grid's row has no digit, so no refusal is worded for it.
+        line.bytes().any(|byte| byte.is_ascii_digit()) && Self::read(line).is_ok()
+    }
+
     fn read(line: &str) -> Result<Self, String> {
-        let line = line.replace(['−', '–'], "-").replace(['\u{feff}', '\u{200b}'], " ");
+        let mut line = Cow::from(line);
+        if !line.is_ascii() {
+            line = line.replace(['−', '–'], "-").replace(['\u{feff}', '\u{200b}'], " ").into();
+        }
         let mut rest = line.trim().chars();
         let key = rest.next().unwrap_or(' ').to_ascii_uppercase();
-        let words = rest.as_str().split(|letter: char| letter.is_whitespace() || ",:=;()".contains(letter));
+        let words = rest
+            .as_str()
+            .split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | ':' | '=' | ';' | '(' | ')'));
         let numbers: Option<Vec<i64>> = words.filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect();
         let block = Block::ALL.into_iter().find(|block| block.letter() == key);
-        let quoted = shorten(line.trim()).replace('\t', " ").escape_debug().to_string();
+        let quoted = fmt::from_fn(|to| write!(to, "{}", shorten(line.trim()).replace('\t', " ").escape_debug()));
         match (key, block, numbers.as_deref()) {
             ('L', _, Some(&[x, y, dx, dy])) => Ok(Self::Laser(Laser { x, y, dx, dy })),
             ('P', _, Some(&[x, y])) => Ok(Self::Target(Point { x, y })),
