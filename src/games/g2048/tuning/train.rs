@@ -22,7 +22,7 @@ use crate::simd::with_best_simd;
 /// Millions of moves from one checkpoint to the next.
 const ROUND: u64 = 250;
 const SHIPPED_PHASES: &str = "4:20:0.5:broad,5:40:0.5:broad,6:2500:0.5:broad,6:1750:0.5:broad,\
-    6:250:0.5:guided,6:2000:0.5:crowded,6:1000:0.25:crowded,6:1000:0.1:crowded";
+    6:250:0.5:guided,6:2000:0.5:crowded,6:1000:0.25:crowded,6:1440:0.1:crowded";
 const TEST_GAMES: usize = 200;
 
 /// Trains the n-tuple network, or goes on from its checkpoint.
