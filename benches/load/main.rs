@@ -171,6 +171,18 @@ fn overhead(service: &Service, time: Duration) {
     let rate = |requests: &[Request], clients| drive(service, requests, clients, Duration::ZERO, time).rate(200);
     let (health, lazor) = (rate(&[Request::new("GET /healthz", "")], 32), rate(&[requests::small_lazor_solve()], 32));
     println!("/healthz {health:.0} a second, /lazor/solve {lazor:.0}: {:.0}%", 100.0 * lazor / health);
+    // Alternating rounds, so that a machine whose speed drifts slows both sides alike.
+    const ROUNDS: u32 = 4;
+    let (mut bare, mut served) = (0.0, 0.0);
+    for _ in 0..ROUNDS {
+        bare += bare_solver_rate(time) / f64::from(ROUNDS);
+        served += rate(&requests::default_pad_solves(), 2 * cores()) / f64::from(ROUNDS);
+    }
+    println!("the bare solver {bare:.0} boards a second, /pad/solve {served:.0}: {:.0}%", 100.0 * served / bare);
+}
+
+/// Default solves a second on every core, with no service in between.
+fn bare_solver_rate(time: Duration) -> f64 {
     let (boards, began) = (requests::pad_boards(), Instant::now());
     let solve =
         |board: &&String| SolveRequest::new(board).validate().expect("the board is valid").solve(&Budget::unlimited());
@@ -188,9 +200,7 @@ fn overhead(service: &Service, time: Duration) {
             .map(|thread| thread.join().expect("it ends"))
             .sum()
     });
-    let (bare, served) =
-        (count as f64 / began.elapsed().as_secs_f64(), rate(&requests::default_pad_solves(), 2 * cores()));
-    println!("the bare solver {bare:.0} boards a second, /pad/solve {served:.0}: {:.0}%", 100.0 * served / bare);
+    count as f64 / began.elapsed().as_secs_f64()
 }
 
 fn soak(service: &Service, minutes: u32) {
