@@ -230,17 +230,22 @@ mod tests {
         let contest = play(&puzzle, Network::shipped(size), 100, &mut random).contests.remove(0);
         let mut model = Model::random(size, &mut random);
         let mut gradient = vec![[0.0; UNITS]; model.rows.len()];
-        learn_from(&model, &contest, true, &mut gradient);
+        let loss = learn_from(&model, &contest, true, &mut gradient);
+        let mut checked = 0;
         for (row, slopes) in
             gradient.iter().enumerate().filter(|(_, slopes)| slopes.iter().any(|slope| slope.abs() > 0.01))
         {
             let unit = (1..UNITS).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
-            let [above, below] = [0.001, -0.002].map(|nudge| {
-                model.rows[row][unit] += nudge;
-                learn_from(&model, &contest, true, &mut gradient.clone())
+            let (weight, slope) = (model.rows[row][unit], slopes[unit]);
+            // A nudge may cross a rectifier's corner, and then only the other side has the weight's slope.
+            let sides = [0.001, -0.001].map(|nudge| {
+                model.rows[row][unit] = weight + nudge;
+                (learn_from(&model, &contest, true, &mut gradient.clone()) - loss) / nudge
             });
-            model.rows[row][unit] += 0.001;
-            assert!(((above - below) / 0.002 - slopes[unit]).abs() < 0.005, "row {row}, unit {unit}");
+            model.rows[row][unit] = weight;
+            assert!(sides.iter().any(|side| (side - slope).abs() < 0.005), "row {row}: {slope} against {sides:?}");
+            checked += 1;
         }
+        assert!(checked > 10, "only {checked} rows have a slope");
     }
 }
