@@ -5,6 +5,7 @@
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use sqlx::{AssertSqlSafe, Row, query};
 
 use super::records::{read_job, with_job};
@@ -129,7 +130,7 @@ impl Store {
             .bind(result_bytes as i64)
             .bind(running_time.as_millis() as i64)
             .bind(&progress.checkpoint);
-        let is_held = self.run(async {
+        let write = async {
             let mut transaction = self.pool.begin().await?;
             if update.execute(&mut *transaction).await?.rows_affected() == 0 {
                 return Ok(false);
@@ -145,10 +146,8 @@ impl Store {
                     .await?;
             }
             transaction.commit().await.map(|()| true)
-        });
-        let is_held = is_held.await;
-        self.health().note_save(&job.id, is_held.is_ok());
-        let is_held = is_held?;
+        };
+        let is_held = self.run(write.inspect(|outcome| self.health().note_save(&job.id, outcome))).await?;
         (claim.job.done, claim.job.result_bytes, claim.running_time) = (done, result_bytes, running_time);
         Ok(is_held)
     }

@@ -46,16 +46,16 @@ struct Health {
     failed_at: Option<Instant>,
     logged_at: Option<Instant>,
     probed_at: Option<Instant>,
-    /// The job whose save failed last, and when.
+    /// The job whose save was refused last, and when.
     unsaved: Option<(String, Instant)>,
 }
 
 impl Health {
-    fn note_save(&mut self, id: &str, has_worked: bool) {
-        if !has_worked {
+    fn note_save(&mut self, id: &str, outcome: &sqlx::Result<bool>) {
+        if outcome.as_ref().is_err_and(is_refusal) {
             self.unsaved = Some((id.to_owned(), Instant::now()));
         }
-        self.unsaved.take_if(|(unsaved, _)| has_worked && unsaved == id);
+        self.unsaved.take_if(|(unsaved, _)| outcome.is_ok() && unsaved == id);
     }
 
     /// A disk that is nearly full still takes small writes, but no job's results.
@@ -139,6 +139,14 @@ impl Store {
     fn health(&self) -> std::sync::MutexGuard<'_, Health> {
         self.health.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Whether the database turned a statement down. A lost connection says nothing of its disk.
+fn is_refusal(error: &sqlx::Error) -> bool {
+    /// How PostgreSQL's codes begin when it ends a session: shut down, told to, or idle in a transaction.
+    const SESSION_ENDED: [&str; 2] = ["57P", "25P03"];
+    let ends_session = |code: &str| SESSION_ENDED.iter().any(|start| code.starts_with(start));
+    error.as_database_error().is_some_and(|error| !error.code().as_deref().is_some_and(ends_session))
 }
 
 fn is_recent(moment: Option<Instant>, span: Duration) -> bool {

@@ -234,6 +234,25 @@ async fn a_full_disk_refuses_the_job_and_the_store_recovers() {
     assert!(store.save(&mut held, &progress(&large, None)).await.unwrap() && !store.health().loses_saves());
 }
 
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_save_that_loses_its_connection_is_not_taken_for_a_full_disk() {
+    let store = Store::new(&new_postgres_database().await).unwrap();
+    submit(&store).await;
+    let mut held = claim(&store, &worker(LONG)).await;
+    let hang_up = "CREATE FUNCTION fault() RETURNS trigger LANGUAGE plpgsql
+            AS 'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5); END';
+        CREATE TRIGGER fault BEFORE INSERT ON job_items EXECUTE FUNCTION fault()";
+    store.pool.execute(hang_up).await.unwrap();
+    assert_eq!(store.save(&mut held, &progress("lost", None)).await, Err(Unavailable));
+    assert_eq!(submit(&store).await.status, JobStatus::Queued);
+
+    let disk_full =
+        "CREATE OR REPLACE FUNCTION fault() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'";
+    store.pool.execute(disk_full).await.unwrap();
+    assert!(store.save(&mut held, &progress("refused", None)).await.is_err() && store.health().unsaved.is_some());
+}
+
 #[test]
 fn an_address_that_would_lose_jobs_is_refused_without_being_repeated() {
     for url in
