@@ -1,7 +1,8 @@
 //! The service behind a real nginx, on the shipped configuration, under a sub-path.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use crate::process::Service;
 
 struct Proxied {
     nginx: Child,
-    address: String,
+    socket: PathBuf,
     service: Service,
     _folder: TempDir,
 }
@@ -24,8 +25,10 @@ impl Proxied {
             Service::start(&[("PUZZLED_BASE_PATH", "/puzzles"), ("PUZZLED_THREADS", "1")]),
             tempfile::tempdir().unwrap(),
         );
-        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
-        let shipped = include_str!("../../deploy/nginx.conf.template").replace("${PORT}", &address);
+        // Not a port that was just found free: another test's child process may still hold that open.
+        let socket = folder.path().join("socket");
+        let shipped =
+            include_str!("../../deploy/nginx.conf.template").replace("${PORT}", &format!("unix:{}", socket.display()));
         let shipped = shipped.replace("${UPSTREAM}", &service.address).replace("${BASE_PATH}", "/puzzles");
         let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
             .map(|name| format!("{name}_temp_path {name};"))
@@ -36,13 +39,13 @@ impl Proxied {
         std::fs::write(folder.path().join("nginx.conf"), whole).unwrap();
         let nginx =
             Command::new("nginx").args(["-e", "log", "-c", "nginx.conf", "-p"]).arg(folder.path()).spawn().unwrap();
-        let proxied = Self { nginx, address, service, _folder: folder };
-        until(|| TcpStream::connect(&proxied.address).is_ok());
+        let proxied = Self { nginx, socket, service, _folder: folder };
+        until(|| UnixStream::connect(&proxied.socket).is_ok());
         proxied
     }
 
-    fn send(&self, method: &str, path: &str, body: &str) -> TcpStream {
-        let mut link = TcpStream::connect(&self.address).unwrap();
+    fn send(&self, method: &str, path: &str, body: &str) -> UnixStream {
+        let mut link = UnixStream::connect(&self.socket).unwrap();
         link.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
         // nginx may refuse a large body before it is all sent.
         let _ = write!(link, "{method} {path} HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len());

@@ -2,7 +2,6 @@
 //!
 //! The tests on PostgreSQL start a server of their own, from the programs in `PUZZLED_TEST_POSTGRES_BIN`.
 
-use std::net::TcpListener;
 use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -116,9 +115,9 @@ fn assert_serves_without_jobs(service: &Service) {
     assert_eq!(service.call("POST /pad/solve", &json!({"board": BOARD, "max_steps": 3})).0, 200);
 }
 
+/// It listens on a socket in its folder, since a port could be taken while it is down.
 struct Postgres {
     folder: TempDir,
-    port: u16,
 }
 
 impl Postgres {
@@ -126,12 +125,11 @@ impl Postgres {
     const UNPRIVILEGED: u32 = 65534;
 
     fn new() -> Self {
-        let (folder, port) =
-            (tempfile::tempdir().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port());
+        let folder = tempfile::tempdir().unwrap();
         if folder.path().metadata().unwrap().uid() == 0 {
             chown(&folder, Some(Self::UNPRIVILEGED), None).unwrap();
         }
-        let server = Self { folder, port };
+        let server = Self { folder };
         assert!(server.run("initdb", &["--auth=trust", "--username=postgres", "--no-sync"]));
         server.start();
         server
@@ -145,7 +143,7 @@ impl Postgres {
     }
 
     fn start(&self) {
-        let options = format!("-p {} -h 127.0.0.1 -k ''", self.port);
+        let options = format!("-p 5432 -h '' -k '{}'", self.folder.path().display());
         assert!(self.run("pg_ctl", &["start", "--log=log", "-o", &options]));
     }
 
@@ -155,7 +153,8 @@ impl Postgres {
     }
 
     fn replicas(&self) -> [Service; 2] {
-        [(); 2].map(|()| replica(&format!("postgres://postgres@127.0.0.1:{}/postgres", self.port), "1"))
+        let url = format!("postgres:///postgres?user=postgres&host={}", self.folder.path().display());
+        [(); 2].map(|()| replica(&url, "1"))
     }
 }
 
