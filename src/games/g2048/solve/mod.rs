@@ -69,9 +69,11 @@ pub(super) fn usual_depth(algorithm: Algorithm, board: &Board) -> usize {
     }
 }
 
-/// Deeper searches follow less likely lines.
-fn cut_off(depth: usize) -> f32 {
-    if depth <= 3 { 0.0 } else { (4..depth).fold(0.005, |chance, _| chance / 4.0) }
+/// Deeper searches follow less likely lines. The network already weighs the risk in a board, so its
+/// time is better spent on following the likely lines further.
+fn cut_off(algorithm: Algorithm, depth: usize) -> f32 {
+    let (chance, up_to_depth) = if algorithm == Algorithm::Ntuple { (0.02, 6) } else { (0.005, 4) };
+    if depth <= 3 { 0.0 } else { (up_to_depth..depth).fold(chance, |chance, _| chance / 4.0) }
 }
 
 /// The first of the moves with the highest value.
@@ -135,7 +137,7 @@ impl<'a> Solver<'a> {
 
     fn search(&mut self, board: &Board, depth: usize) -> Result<Values, Stop> {
         let network = (self.strategy.algorithm == Algorithm::Ntuple).then(|| Network::for_search_from(board));
-        let cut_off = cut_off(depth);
+        let cut_off = cut_off(self.strategy.algorithm, depth);
         with_best_simd!(|simd| match Packed::for_search(board, depth) {
             Some(packed) => self.searcher.values(simd, packed, depth, cut_off, network.as_ref(), &mut self.tables.0),
             None => self.searcher.values(simd, *board, depth, cut_off, network.as_ref(), &mut self.tables.1),

@@ -123,6 +123,13 @@ proptest! {
 }
 
 #[test]
+fn the_network_searches_six_moves_deep_as_a_quick_search() {
+    let board = serde_json::from_str("[[16384,8192,4096,2048], [8,16,32,1024], [2,4,0,0], [0,0,0,2]]").unwrap();
+    let (_, depth) = Solver::new(Plan::new(Algorithm::Ntuple, 6), &Budget::unlimited()).deepen(&board, QUICK_NODES);
+    assert_eq!(depth, 6);
+}
+
+#[test]
 fn downgrading_halves_the_tiles_above_a_gap() {
     let read = |exponents: &[u8], lowest| {
         Vec::from_iter(exponents.iter().map(|&exponent| downgraded(exponents, 13, lowest)[usize::from(exponent)]))
