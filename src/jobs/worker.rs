@@ -19,7 +19,7 @@ use super::store::{Claim, Progress, Unavailable, Worker};
 use super::{POLL, Queue};
 use crate::budget::Budget;
 use crate::compute::{CancelOnDrop, Priority};
-use crate::games::batch::{Batch, Blame, End, Item, Run, Turn};
+use crate::games::batch::{Batch, Blame, End, Item, Order, Run, Turn};
 
 const TURN: Duration = Duration::from_millis(250);
 /// After the database has failed.
@@ -28,6 +28,8 @@ const KEPT_OPEN: usize = 8;
 const MOST_LOST_WORKERS: i64 = 10;
 /// When time runs out after this many misses in a row, their wish is to blame and not the limit.
 const TELLING_MISSES: u64 = 20;
+/// Fewer misses tell as much when a job had this long, and made nothing.
+const TELLING_TIME: Duration = Duration::from_millis(100);
 
 /// Works until the queue stops.
 pub async fn work(queue: Arc<Queue>) {
@@ -79,8 +81,8 @@ async fn hold(queue: &Queue, worker: &Worker, claim: &mut Claim, opened: &mut Op
         let end = match turn.end {
             Some(End::Complete) => Some(Ok(())),
             Some(End::Infeasible(blame)) => Some(Err(JobError::blaming(Cause::Infeasible, blame))),
-            Some(End::Fruitless) => Some(Err(not_found(kind, &run, claim.job.total))),
-            None => (running_time >= time_left).then(|| Err(not_found(kind, &run, claim.job.total))),
+            Some(End::Fruitless) => Some(Err(not_found(kind, &run, batch.order()))),
+            None => (running_time >= time_left).then(|| Err(not_found(kind, &run, batch.order()))),
         };
         let end = keep_within(queue.limits.result_bytes, claim, kind, &mut items).map(Err).or(end);
         if !save(queue, claim, Progress { items, checkpoint: run.checkpoint(), running_time, end }).await? {
@@ -163,10 +165,11 @@ async fn save(queue: &Queue, claim: &mut Claim, progress: Progress) -> Result<bo
     Ok(is_held && progress.end.is_none())
 }
 
-fn not_found(kind: &Kind, run: &Run, total: usize) -> JobError {
-    let made = format!("{} made: {} of {total}", kind.items, run.done());
+fn not_found(kind: &Kind, run: &Run, order: Order) -> JobError {
+    let made = format!("{} made: {} of {}", kind.items, run.done(), order.count);
+    let had_its_chance = run.done() == 0 && order.time_limit >= TELLING_TIME;
     let blame = match run.misses() {
-        (misses, Some(nearest)) if misses >= TELLING_MISSES || run.done() == 0 => Blame {
+        (misses, Some(nearest)) if misses >= TELLING_MISSES || had_its_chance => Blame {
             detail: format!("{} ({made}; attempts that failed in a row: {misses})", nearest.detail),
             ..nearest.clone()
         },
@@ -192,4 +195,19 @@ fn keep_within(most_bytes: usize, claim: &Claim, kind: &Kind, items: &mut Vec<It
         kind.items
     );
     Some(JobError::new(Cause::ResultTooLarge, detail))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_miss_in_a_moment_does_not_take_the_blame_from_the_time_limit() {
+        for (misses, millis, field) in [(1, 1, "time_limit_ms"), (1, 60_000, "rule"), (20, 1, "rule")] {
+            let checkpoint = serde_json::json!({"fruitless": misses, "nearest": [1, {"field": "rule", "detail": ""}]});
+            let run = Run::resume(1, &checkpoint.to_string(), Vec::new()).unwrap();
+            let order = Order { count: 1, seed: None, time_limit: Duration::from_millis(millis) };
+            assert_eq!(not_found(kinds::ALL[0], &run, order).field.as_deref(), Some(field));
+        }
+    }
 }

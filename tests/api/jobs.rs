@@ -11,7 +11,7 @@ pub fn small(seed: u64) -> Value {
 
 /// It runs for minutes.
 pub fn huge() -> Value {
-    json!({"rule": "color,number", "level_size": [7, 7], "difficulty": "expert", "count": 10_000})
+    json!({"rule": "color,number", "level_size": [7, 7], "difficulty": "expert", "count": 10_000, "seed": 1})
 }
 
 async fn submit(client: &Client, request: &Value) -> String {
