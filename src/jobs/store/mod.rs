@@ -141,10 +141,11 @@ impl Store {
     }
 }
 
-/// Whether the database turned a statement down. A lost connection says nothing of its disk.
+/// Whether the database turned a statement down. A lost connection says nothing of its disk, and
+/// nor does a time-out, which may be this process's own pause.
 fn is_refusal(error: &sqlx::Error) -> bool {
-    /// How PostgreSQL's codes begin when it ends a session: shut down, told to, or idle in a transaction.
-    const SESSION_ENDED: [&str; 2] = ["57P", "25P03"];
+    /// How PostgreSQL's codes begin for a broken link, a shutdown, and a transaction that took too long.
+    const SESSION_ENDED: [&str; 4] = ["08", "57P", "25P03", "25P04"];
     let ends_session = |code: &str| SESSION_ENDED.iter().any(|start| code.starts_with(start));
     error.as_database_error().is_some_and(|error| !error.code().as_deref().is_some_and(ends_session))
 }
