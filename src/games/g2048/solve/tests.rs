@@ -124,9 +124,11 @@ proptest! {
 
 #[test]
 fn the_network_searches_six_moves_deep_as_a_quick_search() {
-    let board = serde_json::from_str("[[16384,8192,4096,2048], [8,16,32,1024], [2,4,0,0], [0,0,0,2]]").unwrap();
-    let (_, depth) = Solver::new(Plan::new(Algorithm::Ntuple, 6), &Budget::unlimited()).deepen(&board, QUICK_NODES);
+    let board = serde_json::from_str("[[16384,8192,4096,2048], [8,16,32,1024], [4,64,8,2], [0,0,4,2]]").unwrap();
+    let (values, depth) =
+        Solver::new(Plan::new(Algorithm::Ntuple, 6), &Budget::unlimited()).deepen(&board, QUICK_NODES);
     assert_eq!(depth, 6);
+    assert_ne!(values, solve(Algorithm::Ntuple, &board, 5), "no line was followed to the sixth move");
 }
 
 #[test]
