@@ -84,6 +84,8 @@ class Playground {
   async goTo(hash) {
     await this.page.evaluate(async (target) => {
       const changed = new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+      // A link to the address that the page already has would raise no event.
+      history.replaceState(null, "", location.pathname);
       location.hash = target;
       await changed;
     }, hash);
