@@ -6,7 +6,7 @@ COPY . .
 # The caches keep downloaded and compiled dependencies from one build to the next. The sources are
 # touched, since cargo would take older ones for already built.
 RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,target=/source/target \
-    touch src/lib.rs src/main.rs \
+    touch core/src/lib.rs src/lib.rs src/main.rs \
     && cargo build --release --locked --bin puzzled \
     && install -D --strip target/release/puzzled /image/usr/local/bin/puzzled
 # The image holds only the binary, the C libraries that it needs, and two folders.

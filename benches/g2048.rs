@@ -10,9 +10,9 @@ use clap::Parser;
 use common::{megabytes, percentile, run_peer};
 use cpu_time::ProcessTime;
 use puzzled::budget::Budget;
-use puzzled::games::batch::Run;
 use puzzled::games::g2048::{Board, Game, PlayRequest, SolveRequest, Summary, Turn};
 use puzzled::input::from_json;
+use puzzled_core::production::Run;
 use serde_json::{Value, json};
 
 #[derive(Parser)]

@@ -8,9 +8,9 @@ use clap::Parser;
 use common::percentile;
 use cpu_time::ProcessTime;
 use puzzled::budget::Budget;
-use puzzled::games::batch::{Batch, make_all};
 use puzzled::games::{cards, lazor, sigmar};
 use puzzled::input::from_json;
+use puzzled_core::production::{Producer, make_all};
 use serde_json::{Value, json};
 
 #[derive(Parser)]
@@ -69,7 +69,7 @@ fn main() {
 }
 
 /// `grade` names a number in each level.
-fn report<B: Batch>(
+fn report<B: Producer>(
     name: &str,
     mut request: Value,
     grade: &str,

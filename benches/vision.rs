@@ -10,7 +10,7 @@ use clap::Parser;
 use common::percentile;
 use cpu_time::ProcessTime;
 use image::{ImageFormat, Rgb, RgbImage, imageops};
-use puzzled::vision::{Game, Screenshot, mock};
+use puzzled_core::vision::{Game, Screenshot, mock};
 
 const RUNS: usize = 15;
 const ORBS: &str = "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR";

@@ -5,7 +5,7 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use clap::Parser;
-use puzzled::vision::{Game, mock};
+use puzzled_core::vision::{Game, mock};
 
 #[derive(Parser)]
 struct Options {

@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 use self::admission::Lane;
 pub use self::admission::Permit;
 pub use self::priority::Priority;
-use crate::budget::{Budget, Demand, Trial};
+use puzzled_core::budget::{Budget, Demand, Trial};
 
 /// The longest wait for a turn. Beyond it, a refusal serves the client better.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
@@ -84,7 +84,7 @@ impl Compute {
         budget: Budget,
         work: impl Fn(&Budget) -> T + Send + Sync + 'static,
     ) -> Result<(T, Duration), Failure> {
-        let Some(Trial { nodes, memory, at_a_glance }) = demand.trial else {
+        let Some(Trial { nodes, memory, at_a_glance, .. }) = demand.trial else {
             return self.run_once(demand, budget, work).await;
         };
         if at_a_glance {

@@ -16,11 +16,11 @@ use super::Shared;
 use super::extract::{Query, Solver, discard, read_body_up_to};
 use super::problem::{Code, Problem};
 use super::reply::{self, Format};
-use crate::budget::{Budget, Demand};
 use crate::compute::Permit;
-use crate::games::Cell;
-use crate::input;
-use crate::vision::{Game, Pixel, Reading, Screenshot};
+use puzzled_core::budget::{Budget, Demand};
+use puzzled_core::games::Cell;
+use puzzled_core::input;
+use puzzled_core::vision::{Game, Pixel, Reading, Screenshot};
 
 /// 20 MiB, and room for the lines that a multipart form puts around the file.
 const LARGEST_UPLOAD: usize = (20 << 20) + 4096;

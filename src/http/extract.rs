@@ -13,9 +13,9 @@ use tokio::time::timeout;
 use super::Shared;
 use super::observe::Arrival;
 use super::problem::{Code, Problem};
-use crate::budget::{Budget, Demand};
 use crate::compute::Failure;
-use crate::input;
+use puzzled_core::budget::{Budget, Demand};
+use puzzled_core::input;
 
 const LARGEST_BODY: usize = 256 * 1024;
 const BODY_TIMEOUT: Duration = Duration::from_secs(20);

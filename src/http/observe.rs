@@ -47,7 +47,7 @@ pub async fn observe(State(service): State<Shared>, mut request: Request, next: 
 fn request_id(given: Option<&HeaderValue>) -> String {
     let is_fit = |id: &&str| (1..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic());
     let given = given.and_then(|id| id.to_str().ok()).filter(is_fit);
-    given.map_or_else(|| format!("{:032x}", fastrand::u128(..)), str::to_owned)
+    given.map_or_else(|| uuid::Uuid::new_v4().simple().to_string(), str::to_owned)
 }
 
 /// Written when it is dropped, so that a request whose client hangs up is recorded too.

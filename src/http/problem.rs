@@ -10,9 +10,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::compute::Failure;
-use crate::input::{Fault, Invalid};
-use crate::jobs::{Cause, JobError, Refusal, Unavailable};
-use crate::vision::Unread;
+use crate::jobs::{Refusal, Unavailable};
+use puzzled_core::input::{Fault, Invalid};
+use puzzled_core::production::{Cause, Shortfall};
+use puzzled_core::vision::Unread;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -136,12 +137,12 @@ impl Problem {
 }
 
 impl From<Invalid> for Problem {
-    fn from(Invalid { fault, field, detail }: Invalid) -> Self {
+    fn from(Invalid { fault, field, detail, .. }: Invalid) -> Self {
         let code = match fault {
             Fault::Unreadable => Code::UnreadableBody,
             Fault::MissingField => Code::MissingField,
             Fault::UnknownField => Code::UnknownField,
-            Fault::InvalidValue => Code::InvalidValue,
+            _ => Code::InvalidValue,
         };
         Self::new(code, detail).blaming(field)
     }
@@ -152,7 +153,7 @@ impl From<Unread> for Problem {
         match unread {
             Unread::Unreadable(detail) => Self::new(Code::UnreadableBody, detail),
             Unread::TooLarge(detail) => Self::new(Code::BodyTooLarge, detail),
-            Unread::NoBoard(detail) => Self::new(Code::NoBoard, detail),
+            other => Self::new(Code::NoBoard, other.to_string()),
         }
     }
 }
@@ -199,15 +200,15 @@ impl From<Refusal> for Problem {
     }
 }
 
-impl From<JobError> for Problem {
-    fn from(JobError { cause, field, detail }: JobError) -> Self {
+impl From<Shortfall> for Problem {
+    fn from(Shortfall { cause, field, detail, .. }: Shortfall) -> Self {
         let problem = match cause {
             Cause::Infeasible => Self::new(Code::Infeasible, detail),
             // A 404 would say that the job is gone.
             Cause::NotFound => Self::with_status(Code::NotFound, StatusCode::UNPROCESSABLE_ENTITY, detail),
             Cause::ResultTooLarge => Self::new(Code::ResultTooLarge, detail),
             Cause::WorkersLost => Self::new(Code::WorkersLost, detail),
-            Cause::Internal => Self::new(Code::Internal, detail),
+            _ => Self::new(Code::Internal, detail),
         };
         problem.blaming(field)
     }

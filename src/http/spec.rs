@@ -52,7 +52,7 @@ const NO_SUCH_JOB: Refusal = (Code::NotFound, "The job is gone, or another key's
             refused. A cell is `[row, column]`, from 0 at the top left. Apart from `stats`, the same request gives \
             the same answer unless it timed out. Every answer carries `X-Request-Id`.",
     ),
-    components(schemas(Problem, crate::games::cards::Card))
+    components(schemas(Problem, puzzled_core::games::cards::Card))
 )]
 struct Preamble;
 

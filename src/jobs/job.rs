@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::games::batch::Blame;
+use puzzled_core::production::Shortfall;
 
 /// `queued` until it starts, or after its service was shut down. `running` also between its turns.
 /// The other three are final.
@@ -43,40 +43,12 @@ pub struct Job {
     pub created_at: i64,
     pub started_at: Option<i64>,
     pub finished_at: Option<i64>,
-    pub error: Option<JobError>,
+    pub error: Option<Shortfall>,
 }
 
 impl Job {
     pub fn is_finished(&self) -> bool {
         self.finished_at.is_some()
-    }
-}
-
-/// Why a job failed. It is stored as JSON.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct JobError {
-    pub cause: Cause,
-    pub field: Option<String>,
-    pub detail: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Cause {
-    Infeasible,
-    NotFound,
-    ResultTooLarge,
-    WorkersLost,
-    Internal,
-}
-
-impl JobError {
-    pub fn new(cause: Cause, detail: impl Into<String>) -> Self {
-        Self { cause, field: None, detail: detail.into() }
-    }
-
-    pub fn blaming(cause: Cause, Blame { field, detail }: Blame) -> Self {
-        Self { cause, field: Some(field), detail }
     }
 }
 

@@ -4,16 +4,16 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::games::batch::{Batch, read_item};
-use crate::games::{cards, g2048, lazor, sigmar};
-use crate::input::{Invalid, from_value};
+use puzzled_core::games::{cards, g2048, lazor, sigmar};
+use puzzled_core::input::{Invalid, from_value};
+use puzzled_core::production::{Producer, read_item};
 
 pub struct Kind {
     /// Its route, with a dot.
     pub name: &'static str,
     /// What it makes, in the plural. The result lists them under this name.
     pub items: &'static str,
-    pub open: fn(Value) -> Result<Box<dyn Batch>, Invalid>,
+    pub open: fn(Value) -> Result<Box<dyn Producer>, Invalid>,
     /// The result's other fields.
     summary: fn(&[String]) -> serde_json::Map<String, Value>,
     /// One item, with its number from 1.

@@ -14,18 +14,16 @@ use tokio::sync::{Notify, broadcast, watch};
 use tokio::task::JoinHandle;
 use tokio::time::sleep;
 
-pub use self::job::{Cause, Job, JobError, JobStatus, Owner};
+pub use self::job::{Job, JobStatus, Owner};
 use self::kinds::Kind;
 pub use self::store::{Backlog, Filter, Store, Unavailable};
 use self::store::{NewJob, Submitted};
 use crate::config::Settings;
-use crate::input::Invalid;
+use puzzled_core::input::Invalid;
 
 /// How often the database is asked for what other replicas may have done.
 const POLL: Duration = Duration::from_millis(250);
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
-/// A seed that is not given is below this, to be easy to copy.
-const RANDOM_SEEDS: u64 = 1_000_000_000;
 
 pub struct Queue {
     pub store: Store,
@@ -83,7 +81,7 @@ impl Queue {
         request: Value,
     ) -> Result<Job, Refusal> {
         let order = (kind.open)(request.clone()).map_err(Refusal::Invalid)?.order();
-        let (seed, text) = (order.seed.unwrap_or_else(|| fastrand::u64(..RANDOM_SEEDS)), request.to_string());
+        let (seed, text) = (order.seed_or_random(), request.to_string());
         let job = NewJob { owner, idempotency_key, kind: kind.name, request: &text, seed, total: order.count };
         match self.store.submit(job, self.limits.unfinished_jobs).await.map_err(|Unavailable| Refusal::Unavailable)? {
             Submitted::New(job) => {

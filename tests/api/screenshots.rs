@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use axum::http::Request;
-use puzzled::vision::{Game, mock};
+use puzzled_core::vision::{Game, mock};
 use serde_json::{Value, json};
 
 use crate::client::{BOARD, Client, post};

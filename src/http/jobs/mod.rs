@@ -21,9 +21,10 @@ use super::Shared;
 use super::extract::{Query, read_body};
 use super::problem::{Code, Problem};
 use crate::compute::Failure;
-use crate::input::{self, Invalid, shorten};
 use crate::jobs::kinds::{self, Kind};
-use crate::jobs::{Job, JobError, Owner};
+use crate::jobs::{Job, Owner};
+use puzzled_core::input::{self, Invalid, shorten};
+use puzzled_core::production::Shortfall;
 
 const LONGEST_WAIT_SECS: f64 = 300.0;
 const LONGEST_KEY: usize = 255;
@@ -118,7 +119,7 @@ impl Jobs {
     }
 
     /// A failed job's problem, in place of its result.
-    pub fn failure(&self, job: &Job, mut error: JobError) -> Response {
+    pub fn failure(&self, job: &Job, mut error: Shortfall) -> Response {
         let [(_, location)] = self.location(job);
         if job.done > 0 {
             error.detail += &format!(". What it made is at {location}/result?partial=true");

@@ -6,9 +6,9 @@ use std::time::{Duration, UNIX_EPOCH};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::games::{cards, g2048, lazor, sigmar};
 use crate::http::problem::Problem;
 use crate::jobs::{Job, JobStatus};
+use puzzled_core::games::{cards, g2048, lazor, sigmar};
 
 /// Work that runs in the background, and survives restarts.
 #[derive(Serialize, ToSchema)]

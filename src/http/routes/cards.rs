@@ -4,13 +4,13 @@ use axum::response::Response;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::games::cards::{Answer, CheckRequest, GenerateRequest, Judgement, SolveRequest};
 use crate::http::Shared;
 use crate::http::extract::{JsonBody, Query, Solver};
 use crate::http::jobs::{Submission, SubmitQuery};
 use crate::http::problem::Problem;
 use crate::http::reply::View;
 use crate::jobs::kinds;
+use puzzled_core::games::cards::{Answer, CheckRequest, GenerateRequest, Judgement, SolveRequest};
 
 pub fn routes() -> OpenApiRouter<Shared> {
     OpenApiRouter::new().routes(routes!(cards_solve)).routes(routes!(cards_check)).routes(routes!(cards_generate))

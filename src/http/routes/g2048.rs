@@ -4,13 +4,13 @@ use axum::response::Response;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::games::g2048::{Answer, CheckRequest, Judgement, PlayRequest, SolveRequest};
 use crate::http::Shared;
 use crate::http::extract::{JsonBody, Query, Solver};
 use crate::http::jobs::{Submission, SubmitQuery};
 use crate::http::problem::Problem;
 use crate::http::reply::View;
 use crate::jobs::kinds;
+use puzzled_core::games::g2048::{Answer, CheckRequest, Judgement, PlayRequest, SolveRequest};
 
 pub fn routes() -> OpenApiRouter<Shared> {
     OpenApiRouter::new().routes(routes!(g2048_solve)).routes(routes!(g2048_check)).routes(routes!(g2048_play))

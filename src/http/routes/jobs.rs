@@ -14,8 +14,8 @@ use crate::http::Shared;
 use crate::http::extract::Query;
 use crate::http::jobs::{Format, ITEMS_PER_SHEET, JobResult, JobView, Jobs, no_such_job, wait_time};
 use crate::http::problem::Problem;
-use crate::input::{Invalid, match_name, shorten, within};
 use crate::jobs::{Filter, JobStatus, kinds};
+use puzzled_core::input::{Invalid, match_name, shorten, within};
 
 const LONGEST_PAGE: usize = 1000;
 /// Makes a cursor text, so that clients treat it as opaque.

@@ -8,14 +8,14 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::games::lazor::{Answer, CheckRequest, GenerateRequest, Judgement, SolveRequest};
 use crate::http::Shared;
 use crate::http::extract::{JsonBody, JsonOrText, Query, Solver};
 use crate::http::jobs::{Submission, SubmitQuery};
 use crate::http::problem::{Code, Problem};
 use crate::http::reply::{self, View};
-use crate::input::Invalid;
 use crate::jobs::kinds;
+use puzzled_core::games::lazor::{Answer, CheckRequest, GenerateRequest, Judgement, SolveRequest};
+use puzzled_core::input::Invalid;
 
 pub fn routes() -> OpenApiRouter<Shared> {
     OpenApiRouter::new().routes(routes!(lazor_solve)).routes(routes!(lazor_check)).routes(routes!(lazor_generate))

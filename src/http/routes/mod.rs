@@ -17,7 +17,7 @@ use utoipa_axum::router::OpenApiRouter;
 
 use super::Shared;
 use super::problem::{Code, Problem};
-use crate::input::{nearest, shorten};
+use puzzled_core::input::{nearest, shorten};
 
 /// The routes that need a key, if the service has any.
 pub fn games() -> OpenApiRouter<Shared> {

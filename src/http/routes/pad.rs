@@ -4,14 +4,14 @@ use axum::response::Response;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::budget::Budget;
-use crate::games::pad::{Answer, CheckRequest, SolveRequest};
 use crate::http::Shared;
 use crate::http::detect::{DetectQuery, Detection, Detector};
 use crate::http::extract::{JsonBody, Query, Solver};
 use crate::http::problem::Problem;
 use crate::http::reply::View;
-use crate::vision::Game;
+use puzzled_core::budget::Budget;
+use puzzled_core::games::pad::{Answer, CheckRequest, SolveRequest};
+use puzzled_core::vision::Game;
 
 pub fn routes() -> OpenApiRouter<Shared> {
     OpenApiRouter::new().routes(routes!(pad_solve)).routes(routes!(pad_check)).routes(routes!(pad_detect))

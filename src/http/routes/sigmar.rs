@@ -4,8 +4,6 @@ use axum::response::Response;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::budget::Budget;
-use crate::games::sigmar::{Answer, CheckRequest, GenerateRequest, Judgement, SolveRequest};
 use crate::http::Shared;
 use crate::http::detect::{DetectQuery, Detection, Detector};
 use crate::http::extract::{JsonBody, Query, Solver};
@@ -13,7 +11,9 @@ use crate::http::jobs::{Submission, SubmitQuery};
 use crate::http::problem::Problem;
 use crate::http::reply::View;
 use crate::jobs::kinds;
-use crate::vision::Game;
+use puzzled_core::budget::Budget;
+use puzzled_core::games::sigmar::{Answer, CheckRequest, GenerateRequest, Judgement, SolveRequest};
+use puzzled_core::vision::Game;
 
 pub fn routes() -> OpenApiRouter<Shared> {
     OpenApiRouter::new()

@@ -10,8 +10,8 @@ use sqlx::{AssertSqlSafe, Row, query};
 
 use super::records::{read_job, with_job};
 use super::{Store, Unavailable};
-use crate::games::batch::Item;
-use crate::jobs::job::{Job, JobError, JobStatus};
+use crate::jobs::job::{Job, JobStatus};
+use puzzled_core::production::{Item, Shortfall};
 
 /// Jobs of the kinds in `$1` that no live worker holds. A worker `$2` that asks holds none.
 const CLAIMABLE: &str = "finished_at IS NULL AND $1 LIKE '% ' || kind || ' %'
@@ -52,7 +52,7 @@ pub struct Progress {
     pub checkpoint: String,
     pub running_time: Duration,
     /// How it ended, if it did.
-    pub end: Option<Result<(), JobError>>,
+    pub end: Option<Result<(), Shortfall>>,
 }
 
 impl Store {

@@ -4,8 +4,8 @@
 use futures_util::future::join_all;
 
 use super::*;
-use crate::games::batch::Item;
-use crate::jobs::{Cause, Job, JobError, JobStatus, Owner};
+use crate::jobs::{Job, JobStatus, Owner};
+use puzzled_core::production::{Cause, Item, Shortfall};
 
 const LONG: Duration = Duration::from_secs(3600);
 const NOBODY: &Owner = &Owner(String::new());
@@ -67,7 +67,7 @@ async fn claim(store: &Store, worker: &Worker) -> Claim {
     store.claim(worker).await.unwrap().unwrap()
 }
 
-fn progress(item: &str, end: Option<Result<(), JobError>>) -> Progress {
+fn progress(item: &str, end: Option<Result<(), Shortfall>>) -> Progress {
     let items = vec![Item { json: item.to_owned(), fingerprint: u64::MAX }];
     Progress { items, checkpoint: format!("after {item}"), running_time: Duration::from_secs(1), end }
 }
@@ -83,7 +83,7 @@ async fn a_job_and_its_items_outlive_their_store(url: &str) {
     assert_eq!((resumed.request.as_str(), resumed.checkpoint.as_str()), ("{\"é\":1}", "after a"));
     assert_eq!((resumed.job.seed, resumed.running_time.as_secs()), ((1 << 53) - 1, 1));
     assert_eq!(store.fingerprints(&resumed).await.unwrap(), [u64::MAX]);
-    let error = JobError::new(Cause::NotFound, "\0 and more");
+    let error = Shortfall::new(Cause::NotFound, "\0 and more");
     assert!(store.save(&mut resumed, &progress("bb", Some(Err(error.clone())))).await.unwrap());
     let ended = store.get(NOBODY, &job.id).await.unwrap().unwrap();
     assert_eq!((ended.status, ended.done, ended.result_bytes, ended.error), (JobStatus::Failed, 2, 3, Some(error)));

@@ -1,0 +1,296 @@
+//! What a search may spend: time, threads, and the patience of whoever asked.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+/// Waking a thread costs about as much as one task.
+const MIN_TASKS_PER_THREAD: usize = 4;
+
+/// Deadline, cancellation and progress of one search. Clones share all three.
+///
+/// Every phase of a search polls [`Budget::is_spent`] about once a millisecond or more often.
+#[derive(Clone)]
+pub struct Budget {
+    started: Instant,
+    deadline: Option<Instant>,
+    most_nodes: u64,
+    threads: Arc<dyn Fn() -> usize + Send + Sync>,
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    canceled: AtomicBool,
+    cut_short: AtomicBool,
+    nodes: AtomicU64,
+}
+
+/// What a search may take of the machine, known before it starts.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+#[non_exhaustive]
+pub struct Demand {
+    /// The most that it can need, in bytes.
+    pub memory: usize,
+    /// Whether it may run for seconds.
+    pub is_long: bool,
+    pub uses_threads: bool,
+    pub trial: Option<Trial>,
+}
+
+/// A first try at a search that is nearly always quick, but gives no sign of when it is not.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Trial {
+    pub nodes: usize,
+    pub memory: usize,
+    /// Whether setting the search up takes only microseconds, and often all of it does.
+    pub at_a_glance: bool,
+}
+
+impl Demand {
+    pub const fn quick(memory: usize) -> Self {
+        Self { memory, is_long: false, uses_threads: false, trial: None }
+    }
+
+    pub const fn long(memory: usize) -> Self {
+        Self { is_long: true, ..Self::quick(memory) }
+    }
+
+    pub const fn on_threads(self) -> Self {
+        Self { uses_threads: true, ..self }
+    }
+
+    pub const fn after_trial(self, nodes: usize, memory: usize) -> Self {
+        Self { trial: Some(Trial { nodes, memory, at_a_glance: false }), ..self }
+    }
+
+    pub(crate) fn at_a_glance(self, at_a_glance: bool) -> Self {
+        Self { trial: self.trial.map(|trial| Trial { at_a_glance, ..trial }), ..self }
+    }
+}
+
+/// Counts a search's nodes, and polls its budget after every few hundred.
+pub(crate) struct Meter<'a> {
+    budget: &'a Budget,
+    unreported: usize,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { budget, unreported: 0 }
+    }
+
+    #[inline(always)]
+    pub fn tick(&mut self, nodes: usize) -> Result<(), Spent> {
+        self.unreported += nodes;
+        if self.unreported < 512 {
+            return Ok(());
+        }
+        self.budget.advance(std::mem::take(&mut self.unreported));
+        self.budget.poll()
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.budget.advance(self.unreported);
+    }
+}
+
+/// The budget ran out before the work was done.
+#[derive(Debug)]
+pub struct Spent;
+
+/// What a search cost. The only part of an answer that may differ between runs.
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Milliseconds from the request's arrival to its answer.
+    #[schema(example = 4.2)]
+    pub elapsed_ms: f64,
+    /// Positions looked at.
+    #[schema(example = 81234)]
+    pub nodes: u64,
+    /// Whether the time limit ended the search, so that the answer is the best so far.
+    #[schema(example = false)]
+    pub timed_out: bool,
+}
+
+impl Budget {
+    /// One thread, for as long as it takes.
+    pub fn unlimited() -> Self {
+        Self {
+            started: Instant::now(),
+            deadline: None,
+            most_nodes: u64::MAX,
+            threads: Arc::new(|| 1),
+            shared: Arc::default(),
+        }
+    }
+
+    /// One thread, until `limit` after `started`.
+    pub fn new(started: Instant, limit: Duration) -> Self {
+        Self { started, deadline: started.checked_add(limit), ..Self::unlimited() }
+    }
+
+    /// One thread, for `limit` from now.
+    pub fn within(limit: Duration) -> Self {
+        Self::new(Instant::now(), limit)
+    }
+
+    /// Lets the search use up to `threads()` threads of the current rayon pool. The function is
+    /// asked again for each batch of work, so a share can shrink and grow while the search runs.
+    #[must_use]
+    pub fn with_threads(self, threads: impl Fn() -> usize + Send + Sync + 'static) -> Self {
+        Self { threads: Arc::new(threads), ..self }
+    }
+
+    /// This budget with at least `grace` left, for work without which there is no answer at all.
+    pub(crate) fn with_grace(&self, grace: Duration) -> Self {
+        Self { deadline: self.deadline.map(|deadline| deadline.max(Instant::now() + grace)), ..self.clone() }
+    }
+
+    /// A separate budget with the same deadline, which is also spent after `nodes` positions.
+    #[doc(hidden)]
+    pub fn for_trial(&self, nodes: usize) -> Self {
+        Self { most_nodes: nodes as u64, shared: Arc::default(), ..self.clone() }
+    }
+
+    #[doc(hidden)]
+    pub fn is_out_of_nodes(&self) -> bool {
+        self.shared.nodes.load(Relaxed) >= self.most_nodes
+    }
+
+    /// When time runs out, if ever.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
+    /// Asks the search to stop.
+    pub fn cancel(&self) {
+        self.shared.canceled.store(true, Relaxed);
+    }
+
+    /// Whether the search must stop. Ask only when there is work left: a yes marks the answer as
+    /// timed out.
+    pub fn is_spent(&self) -> bool {
+        let spent = self.shared.canceled.load(Relaxed)
+            || self.is_out_of_nodes()
+            || self.deadline.is_some_and(|end| Instant::now() >= end);
+        if spent {
+            self.shared.cut_short.store(true, Relaxed);
+        }
+        spent
+    }
+
+    /// [`Budget::is_spent`] for use with `?`.
+    pub(crate) fn poll(&self) -> Result<(), Spent> {
+        if self.is_spent() { Err(Spent) } else { Ok(()) }
+    }
+
+    /// Records progress: `nodes` more positions were looked at.
+    pub fn advance(&self, nodes: usize) {
+        self.shared.nodes.fetch_add(nodes as u64, Relaxed);
+    }
+
+    /// The progress so far. Any clone may ask while the search runs.
+    pub fn stats(&self) -> Stats {
+        Stats {
+            elapsed_ms: self.started.elapsed().as_micros() as f64 / 1000.0,
+            nodes: self.shared.nodes.load(Relaxed),
+            timed_out: self.shared.cut_short.load(Relaxed),
+        }
+    }
+
+    /// Does every task on the budget's threads, in no fixed order. Each thread works with one
+    /// element of `scratch`, which grows to the number of threads.
+    #[doc(hidden)]
+    pub fn share_out<Task: Send, Scratch: Default + Send>(
+        &self,
+        tasks: impl ExactSizeIterator<Item = Task> + Send,
+        scratch: &mut Vec<Scratch>,
+        work: impl Fn(&mut Scratch, Task) + Sync,
+    ) -> Result<(), Spent> {
+        let threads = (self.threads)().min(tasks.len() / MIN_TASKS_PER_THREAD).max(1);
+        if scratch.len() < threads {
+            scratch.resize_with(threads, Scratch::default);
+        }
+        let (tasks, skipped) = (Mutex::new(tasks), AtomicBool::new(false));
+        let next_task = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let drain = |scratch: &mut Scratch| {
+            while let Some(task) = next_task() {
+                if self.is_spent() {
+                    return skipped.store(true, Relaxed);
+                }
+                work(scratch, task);
+            }
+        };
+        let (own, others) = scratch[..threads].split_first_mut().expect("there is at least one thread");
+        if others.is_empty() {
+            drain(own);
+        } else {
+            rayon::in_place_scope(|scope| {
+                for scratch in others {
+                    scope.spawn(|_| drain(scratch));
+                }
+                drain(own);
+            });
+        }
+        if skipped.into_inner() { Err(Spent) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cancel_reaches_every_clone_and_marks_the_answer() {
+        let budget = Budget::unlimited();
+        assert!(!budget.is_spent());
+        budget.clone().cancel();
+        assert!(!budget.stats().timed_out, "nothing was cut short yet");
+        assert!(budget.is_spent());
+        assert!(budget.stats().timed_out);
+    }
+
+    #[test]
+    fn the_deadline_counts_from_the_given_start() {
+        let arrival = Instant::now() - Duration::from_secs(2);
+        assert!(Budget::new(arrival, Duration::from_secs(1)).is_spent());
+        assert!(!Budget::new(arrival, Duration::from_secs(3600)).is_spent());
+    }
+
+    #[test]
+    fn grace_lets_work_finish_after_the_deadline() {
+        let budget = Budget::new(Instant::now(), Duration::ZERO);
+        assert!(budget.is_spent());
+        assert!(budget.with_grace(Duration::from_secs(3600)).share_out(0..9, &mut vec![()], |(), _| {}).is_ok());
+    }
+
+    #[test]
+    fn shared_work_is_done_exactly_once() {
+        let mut sums: Vec<u64> = Vec::new();
+        let budget = Budget::unlimited().with_threads(|| 3);
+        budget.share_out(0..1000u32, &mut sums, |sum, task| *sum += u64::from(task)).unwrap();
+        assert_eq!((sums.len(), sums.iter().sum()), (3, 499_500));
+    }
+
+    #[test]
+    fn shared_work_stops_at_a_cancel() {
+        let (budget, mut done) = (Budget::unlimited(), Vec::<u32>::new());
+        let outcome = budget.share_out(0..1000u32, &mut done, |done, task| {
+            *done += 1;
+            if task == 9 {
+                budget.cancel();
+            }
+        });
+        assert!(outcome.is_err());
+        assert_eq!(done, [10]);
+    }
+}

@@ -1,0 +1,184 @@
+//! Whole games, played by the solver.
+
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::board::tile;
+use super::solve::{Solver, Strategy};
+use super::{Board, Move, rules};
+use crate::budget::{Budget, Spent};
+use crate::games::Cell;
+use crate::games::hash::mix;
+use crate::production::{Attempt, Item, Order, Producer, Task, read_item};
+
+/// A validated request to play. It is a [`Producer`] of [`Game`]s.
+#[derive(Debug)]
+pub struct Match {
+    pub(super) order: Order,
+    pub(super) strategy: Strategy,
+    /// If it is empty, each game puts two tiles on it.
+    pub(super) start: Board,
+    pub(super) max_moves: usize,
+    pub(super) record: bool,
+}
+
+/// A game that was played.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = G2048Game)]
+#[non_exhaustive]
+pub struct Game {
+    /// The sum of all merged tiles.
+    #[schema(example = 386412)]
+    pub score: u64,
+    /// The largest tile at the end.
+    #[schema(example = 16384)]
+    pub max_tile: u64,
+    /// The moves that were made.
+    #[schema(example = 14803)]
+    pub move_count: usize,
+    /// False if it stopped at `max_moves` with a move left.
+    #[schema(example = true)]
+    pub game_over: bool,
+    /// The board at the end.
+    #[schema(value_type = Vec<Vec<u64>>, example = json!([[2, 4, 2], [16, 64, 8], [512, 128, 32]]))]
+    pub final_board: Board,
+    /// With `record`: the board at the start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<Vec<u64>>>, nullable = false, example = json!([[2, 0, 0], [0, 0, 0], [0, 4, 0]]))]
+    pub start: Option<Board>,
+    /// With `record`: every move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub turns: Option<Vec<Turn>>,
+}
+
+/// A move, and the spawn after it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = G2048Turn)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The move.
+    pub r#move: Move,
+    /// Where the new tile appeared.
+    pub cell: Cell,
+    /// 2 or 4.
+    #[schema(example = 2)]
+    pub tile: u64,
+}
+
+/// A game under way. A paused one is stored with its job, so a later release must still read it.
+#[derive(Serialize, Deserialize)]
+struct Table {
+    /// With the number of moves it decides each spawn, so no generator's state needs keeping.
+    seed: u64,
+    board: Board,
+    score: u64,
+    move_count: usize,
+    /// If the game is recorded, a digit for each move.
+    moves: String,
+}
+
+impl Table {
+    fn new(Match { start, strategy, .. }: &Match, seed: u64) -> Self {
+        let mut board = *start;
+        for opening in (1..=2).filter(|_| start.largest_tile() == 0) {
+            rules::spawn(&mut board, strategy.four_chance, luck(seed, u64::MAX - opening));
+        }
+        Self { seed, board, score: 0, move_count: 0, moves: String::new() }
+    }
+
+    fn play(&mut self, way: Move, four_chance: f64) -> Turn {
+        let (after, points) = rules::slide(&self.board, way).expect("the search's move is legal");
+        (self.board, self.score, self.move_count) = (after, self.score + points, self.move_count + 1);
+        let cell = rules::spawn(&mut self.board, four_chance, luck(self.seed, self.move_count as u64));
+        Turn { r#move: way, cell, tile: tile(self.board[cell]) }
+    }
+}
+
+fn luck(seed: u64, turn: u64) -> u64 {
+    mix(mix(seed, turn), seed)
+}
+
+impl Producer for Match {
+    fn order(&self) -> Order {
+        self.order
+    }
+
+    fn attempt(&self, task: Task, budget: &Budget) -> Result<Attempt, Spent> {
+        let mut table =
+            task.draft.map_or_else(|| Table::new(self, mix(task.seed, task.number)), |draft| read_item(&draft));
+        let mut solver = Solver::new(self.strategy, budget);
+        while table.move_count < self.max_moves
+            && let Some(way) = solver.choose(&table.board)?
+        {
+            table.play(way, self.strategy.four_chance);
+            table.moves.extend(self.record.then_some(char::from(b'0' + way as u8)));
+            if Instant::now() >= task.pause_at {
+                return Ok(Attempt::Paused(serde_json::to_string(&table).expect("a game is plain data")));
+            }
+        }
+        let mut replay = Table::new(self, table.seed);
+        let start = self.record.then_some(replay.board);
+        let turn = |digit: u8| replay.play(Move::ALL[usize::from(digit - b'0')], self.strategy.four_chance);
+        let game = Game {
+            score: table.score,
+            max_tile: table.board.largest_tile(),
+            move_count: table.move_count,
+            game_over: Move::ALL.into_iter().all(|way| rules::slide(&table.board, way).is_none()),
+            final_board: table.board,
+            start,
+            turns: self.record.then(|| table.moves.bytes().map(turn).collect()),
+        };
+        Ok(Attempt::Made(Item::new(&game, task.number)))
+    }
+}
+
+/// What some games come to. With no game, every figure is 0.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Of the scores.
+    pub mean_score: f64,
+    /// Of that mean.
+    pub standard_error: f64,
+    /// Of the scores.
+    pub median_score: f64,
+    /// The share of games that reached each tile, up to at least 32768.
+    pub tile_rates: std::collections::BTreeMap<u64, f64>,
+}
+
+impl Summary {
+    /// From each game's score and largest tile.
+    pub fn new(games: impl IntoIterator<Item = (u64, u64)>) -> Self {
+        let (mut scores, tiles): (Vec<f64>, Vec<u64>) =
+            games.into_iter().map(|(score, tile)| (score as f64, tile)).unzip();
+        scores.sort_by(f64::total_cmp);
+        let count = scores.len().max(1) as f64;
+        let mean_score = scores.iter().fold(0.0, |sum, score| sum + score) / count;
+        let variance =
+            scores.iter().fold(0.0, |sum, score| sum + (score - mean_score).powi(2)) / (count - 1.0).max(1.0);
+        let middle = |index: usize| scores.get(index / 2).copied().unwrap_or(0.0);
+        let rate = |tile: u64| (tile, tiles.iter().filter(|&&largest| largest >= tile).count() as f64 / count);
+        let largest = tiles.iter().copied().fold(32768, u64::max);
+        Self {
+            mean_score,
+            standard_error: (variance / count).sqrt().round(),
+            median_score: middle(scores.len().saturating_sub(1)).midpoint(middle(scores.len())),
+            tile_rates: (1..=largest.ilog2() as u8).map(tile).map(rate).collect(),
+        }
+    }
+}
+
+impl Game {
+    pub(super) fn caption(&self) -> String {
+        let ending = if self.game_over { "" } else { ", stopped" };
+        format!("score {}, {} moves{ending}", self.score, self.move_count)
+    }
+}
+
+/// One line of text on a game.
+pub fn game_line(game: &Game, number: usize) -> String {
+    format!("Game {number}: {}, largest tile {}\n", game.caption(), game.max_tile)
+}

@@ -1,0 +1,168 @@
+//! Makes levels whose number of solutions is proved.
+
+mod loosen;
+mod plant;
+#[cfg(test)]
+mod tests;
+
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use self::loosen::loosen;
+use self::plant::plant;
+use super::board::{Block, Grid, LONGEST_SIDE, Level, Tile};
+use super::notation::write_bff;
+use super::{Blocks, rules, solve};
+use crate::budget::{Budget, Spent};
+use crate::games::difficulty::Band;
+use crate::games::hash::hash_any_way_up;
+use crate::games::wording::counted;
+use crate::games::{Cell, Difficulty, Solutions};
+use crate::input::{Invalid, within};
+use crate::production::{Attempt, Blame, Item, Order, Producer, Task};
+
+/// The levels that a designer wishes for.
+#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = LazorGenerateRequest)]
+#[non_exhaustive]
+pub struct GenerateRequest {
+    /// Rows and columns, each from 1 to 16. By default 4 and 4.
+    #[schema(min_items = 2, max_items = 2, example = json!([4, 5]))]
+    pub level_size: Option<Vec<i64>>,
+    /// The blocks to place. By default 3 that reflect.
+    pub blocks: Option<Blocks>,
+    /// With neither this nor `solutions`, any solvable level, labelled as it is.
+    pub difficulty: Option<Difficulty>,
+    /// Or a range of solutions.
+    pub solutions: Option<Solutions>,
+    /// Distinct levels wanted. A mirror image is not a new level.
+    #[schema(minimum = 1, maximum = 10000, default = 1, example = 2)]
+    pub count: Option<i64>,
+    /// The same request and seed give the same levels. By default a random one, which the result names.
+    #[schema(minimum = 0, maximum = 9007199254740991u64, example = 7)]
+    pub seed: Option<i64>,
+    /// The job's running time, after which it fails and keeps the levels that it has.
+    #[schema(minimum = 1, maximum = 86400000, default = 600000, example = 60000)]
+    pub time_limit_ms: Option<i64>,
+}
+
+/// A level with its proof. Without any one of its targets it would have more solutions.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = LazorLevel)]
+#[non_exhaustive]
+pub struct GeneratedLevel {
+    /// The unsolved level, as a `.bff` file.
+    #[schema(example = "GRID START\no o\no o\nGRID STOP\nA 1\nL 1 0 1 1\nP 1 2\n")]
+    pub bff: String,
+    /// Its grid, with the blocks filled in.
+    #[schema(example = json!(["oA", "oo"]))]
+    pub solution: Vec<String>,
+    /// The exact number of solutions, proved by counting.
+    #[schema(example = 1)]
+    pub solution_count: u64,
+    /// By `solution_count`.
+    pub difficulty: Difficulty,
+}
+
+/// Validated wishes. It is a [`Producer`] of [`GeneratedLevel`]s.
+#[derive(Debug)]
+pub struct Generator {
+    order: Order,
+    band: Band,
+    empty: Grid,
+    blocks: [usize; 3],
+}
+
+impl GenerateRequest {
+    /// The generator, or the first fault in the request. Wishes that conflict are no fault here:
+    /// the generator's first attempt says which is to blame.
+    pub fn validate(&self) -> Result<Generator, Invalid> {
+        let &[height, width] = self.level_size.as_deref().unwrap_or(&[4, 4]) else {
+            return Err(Invalid::value("level_size", "level_size is two numbers, [rows, columns]"));
+        };
+        let side = |field, length| within(field, Some(length), 1..=LONGEST_SIDE).map(Option::unwrap_or_default);
+        let (height, width) = (side("level_size[0]", height)?, side("level_size[1]", width)?);
+        Ok(Generator {
+            order: Order::new(("count", self.count), self.seed, self.time_limit_ms)?,
+            band: Band::new(self.difficulty, self.solutions)?,
+            empty: Grid { height, width, tiles: vec![Tile::Open; height * width] },
+            blocks: self.blocks.map_or(Ok([3, 0, 0]), Blocks::counts)?,
+        })
+    }
+}
+
+impl Producer for Generator {
+    fn order(&self) -> Order {
+        self.order
+    }
+
+    fn attempt(&self, task: Task, budget: &Budget) -> Result<Attempt, Spent> {
+        if let Some(blame) = self.conflict() {
+            return Ok(Attempt::Infeasible(blame));
+        }
+        let (random, band) = (&mut task.random(), self.band);
+        let (tightest, mut solution) = plant(&self.empty, self.blocks, random);
+        // With too loose an aim, every target would go.
+        let most = (band.least << random.random_range(0..5)).min(band.most.unwrap_or(u64::MAX));
+        let Some((level, count)) = loosen(tightest, most, random, budget)? else {
+            let detail = "no level was found that needs its blocks and all of its targets; try other numbers of blocks";
+            return Ok(Attempt::Missed(u64::MAX, Blame::new("blocks", detail)));
+        };
+        if band.distance(count) > 0 {
+            let detail =
+                format!("no level with {band} was found; the nearest had {}", counted(count as usize, "solution"));
+            return Ok(Attempt::Missed(band.distance(count), Blame::new(band.field, detail)));
+        }
+        level
+            .grid
+            .cells()
+            .filter(|&cell| level.grid[cell] == Tile::Barred)
+            .for_each(|cell| solution[cell] = Tile::Barred);
+        let is_solution = rules::placement_fault(&level, &solution).is_none() && rules::lights_all(&level, &solution);
+        assert!(is_solution, "a solution keeps the rules");
+        let made = GeneratedLevel {
+            bff: write_bff(&level),
+            solution: solution.rows(),
+            solution_count: count,
+            difficulty: Difficulty::of(count),
+        };
+        Ok(Attempt::Made(Item::new(&made, fingerprint(&level))))
+    }
+}
+
+impl Generator {
+    fn conflict(&self) -> Option<Blame> {
+        let (cells, blocks) = (self.empty.tiles.len(), self.blocks.iter().sum::<usize>());
+        if blocks == self.blocks[Block::Opaque as usize] {
+            return Some(Blame::new(
+                "blocks",
+                "only a reflect or refract block can light a target that is dark at first; add one",
+            ));
+        }
+        if blocks >= cells {
+            let detail = format!(
+                "a grid of {} leaves no choice for {}; it takes {} at most",
+                counted(cells, "cell"),
+                counted(blocks, "block"),
+                cells - 1
+            );
+            return Some(Blame::new("blocks", detail));
+        }
+        let placements = solve::arrangements(cells, self.blocks);
+        let detail =
+            format!("the blocks can be placed in only {placements} ways, too few for {} and a wrong one", self.band);
+        (placements <= self.band.least).then(|| Blame::new(self.band.field, detail))
+    }
+}
+
+fn fingerprint(level: &Level) -> u64 {
+    // In twelfths of a cell, where a laser shows its direction by standing a little ahead.
+    let place = |x: i64, y: i64, kind: u64| ((y + 1) as usize, (x + 1) as usize, kind);
+    let cell =
+        |cell: Cell| place(12 * cell.column as i64 + 6, 12 * cell.row as i64 + 6, level.grid[cell].letter().into());
+    let lasers = level.lasers.iter().map(|laser| place(6 * laser.x + laser.dx, 6 * laser.y + laser.dy, 1));
+    let targets = level.targets.iter().map(|target| place(6 * target.x, 6 * target.y, 2));
+    hash_any_way_up(&level.grid.cells().map(cell).chain(lasers).chain(targets).collect::<Vec<_>>())
+}

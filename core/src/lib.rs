@@ -1,0 +1,13 @@
+//! Solvers, checkers and level generators for five puzzle games.
+//!
+//! The [`games`] are plain synchronous code, and [`vision`] reads their boards from screenshots.
+
+#![warn(missing_docs)]
+
+pub mod budget;
+pub mod games;
+pub mod input;
+#[doc(hidden)]
+pub mod production;
+mod simd;
+pub mod vision;

@@ -1,0 +1,191 @@
+//! Making a producer's attempts on several threads, a turn at a time.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Attempt, Blame, Item, Producer, Task};
+use crate::budget::Budget;
+
+/// After this many attempts in a row without a new item, more time would hardly help.
+pub(super) const MOST_FRUITLESS: u64 = 20_000;
+/// A turn ends early with this many items, so that saving them is quick.
+const ITEMS_PER_TURN: usize = 500;
+/// For each thread, the items that may wait behind a slow attempt.
+const LOOKAHEAD: usize = 8;
+
+/// A producer at work.
+pub struct Run {
+    seed: u64,
+    fingerprints: HashSet<u64>,
+    checkpoint: Checkpoint,
+}
+
+/// Stored with a job, so a later release must still read it.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Checkpoint {
+    /// The first attempt that is not settled.
+    next: u64,
+    /// Attempts that are paused, or wait for an earlier one.
+    pending: BTreeMap<u64, Attempt>,
+    /// Attempts since the last new item, and the nearest miss among them.
+    fruitless: u64,
+    nearest: Option<(u64, Blame)>,
+}
+
+/// What a turn came to.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The new items, in order.
+    pub items: Vec<Item>,
+    /// How the run ended, if it did.
+    pub end: Option<End>,
+}
+
+/// How a run ended.
+#[derive(Debug, PartialEq)]
+#[non_exhaustive]
+pub enum End {
+    /// Every item is made.
+    Complete,
+    /// No more can be, and that is proved.
+    Infeasible(Blame),
+    /// No more were found in a great many attempts.
+    Fruitless,
+}
+
+impl Run {
+    /// A run from its start.
+    pub fn new(seed: u64) -> Self {
+        Self { seed, fingerprints: HashSet::new(), checkpoint: Checkpoint::default() }
+    }
+
+    /// A run that goes on from a [`Run::checkpoint`], and the items that it had made by then.
+    pub fn resume(seed: u64, checkpoint: &str, fingerprints: Vec<u64>) -> serde_json::Result<Self> {
+        Ok(Self {
+            seed,
+            fingerprints: fingerprints.into_iter().collect(),
+            checkpoint: serde_json::from_str(checkpoint)?,
+        })
+    }
+
+    /// What [`Run::resume`] needs.
+    pub fn checkpoint(&self) -> String {
+        serde_json::to_string(&self.checkpoint).expect("a checkpoint is plain data")
+    }
+
+    /// The items made so far.
+    pub fn done(&self) -> usize {
+        self.fingerprints.len()
+    }
+
+    /// The attempts since the last new item, and what the best of them lacked.
+    pub fn misses(&self) -> (u64, Option<&Blame>) {
+        (self.checkpoint.fruitless, self.checkpoint.nearest.as_ref().map(|(_, blame)| blame))
+    }
+
+    /// Starts attempts until `pause_at`, and finishes those. When `budget` is spent it stops at
+    /// once, and the attempts in hand are left for the next turn.
+    pub fn take_turn(&mut self, producer: &dyn Producer, threads: usize, pause_at: Instant, budget: &Budget) -> Turn {
+        let wanted = producer.order().count;
+        let scheduler = Mutex::new(Scheduler {
+            run: self,
+            wanted,
+            threads,
+            pause_at,
+            last_started: None,
+            in_hand: 0,
+            turn: Turn::default(),
+        });
+        let lock = || scheduler.lock().unwrap_or_else(PoisonError::into_inner);
+        let next_task = || lock().next_task();
+        let work = || {
+            while let Some(task) = next_task() {
+                let number = task.number;
+                let Ok(attempt) = budget.poll().and_then(|()| producer.attempt(task, budget)) else { return };
+                lock().hand_in(number, attempt);
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 1..threads.min(wanted) {
+                scope.spawn(work);
+            }
+            work();
+        });
+        scheduler.into_inner().unwrap_or_else(PoisonError::into_inner).turn
+    }
+}
+
+/// Where the threads of a turn fetch tasks and hand in attempts.
+struct Scheduler<'a> {
+    run: &'a mut Run,
+    wanted: usize,
+    threads: usize,
+    pause_at: Instant,
+    /// A turn starts attempts in rising order.
+    last_started: Option<u64>,
+    in_hand: usize,
+    turn: Turn,
+}
+
+impl Scheduler<'_> {
+    /// The first attempt that is not finished or started, unless the others may be enough.
+    fn next_task(&mut self) -> Option<Task> {
+        let Checkpoint { next, pending, .. } = &self.run.checkpoint;
+        let waiting = pending.values().filter(|attempt| matches!(attempt, Attempt::Made(_))).count();
+        let is_enough = self.run.done() + waiting + self.in_hand >= self.wanted || waiting >= LOOKAHEAD * self.threads;
+        let is_late = self.turn.items.len() >= ITEMS_PER_TURN || Instant::now() >= self.pause_at;
+        let after_started = self.last_started.map_or(0, |last| last + 1).max(*next);
+        let (number, draft) = (after_started..).find_map(|number| match pending.get(&number) {
+            None => Some((number, None)),
+            Some(Attempt::Paused(draft)) => Some((number, Some(draft))),
+            Some(_) => None,
+        })?;
+        // Every turn starts an attempt, and nothing settles without the first one.
+        if self.turn.end.is_some() || (is_late && self.last_started.is_some()) || (is_enough && number != *next) {
+            return None;
+        }
+        self.last_started = Some(number);
+        self.in_hand += 1;
+        Some(Task { seed: self.run.seed, number, draft: draft.cloned(), pause_at: self.pause_at })
+    }
+
+    fn hand_in(&mut self, number: u64, attempt: Attempt) {
+        self.in_hand -= 1;
+        self.run.checkpoint.pending.insert(number, attempt);
+        while self.turn.end.is_none()
+            && let Some(first) = self.run.checkpoint.pending.first_entry()
+            && *first.key() == self.run.checkpoint.next
+            && !matches!(first.get(), Attempt::Paused(_))
+        {
+            let attempt = first.remove();
+            self.run.checkpoint.next += 1;
+            self.turn.end = self.settle(attempt);
+        }
+    }
+
+    fn settle(&mut self, attempt: Attempt) -> Option<End> {
+        let Run { checkpoint, fingerprints, .. } = self.run;
+        let miss = match attempt {
+            Attempt::Made(item) if fingerprints.insert(item.fingerprint) => {
+                self.turn.items.push(item);
+                (checkpoint.fruitless, checkpoint.nearest) = (0, None);
+                return (fingerprints.len() == self.wanted).then_some(End::Complete);
+            }
+            Attempt::Made(_) => (0, Blame::new("count", "every further level that was found repeats an earlier one")),
+            Attempt::Missed(distance, blame) => (distance, blame),
+            Attempt::Infeasible(blame) => return Some(End::Infeasible(blame)),
+            Attempt::Paused(_) => unreachable!("a paused attempt is not settled"),
+        };
+        if checkpoint.nearest.as_ref().is_none_or(|nearest| miss.0 < nearest.0) {
+            checkpoint.nearest = Some(miss);
+        }
+        checkpoint.fruitless += 1;
+        (checkpoint.fruitless == MOST_FRUITLESS).then_some(End::Fruitless)
+    }
+}

@@ -1,0 +1,77 @@
+//! However a producer is shared out and interrupted, its result is that of a plain loop.
+
+use proptest::prelude::*;
+use rand::RngExt;
+
+use super::run::MOST_FRUITLESS;
+use super::*;
+use crate::games::seeded;
+
+/// Throws a die. A low throw misses, and a third of the attempts pause twice first.
+struct Dice {
+    count: usize,
+    faces: u64,
+}
+
+impl Dice {
+    fn throw(&self, seed: u64, number: u64) -> u64 {
+        Task { seed, number, draft: None, pause_at: Instant::now() }.random().random_range(0..self.faces)
+    }
+}
+
+impl Producer for Dice {
+    fn order(&self) -> Order {
+        Order { count: self.count, seed: None, time_limit: Duration::MAX, items: "levels" }
+    }
+
+    fn attempt(&self, task: Task, _: &Budget) -> Result<Attempt, Spent> {
+        std::thread::yield_now();
+        let draft = task.draft.unwrap_or_default();
+        Ok(match self.throw(task.seed, task.number) {
+            _ if task.number.is_multiple_of(3) && task.number < 200 && draft.len() < 2 => Attempt::Paused(draft + "."),
+            low @ ..5 => Attempt::Missed(5 - low, Blame::new("faces", low.to_string())),
+            face => Attempt::Made(Item::new(&face, face)),
+        })
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn threads_pauses_and_crashes_change_nothing(
+        seed in any::<u64>(),
+        count in 1..30usize,
+        turns in prop::collection::vec((1..5usize, 0..300u64, prop::bool::weighted(0.2)), 1..8),
+    ) {
+        let (dice, mut seen) = (Dice { count, faces: 40 }, std::collections::HashSet::new());
+        let throws = (0..).map(|number| dice.throw(seed, number));
+        let wanted: Vec<u64> = throws.filter(|&face| face >= 5 && seen.insert(face)).take(count).collect();
+
+        let (mut checkpoint, mut faces) = (Run::new(seed).checkpoint(), Vec::new());
+        for &(threads, micros, crashes) in turns.iter().chain([&(1, 0, false)]).cycle() {
+            let mut run = Run::resume(seed, &checkpoint, faces.clone()).unwrap();
+            let turn = run.take_turn(&dice, threads, Instant::now() + Duration::from_micros(micros), &Budget::unlimited());
+            if !crashes {
+                checkpoint = run.checkpoint();
+                faces.extend(turn.items.iter().map(|item| item.fingerprint));
+                if turn.end == Some(End::Complete) {
+                    break;
+                }
+            }
+        }
+        prop_assert_eq!(faces, wanted);
+    }
+}
+
+#[test]
+fn a_fruitless_run_ends_and_names_its_nearest_miss() {
+    for (faces, field, made) in [(4, "faces", 0), (7, "count", 2)] {
+        let (dice, mut run) = (Dice { count: 3, faces }, Run::new(1));
+        let mut turn = || run.take_turn(&dice, 1, Instant::now(), &Budget::unlimited());
+        assert_eq!(std::iter::repeat_with(&mut turn).find_map(|turn| turn.end), Some(End::Fruitless));
+        let (attempts, blame) = run.misses();
+        assert_eq!((run.done(), attempts, blame.unwrap().field.as_str()), (made, MOST_FRUITLESS, field));
+        assert!(made > 0 || blame.unwrap().detail == "3");
+    }
+}

@@ -1,0 +1,36 @@
+//! Reads boards from screenshots, with no calibration.
+//!
+//! ```no_run
+//! use puzzled_core::vision::{Game, Screenshot};
+//!
+//! let file = std::fs::read("phone.png")?;
+//! let reading = Screenshot::open(&file)?.read(Game::Pad)?;
+//! println!("{}, with {} uncertain cells", reading.board, reading.uncertain.len());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod counts;
+mod extent;
+mod file;
+mod game;
+mod lattice;
+mod marble;
+#[doc(hidden)]
+pub mod mock;
+mod network;
+mod orb;
+mod pad;
+mod picture;
+mod pyramid;
+mod reading;
+mod search;
+mod sigmar;
+#[cfg(test)]
+mod tests;
+#[cfg(feature = "tuning")]
+#[doc(hidden)]
+pub mod tuning;
+
+pub use file::Screenshot;
+pub use game::Game;
+pub use reading::{Pixel, Reading, SeenCell, Unread};

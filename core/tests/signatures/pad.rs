@@ -1,0 +1,77 @@
+use puzzled_core::budget::Budget;
+use puzzled_core::games::pad::SolveRequest;
+use serde_json::{Value, json};
+
+use crate::{Signature, read};
+
+/// It has the orbs for every shape.
+const RED_BOARD: &str = "RGRBLRDRHRBRGLRDRHBRGRLDBHGLDB";
+
+fn signature(requests: impl IntoIterator<Item = Value>) -> Signature {
+    let mut signature = Signature::default();
+    for request in requests {
+        let puzzle = read::<SolveRequest>(&request).validate().unwrap();
+        let fields = ["/combo_count", "/steps", "/stats/nodes", "/profiles", "/dragged_board"];
+        signature.add(&request, puzzle.solve(&Budget::unlimited()), &fields);
+    }
+    signature
+}
+
+#[test]
+fn default_solves() {
+    let boards = [
+        "HDHGLGLDBGLHBBHDDDDG",
+        "GBDRHBHGHRGBGHBBHHRG",
+        "BGGLRGDGHBBBHLHBLHLL",
+        "LHRGBGBHRGDGHRLLLRBDHBDBGLHGLB",
+        "LRDBLBDGHLDDGBRLRRHGDGBDRGHHGB",
+        "GLGGBBRHDGDRGLDDHHDHGBLGHBDBHD",
+        "DHRLGHRHBDHLGGDLHRLBBRHRHBGDRD",
+        "BHLRDRHGGGGLDBDDRBDLLGDGHLBLHL",
+        "BDDHLDGHRBLBGGBRRHHHRLGHHLRDLR",
+        "BBBDRHRDDLLBHDGLGGDDHDRRRLHHHL",
+        "RGHLBDHHRRGLLRHRHBHBRHGHLHHDHL",
+        "LHBHGBDRLHBLRBHDHBDRDLLBGBLHDL",
+        "RHDLDHHLGHBBDLGRBGLHBDGRDLDHRL",
+        "HDHGGGDDHGDLRHHLLLRLBDRHBHGLLR",
+        "GGLLGDRHRDGBLRHRRLGBDLLGBHHHDG",
+        "RBHGDGBDBHGHLBHHHBLBDHGRRGGDGRLHBHLGHRBDDG",
+        "DDLBHRDRBLRRRDDRGLRBBHDLLDGDDDDBRDLLBDRLLR",
+        "RBGRBGHRRBHLRBBRBGLRHRBLDDRBBLLLGLLDRRGBGD",
+        "DBLLBLGRRRGGDBRDRDBLHDHLRHLLLHLHBHDGBRBGHD",
+    ];
+    signature(boards.map(|board| json!({"board": board}))).assert_is("pad-default");
+}
+
+#[test]
+fn options() {
+    let requests = [
+        json!({"board": RED_BOARD, "beam_size": 50}),
+        json!({"board": RED_BOARD, "beam_size": 8000}),
+        json!({"board": RED_BOARD, "max_steps": 12}),
+        json!({"board": RED_BOARD, "diagonal": true}),
+        json!({"board": RED_BOARD, "min_erase": 4}),
+        json!({"board": RED_BOARD, "start": [2, 3], "sealed": [[0, 0], [4, 5]]}),
+        json!({"board": RED_BOARD, "unmatchable": "H", "skyfall": true, "alternatives": 2}),
+        json!({"board": "RHGBDLGDJLHBBLJRGHHRJGLDDGRXBR"}),
+    ];
+    signature(requests).assert_is("pad-options");
+}
+
+#[test]
+fn profiles() {
+    let profiles = [
+        json!([{"kind": "combo", "target": 5}]),
+        json!([{"kind": "two_way", "orbs": "R"}]),
+        json!([{"kind": "two_way"}]),
+        json!([{"kind": "l", "orbs": "R"}]),
+        json!([{"kind": "plus", "orbs": "R"}, {"kind": "colour"}]),
+        json!([{"kind": "row", "orbs": "R"}]),
+        json!([{"kind": "square", "orbs": "R"}]),
+        json!([{"kind": "size", "orbs": "R", "size": 7}]),
+        json!([{"kind": "colour"}]),
+        json!([{"kind": "orb", "remaining": 3}]),
+    ];
+    let request = |profiles| json!({"board": RED_BOARD, "profiles": profiles});
+    signature(profiles.map(request)).assert_is("pad-profiles");
+}
