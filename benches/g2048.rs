@@ -53,8 +53,14 @@ fn main() -> io::Result<()> {
         return Ok(());
     }
     let before = megabytes("self", "VmHWM");
-    let first = solve_millis(&json!([[2, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]), "ntuple:1");
-    println!("The network unpacks in {first:.0} ms, and adds {:.0} MB\n", megabytes("self", "VmHWM") - before);
+    let first = solve_millis(
+        &json!([[2, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]),
+        "ntuple:1",
+    );
+    println!(
+        "The network unpacks in {first:.0} ms, and adds {:.0} MB\n",
+        megabytes("self", "VmHWM") - before
+    );
     match options.positions {
         Some(count) => race(&options, count)?,
         None => report_strength(&options),
@@ -63,8 +69,14 @@ fn main() -> io::Result<()> {
 }
 
 fn fields(setting: &str) -> Value {
-    let part = |index| setting.split(':').nth(index).filter(|part| !part.is_empty());
-    let number = |index| part(index).map(|part| part.parse::<i64>().expect("depth and size are numbers"));
+    let part = |index| {
+        setting
+            .split(':')
+            .nth(index)
+            .filter(|part| !part.is_empty())
+    };
+    let number =
+        |index| part(index).map(|part| part.parse::<i64>().expect("depth and size are numbers"));
     json!({"algorithm": part(0), "depth": number(1), "size": number(2)})
 }
 
@@ -78,9 +90,17 @@ fn play(setting: &str, options: &Options, games: usize, record: bool) -> Vec<Gam
         .expect("the setting is valid");
     let (mut run, mut played) = (Run::new(options.seed), Vec::new());
     while played.len() < games {
-        let turn =
-            run.take_turn(&batch, options.threads, Instant::now() + Duration::from_secs(5), &Budget::unlimited());
-        played.extend(turn.items.iter().map(|item| serde_json::from_str::<Game>(&item.json).expect("it is a game")));
+        let turn = run.take_turn(
+            &batch,
+            options.threads,
+            Instant::now() + Duration::from_secs(5),
+            &Budget::unlimited(),
+        );
+        played.extend(
+            turn.items
+                .iter()
+                .map(|item| serde_json::from_str::<Game>(&item.json).expect("it is a game")),
+        );
     }
     played
 }
@@ -91,17 +111,31 @@ fn report_strength(options: &Options) {
         " --- |".repeat(8)
     );
     for setting in &options.settings {
-        let (started, games) = (ProcessTime::now(), play(setting, options, options.games, false));
-        let micros =
-            started.elapsed().as_secs_f64() * 1e6 / games.iter().map(|game| game.move_count as f64).sum::<f64>();
-        let Summary { mean_score, standard_error, median_score, tile_rates, .. } =
-            Summary::new(games.iter().map(|game| (game.score, game.max_tile)));
+        let (started, games) = (
+            ProcessTime::now(),
+            play(setting, options, options.games, false),
+        );
+        let micros = started.elapsed().as_secs_f64() * 1e6
+            / games.iter().map(|game| game.move_count as f64).sum::<f64>();
+        let Summary {
+            mean_score,
+            standard_error,
+            median_score,
+            tile_rates,
+            ..
+        } = Summary::new(games.iter().map(|game| (game.score, game.max_tile)));
         let rate = |tile| {
             let rate: f64 = tile_rates[&tile];
-            format!("{:.0} ± {:.0}%", 100.0 * rate, 100.0 * (rate * (1.0 - rate) / games.len() as f64).sqrt())
+            format!(
+                "{:.0} ± {:.0}%",
+                100.0 * rate,
+                100.0 * (rate * (1.0 - rate) / games.len() as f64).sqrt()
+            )
         };
         let rates = [2048, 8192, 16384, 32768].map(rate).join(" | ");
-        println!("| {setting} | {mean_score:.0} ± {standard_error} | {median_score:.0} | {rates} | {micros:.1} |");
+        println!(
+            "| {setting} | {mean_score:.0} ± {standard_error} | {median_score:.0} | {rates} | {micros:.1} |"
+        );
     }
 }
 
@@ -121,7 +155,11 @@ fn solve_millis(board: &Value, setting: &str) -> f64 {
 fn positions(game: &Game) -> Vec<Value> {
     let mut board = json!(game.start);
     let play = |turn: &Turn| {
-        let mut next = json!(serde_json::from_value::<Board>(board.clone()).expect("it is a board").after(turn.r#move));
+        let mut next = json!(
+            serde_json::from_value::<Board>(board.clone())
+                .expect("it is a board")
+                .after(turn.r#move)
+        );
         next[turn.cell.row][turn.cell.column] = json!(turn.tile);
         std::mem::replace(&mut board, next)
     };
@@ -129,10 +167,16 @@ fn positions(game: &Game) -> Vec<Value> {
 }
 
 fn race(options: &Options, count: usize) -> io::Result<()> {
-    let all: Vec<Value> = play(&options.settings[0], options, options.games, true).iter().flat_map(positions).collect();
+    let all: Vec<Value> = play(&options.settings[0], options, options.games, true)
+        .iter()
+        .flat_map(positions)
+        .collect();
     let boards: Vec<&Value> = all.iter().step_by(all.len().div_ceil(count)).collect();
     let mean = |millis: &[f64]| millis.iter().sum::<f64>() / millis.len() as f64;
-    let lines: Vec<String> = boards.iter().map(|board| board.to_string().replace(['[', ']', ','], " ")).collect();
+    let lines: Vec<String> = boards
+        .iter()
+        .map(|board| board.to_string().replace(['[', ']', ','], " "))
+        .collect();
     let theirs = options
         .peer
         .as_ref()
@@ -145,8 +189,13 @@ fn race(options: &Options, count: usize) -> io::Result<()> {
         " --- |".repeat(5)
     );
     for setting in &options.settings {
-        let millis: Vec<f64> = boards.iter().map(|board| solve_millis(board, setting)).collect();
-        let ratio = theirs.map_or(String::new(), |theirs| format!("1/{:.0} of {theirs:.0} ms", theirs / mean(&millis)));
+        let millis: Vec<f64> = boards
+            .iter()
+            .map(|board| solve_millis(board, setting))
+            .collect();
+        let ratio = theirs.map_or(String::new(), |theirs| {
+            format!("1/{:.0} of {theirs:.0} ms", theirs / mean(&millis))
+        });
         println!(
             "| {setting} | {:.3} | {:.3} | {:.2} | {ratio} |",
             percentile(&millis, 50),

@@ -33,7 +33,9 @@ fn main() {
     if !options.bench {
         return;
     }
-    println!("| level | mean CPU ms | worst | not found | median grade |\n| --- | --- | --- | --- | --- |");
+    println!(
+        "| level | mean CPU ms | worst | not found | median grade |\n| --- | --- | --- | --- | --- |"
+    );
     let cards = |size: Value, difficulty| json!({"rule": "color,number", "level_size": size, "difficulty": difficulty});
     let rows = [
         ("cards, row of 8, expert", cards(json!([8]), "expert")),
@@ -48,20 +50,35 @@ fn main() {
         ("cards, 8×8, easy", cards(json!([8, 8]), "easy")),
     ];
     for (name, request) in rows {
-        report(name, request, "effort", &options, |json| from_json::<cards::GenerateRequest>(json)?.validate());
-    }
-    for difficulty in [None, Some("easy"), Some("medium"), Some("hard"), Some("expert")] {
-        let name = format!("Sigmar, {}", difficulty.unwrap_or("any"));
-        report(&name, json!({"difficulty": difficulty}), "win_rate", &options, |json| {
-            from_json::<sigmar::GenerateRequest>(json)?.validate()
+        report(name, request, "effort", &options, |json| {
+            from_json::<cards::GenerateRequest>(json)?.validate()
         });
     }
-    for (side, reflect, difficulty) in
-        [(4, 2, "expert"), (6, 5, "expert"), (6, 5, "easy"), (10, 9, "expert"), (16, 15, "expert")]
-    {
+    for difficulty in [
+        None,
+        Some("easy"),
+        Some("medium"),
+        Some("hard"),
+        Some("expert"),
+    ] {
+        let name = format!("Sigmar, {}", difficulty.unwrap_or("any"));
+        report(
+            &name,
+            json!({"difficulty": difficulty}),
+            "win_rate",
+            &options,
+            |json| from_json::<sigmar::GenerateRequest>(json)?.validate(),
+        );
+    }
+    for (side, reflect, difficulty) in [
+        (4, 2, "expert"),
+        (6, 5, "expert"),
+        (6, 5, "easy"),
+        (10, 9, "expert"),
+        (16, 15, "expert"),
+    ] {
         let name = format!("Lazor, {side}×{side}, {} blocks, {difficulty}", reflect + 1);
-        let request =
-            json!({"level_size": [side, side], "blocks": {"reflect": reflect, "refract": 1}, "difficulty": difficulty});
+        let request = json!({"level_size": [side, side], "blocks": {"reflect": reflect, "refract": 1}, "difficulty": difficulty});
         report(&name, request, "solution_count", &options, |json| {
             from_json::<lazor::GenerateRequest>(json)?.validate()
         });
@@ -82,14 +99,21 @@ fn report<B: Producer>(
     let (mut millis, mut grades) = (Vec::new(), Vec::new());
     for seed in 0..options.count {
         request["seed"] = json!(seed);
-        let (started, budget) =
-            (ProcessTime::now(), Budget::new(Instant::now(), Duration::from_secs(options.time_limit_secs)));
-        let (levels, _) =
-            make_all::<Value>(&validate(request.to_string().as_bytes()).expect("the request is valid"), &budget);
+        let (started, budget) = (
+            ProcessTime::now(),
+            Budget::new(Instant::now(), Duration::from_secs(options.time_limit_secs)),
+        );
+        let (levels, _) = make_all::<Value>(
+            &validate(request.to_string().as_bytes()).expect("the request is valid"),
+            &budget,
+        );
         millis.push(started.elapsed().as_secs_f64() * 1000.0);
         grades.extend(levels.first().and_then(|level| level[grade].as_f64()));
     }
-    let (mean, missing) = (millis.iter().sum::<f64>() / millis.len() as f64, millis.len() - grades.len());
+    let (mean, missing) = (
+        millis.iter().sum::<f64>() / millis.len() as f64,
+        millis.len() - grades.len(),
+    );
     println!(
         "| {name} | {mean:.1} | {:.0} | {missing} | {grade} {} |",
         percentile(&millis, 100),

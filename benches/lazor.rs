@@ -58,15 +58,28 @@ fn solve(bff: &str, count_limit: i64, time_limit_ms: u64) -> (Answer, f64) {
     let mut request = SolveRequest::new(bff);
     request.count_limit = Some(count_limit);
     let puzzle = request.validate().expect("the level is valid");
-    timed(|| puzzle.solve(&Budget::new(Instant::now(), Duration::from_millis(time_limit_ms))))
+    timed(|| {
+        puzzle.solve(&Budget::new(
+            Instant::now(),
+            Duration::from_millis(time_limit_ms),
+        ))
+    })
 }
 
 fn report_folder(folder: &Path, options: &Options) -> io::Result<()> {
     let mut runs = Vec::new();
-    for file in files_in(folder)?.into_iter().filter(|file| file.extension().is_some_and(|ending| ending == "bff")) {
+    for file in files_in(folder)?
+        .into_iter()
+        .filter(|file| file.extension().is_some_and(|ending| ending == "bff"))
+    {
         let (answer, millis) = solve(&String::from_utf8_lossy(&fs::read(&file)?), 2, 60_000);
         let name = file.file_stem().unwrap_or_default().display().to_string();
-        runs.push((millis, name, file, answer.solution_count == 1 && answer.count_exact));
+        runs.push((
+            millis,
+            name,
+            file,
+            answer.solution_count == 1 && answer.count_exact,
+        ));
     }
     runs.sort_by(|a, b| b.0.total_cmp(&a.0));
     let median = percentile(&runs.iter().map(|run| run.0).collect::<Vec<_>>(), 50);
@@ -76,11 +89,16 @@ fn report_folder(folder: &Path, options: &Options) -> io::Result<()> {
         runs.iter().filter(|run| run.3).count(),
         median * 1000.0
     );
-    runs.iter().take(3).for_each(|(millis, name, ..)| println!("- among the slowest: {name}, {millis:.2} ms"));
+    runs.iter()
+        .take(3)
+        .for_each(|(millis, name, ..)| println!("- among the slowest: {name}, {millis:.2} ms"));
     if let Some(peer) = &options.peer {
         for (ours, name, file, _) in runs.iter().filter(|run| options.race.contains(&run.1)) {
             let [theirs] = run_peer(peer, &[], &[file.display().to_string()])?[0];
-            println!("- {name}: {ours:.3} ms against {theirs:.0} ms, {:.0} times faster", theirs / ours);
+            println!(
+                "- {name}: {ours:.3} ms against {theirs:.0} ms, {:.0} times faster",
+                theirs / ours
+            );
         }
     }
     Ok(())
@@ -93,10 +111,16 @@ fn report_growth(options: &Options) {
     );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     for side in [4, 5, 6, 7, 8, 9, 10, 12, 16] {
-        let (levels, limit) =
-            (Vec::from_iter((0..options.count).map(|_| level(side, &mut random))), options.time_limit_ms);
-        let (firsts, first_ms): (Vec<Answer>, Vec<f64>) = levels.iter().map(|bff| solve(bff, 1, limit)).unzip();
-        let undecided = firsts.iter().filter(|answer| answer.status != Status::Solved).count();
+        let (levels, limit) = (
+            Vec::from_iter((0..options.count).map(|_| level(side, &mut random))),
+            options.time_limit_ms,
+        );
+        let (firsts, first_ms): (Vec<Answer>, Vec<f64>) =
+            levels.iter().map(|bff| solve(bff, 1, limit)).unzip();
+        let undecided = firsts
+            .iter()
+            .filter(|answer| answer.status != Status::Solved)
+            .count();
         print!(
             "| {side}×{side} | {side} | {:.3} | {:.2} | {undecided} |",
             percentile(&first_ms, 50),
@@ -106,8 +130,10 @@ fn report_growth(options: &Options) {
             println!(" | |");
             continue;
         }
-        let (counts, count_ms): (Vec<Answer>, Vec<f64>) =
-            levels.iter().map(|bff| solve(bff, (1 << 53) - 1, limit)).unzip();
+        let (counts, count_ms): (Vec<Answer>, Vec<f64>) = levels
+            .iter()
+            .map(|bff| solve(bff, (1 << 53) - 1, limit))
+            .unzip();
         println!(
             " {:.3} | {} |",
             percentile(&count_ms, 50),
@@ -123,15 +149,34 @@ fn level(side: usize, random: &mut Xoshiro256PlusPlus) -> String {
     let lasers = format!("L 0 {} 1 1\nL {} {} -1 -1", offset(), offset(), 2 * side);
     let file = |cells: &[u8], rest: &str| {
         let rows: Vec<_> = cells.chunks(side).map(String::from_utf8_lossy).collect();
-        format!("GRID START\n{}\nGRID STOP\n{lasers}\n{rest}", rows.join("\n"))
+        format!(
+            "GRID START\n{}\nGRID STOP\n{lasers}\n{rest}",
+            rows.join("\n")
+        )
     };
-    let mut cells = [b"C".to_vec(), b"A".repeat(side - 1), b"o".repeat(side * side - side)].concat();
+    let mut cells = [
+        b"C".to_vec(),
+        b"A".repeat(side - 1),
+        b"o".repeat(side * side - side),
+    ]
+    .concat();
     let lit_points = |_| {
         cells.shuffle(random);
-        let planted = SolveRequest::new(&file(&cells, "P 0 1")).validate().expect("the level is valid");
+        let planted = SolveRequest::new(&file(&cells, "P 0 1"))
+            .validate()
+            .expect("the level is valid");
         planted.solve(&Budget::unlimited()).beams.concat()
     };
-    let lit = (0..20).map(lit_points).max_by_key(Vec::len).unwrap_or_default();
-    let targets: Vec<String> = lit.sample(random, side).map(|Point { x, y }| format!("P {x} {y}")).collect();
-    file(&b"o".repeat(side * side), &format!("A {}\nC 1\n{}", side - 1, targets.join("\n")))
+    let lit = (0..20)
+        .map(lit_points)
+        .max_by_key(Vec::len)
+        .unwrap_or_default();
+    let targets: Vec<String> = lit
+        .sample(random, side)
+        .map(|Point { x, y }| format!("P {x} {y}"))
+        .collect();
+    file(
+        &b"o".repeat(side * side),
+        &format!("A {}\nC 1\n{}", side - 1, targets.join("\n")),
+    )
 }

@@ -52,31 +52,51 @@ fn main() -> io::Result<()> {
             .take(200)
             .collect(),
         Some(path) => {
-            let texts = files_in(path)?.into_iter().map(fs::read_to_string).collect::<io::Result<Vec<_>>>()?;
-            texts.iter().flat_map(|text| text.split_whitespace()).map(String::from).collect()
+            let texts = files_in(path)?
+                .into_iter()
+                .map(fs::read_to_string)
+                .collect::<io::Result<Vec<_>>>()?;
+            texts
+                .iter()
+                .flat_map(|text| text.split_whitespace())
+                .map(String::from)
+                .collect()
         }
     };
     println!(
         "| boards | count | unsolvable | undecided | median ms | 99% ms | worst ms |\n| --- | --- | --- | --- | --- | --- | --- |"
     );
     let ours = report("deals", &boards);
-    let shuffles: Vec<String> =
-        boards.iter().cycle().take(options.shuffles).map(|board| shuffled(board, &mut random)).collect();
+    let shuffles: Vec<String> = boards
+        .iter()
+        .cycle()
+        .take(options.shuffles)
+        .map(|board| shuffled(board, &mut random))
+        .collect();
     report("shuffled", &shuffles);
     if let Some(peer) = &options.peer {
         // A pass takes milliseconds, so the two take turns and each board's best time counts.
         let (mut ours, mut theirs) = (ours, vec![f64::NAN; boards.len()]);
         for _ in 0..RACES {
             for (index, [millis]) in run_peer(peer, &[], &boards)?.into_iter().enumerate() {
-                (ours[index], theirs[index]) = (ours[index].min(solve(&boards[index]).1), theirs[index].min(millis));
+                (ours[index], theirs[index]) = (
+                    ours[index].min(solve(&boards[index]).1),
+                    theirs[index].min(millis),
+                );
             }
         }
-        let (ours, theirs): (Vec<f64>, Vec<f64>) =
-            ours.into_iter().zip(theirs).filter(|(_, theirs)| !theirs.is_nan()).unzip();
+        let (ours, theirs): (Vec<f64>, Vec<f64>) = ours
+            .into_iter()
+            .zip(theirs)
+            .filter(|(_, theirs)| !theirs.is_nan())
+            .unzip();
         println!("\nOn the {} deals that the peer takes:", ours.len());
         for (name, percent) in [("median", 50), ("worst", 100)] {
             let (ours, theirs) = (percentile(&ours, percent), percentile(&theirs, percent));
-            println!("- {name}: {ours:.3} ms against {theirs:.3} ms, {:.1} times faster", theirs / ours);
+            println!(
+                "- {name}: {ours:.3} ms against {theirs:.3} ms, {:.1} times faster",
+                theirs / ours
+            );
         }
     }
     Ok(())
@@ -84,26 +104,41 @@ fn main() -> io::Result<()> {
 
 /// Under the default time limit, with the replay through the plain rules.
 fn solve(board: &str) -> (Status, f64) {
-    let puzzle = SolveRequest::new(board).validate().expect("the board is valid");
-    timed(|| puzzle.solve(&Budget::new(Instant::now(), Duration::from_secs(5))).status)
+    let puzzle = SolveRequest::new(board)
+        .validate()
+        .expect("the board is valid");
+    timed(|| {
+        puzzle
+            .solve(&Budget::new(Instant::now(), Duration::from_secs(5)))
+            .status
+    })
 }
 
 fn report(name: &str, boards: &[String]) -> Vec<f64> {
-    let (statuses, millis): (Vec<Status>, Vec<f64>) = boards.iter().map(|board| solve(board)).unzip();
+    let (statuses, millis): (Vec<Status>, Vec<f64>) =
+        boards.iter().map(|board| solve(board)).unzip();
     let [unsolvable, undecided] = [Status::Unsolvable, Status::TimedOut]
         .map(|wanted| statuses.iter().filter(|&&status| status == wanted).count());
     let [median, most, worst] = [50, 99, 100].map(|percent| percentile(&millis, percent));
-    println!("| {name} | {} | {unsolvable} | {undecided} | {median:.3} | {most:.2} | {worst:.2} |", boards.len());
+    println!(
+        "| {name} | {} | {unsolvable} | {undecided} | {median:.3} | {most:.2} | {worst:.2} |",
+        boards.len()
+    );
     millis
 }
 
 /// Gold in the middle, and the other marbles at random on an outline that repeats every third of a turn.
 fn deal(random: &mut Xoshiro256PlusPlus) -> String {
-    let cells: Vec<(i32, i32)> =
-        (-5..=5).flat_map(|r| (-5..=5).map(move |q| (r, q))).filter(|(r, q): &(i32, i32)| (r - q).abs() <= 5).collect();
+    let cells: Vec<(i32, i32)> = (-5..=5)
+        .flat_map(|r| (-5..=5).map(move |q| (r, q)))
+        .filter(|(r, q): &(i32, i32)| (r - q).abs() <= 5)
+        .collect();
     let turn = |(r, q): (i32, i32)| (-q, r - q);
-    let mut thirds: Vec<(i32, i32)> =
-        cells.iter().copied().filter(|&cell| cell < turn(cell) && cell < turn(turn(cell))).collect();
+    let mut thirds: Vec<(i32, i32)> = cells
+        .iter()
+        .copied()
+        .filter(|&cell| cell < turn(cell) && cell < turn(turn(cell)))
+        .collect();
     thirds.shuffle(random);
     let mut marbles = MARBLES.chars();
     let mut letter = |&cell: &(i32, i32)| match [cell, turn(cell), turn(turn(cell))]
@@ -121,5 +156,14 @@ fn deal(random: &mut Xoshiro256PlusPlus) -> String {
 fn shuffled(board: &str, random: &mut Xoshiro256PlusPlus) -> String {
     let mut marbles: Vec<char> = board.chars().filter(|&letter| letter != '.').collect();
     marbles.shuffle(random);
-    board.chars().map(|letter| if letter == '.' { letter } else { marbles.pop().unwrap_or(letter) }).collect()
+    board
+        .chars()
+        .map(|letter| {
+            if letter == '.' {
+                letter
+            } else {
+                marbles.pop().unwrap_or(letter)
+            }
+        })
+        .collect()
 }

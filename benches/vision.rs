@@ -14,7 +14,8 @@ use puzzled_core::vision::{Game, Screenshot, mock};
 
 const RUNS: usize = 15;
 const ORBS: &str = "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR";
-const DEAL: &str = "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s.";
+const DEAL: &str =
+    "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s.";
 
 #[derive(Parser)]
 struct Options {
@@ -30,23 +31,42 @@ fn main() -> Result<(), Box<dyn Error>> {
     if !options.bench {
         return Ok(());
     }
-    println!("| picture | game | board found | median CPU ms |\n|{}", " --- |".repeat(4));
+    println!(
+        "| picture | game | board found | median CPU ms |\n|{}",
+        " --- |".repeat(4)
+    );
     for path in &options.files {
         let file = std::fs::read(path)?;
-        [Game::Pad, Game::Sigmar].into_iter().for_each(|game| report(&path.display().to_string(), game, &file));
+        [Game::Pad, Game::Sigmar]
+            .into_iter()
+            .for_each(|game| report(&path.display().to_string(), game, &file));
     }
     if options.files.is_empty() {
-        for (game, board, pitch, [width, height]) in
-            [(Game::Pad, ORBS, 170.0, [1440, 2560]), (Game::Sigmar, DEAL, 66.0, [2560, 1440])]
-        {
+        for (game, board, pitch, [width, height]) in [
+            (Game::Pad, ORBS, 170.0, [1440, 2560]),
+            (Game::Sigmar, DEAL, 66.0, [2560, 1440]),
+        ] {
             // Noise is the slowest ground to decode.
             let mut random = fastrand::Rng::with_seed(1);
-            let mut screen = RgbImage::from_fn(width, height, |_, _| Rgb([(); 3].map(|()| random.u8(40..70))));
-            imageops::replace(&mut screen, &mock::paint(game, board, pitch, 0).ok_or("no board")?.picture, 40, 500);
+            let mut screen = RgbImage::from_fn(width, height, |_, _| {
+                Rgb([(); 3].map(|()| random.u8(40..70)))
+            });
+            imageops::replace(
+                &mut screen,
+                &mock::paint(game, board, pitch, 0)
+                    .ok_or("no board")?
+                    .picture,
+                40,
+                500,
+            );
             for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP] {
                 let mut file = Cursor::new(Vec::new());
                 screen.write_to(&mut file, format)?;
-                report(&format!("{width}×{height} {format:?}"), game, file.get_ref());
+                report(
+                    &format!("{width}×{height} {format:?}"),
+                    game,
+                    file.get_ref(),
+                );
             }
         }
     }
@@ -56,9 +76,15 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn report(name: &str, game: Game, file: &[u8]) {
     let time = |_| {
         let started = ProcessTime::now();
-        let is_found = Screenshot::open(file).and_then(|screenshot| screenshot.read(game)).is_ok();
+        let is_found = Screenshot::open(file)
+            .and_then(|screenshot| screenshot.read(game))
+            .is_ok();
         (started.elapsed().as_secs_f64() * 1000.0, is_found)
     };
     let (millis, found): (Vec<f64>, Vec<bool>) = (0..RUNS).map(time).unzip();
-    println!("| {name} | {game:?} | {} | {:.0} |", found[0], percentile(&millis, 50));
+    println!(
+        "| {name} | {game:?} | {} | {:.0} |",
+        found[0],
+        percentile(&millis, 50)
+    );
 }

@@ -20,9 +20,21 @@ struct Options {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let Options { game, board, pitch, output } = Options::parse();
+    let Options {
+        game,
+        board,
+        pitch,
+        output,
+    } = Options::parse();
     let mock = mock::paint(game, &board, pitch.into(), 0).ok_or("that is no board of this game")?;
     mock.picture.save(output)?;
-    println!("{:?}", Vec::from_iter(mock.centres.iter().map(|centre| centre.map(|pixels| pixels as u32))));
+    println!(
+        "{:?}",
+        Vec::from_iter(
+            mock.centres
+                .iter()
+                .map(|centre| centre.map(|pixels| pixels as u32))
+        )
+    );
     Ok(())
 }

@@ -51,7 +51,13 @@ pub struct Settings {
 
     /// A key that game and job routes then require as `Authorization: Bearer KEY`. Repeat the flag, or
     /// separate keys with commas.
-    #[arg(long, env = "PUZZLED_API_KEY", value_name = "KEY", value_delimiter = ',', hide_env_values = true)]
+    #[arg(
+        long,
+        env = "PUZZLED_API_KEY",
+        value_name = "KEY",
+        value_delimiter = ',',
+        hide_env_values = true
+    )]
     pub api_key: Vec<String>,
 
     /// Requests a minute that game and job routes take from each key, or else from each client
@@ -86,7 +92,13 @@ pub struct Settings {
     pub base_path: String,
 
     /// How log lines on standard error are written. RUST_LOG sets how many there are.
-    #[arg(long, env = "PUZZLED_LOG_FORMAT", value_enum, ignore_case = true, default_value = "text")]
+    #[arg(
+        long,
+        env = "PUZZLED_LOG_FORMAT",
+        value_enum,
+        ignore_case = true,
+        default_value = "text"
+    )]
     pub log_format: LogFormat,
 }
 
@@ -102,40 +114,70 @@ pub enum LogFormat {
 
 impl Settings {
     pub(crate) fn thread_count(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+        self.threads.map_or_else(
+            || std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            usize::from,
+        )
     }
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
     let text = text.trim().replacen("localhost:", "127.0.0.1:", 1);
-    text.parse().map_err(|_| "give an IP address and a port, such as 127.0.0.1:8080 or 0.0.0.0:8080")
+    text.parse()
+        .map_err(|_| "give an IP address and a port, such as 127.0.0.1:8080 or 0.0.0.0:8080")
 }
 
 fn range(text: &str) -> Result<IpNet, &'static str> {
     let single = |_| text.trim().parse::<IpAddr>().map(IpNet::from);
-    text.trim().parse().or_else(single).map_err(|_| "give an IP address, or a range such as 10.0.0.0/8")
+    text.trim()
+        .parse()
+        .or_else(single)
+        .map_err(|_| "give an IP address, or a range such as 10.0.0.0/8")
 }
 
 /// As a browser sends it.
 fn origin(text: &str) -> Result<String, &'static str> {
     let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
-    let usual_port = if origin.starts_with("https:") { ":443" } else { ":80" };
-    let origin = origin.strip_suffix(usual_port).unwrap_or(&origin).to_owned();
-    let is_host = |host: &str| {
-        !host.is_empty() && host.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.:[]".contains(letter))
+    let usual_port = if origin.starts_with("https:") {
+        ":443"
+    } else {
+        ":80"
     };
-    let is_sound =
-        origin == "*" || origin.split_once("://").is_some_and(|(scheme, host)| is_host(scheme) && is_host(host));
-    if is_sound { Ok(origin) } else { Err("give a scheme and a host, such as https://app.example.com, or * for any") }
+    let origin = origin
+        .strip_suffix(usual_port)
+        .unwrap_or(&origin)
+        .to_owned();
+    let is_host = |host: &str| {
+        !host.is_empty()
+            && host
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || "-_.:[]".contains(letter))
+    };
+    let is_sound = origin == "*"
+        || origin
+            .split_once("://")
+            .is_some_and(|(scheme, host)| is_host(scheme) && is_host(host));
+    if is_sound {
+        Ok(origin)
+    } else {
+        Err("give a scheme and a host, such as https://app.example.com, or * for any")
+    }
 }
 
 /// Empty, or with a slash in front and none behind.
 fn base_path(text: &str) -> Result<String, &'static str> {
     let path = text.trim().trim_matches('/');
-    if !path.chars().all(|letter| letter.is_ascii_alphanumeric() || "/-_.~%".contains(letter)) {
+    if !path
+        .chars()
+        .all(|letter| letter.is_ascii_alphanumeric() || "/-_.~%".contains(letter))
+    {
         return Err("give only the path, such as /puzzles");
     }
-    Ok(if path.is_empty() { String::new() } else { format!("/{path}") })
+    Ok(if path.is_empty() {
+        String::new()
+    } else {
+        format!("/{path}")
+    })
 }
 
 #[cfg(test)]
@@ -153,12 +195,23 @@ mod tests {
 
     #[test]
     fn an_origin_that_could_never_match_is_refused() {
-        assert_eq!(origin(" HTTPS://App.example.com:8443/").as_deref(), Ok("https://app.example.com:8443"));
-        assert_eq!(origin("https://example.com:443").as_deref(), Ok("https://example.com"));
+        assert_eq!(
+            origin(" HTTPS://App.example.com:8443/").as_deref(),
+            Ok("https://app.example.com:8443")
+        );
+        assert_eq!(
+            origin("https://example.com:443").as_deref(),
+            Ok("https://example.com")
+        );
         assert!(
-            ["example.com", "https://example.com/app", "https://*.example.com", ""]
-                .iter()
-                .all(|text| origin(text).is_err())
+            [
+                "example.com",
+                "https://example.com/app",
+                "https://*.example.com",
+                ""
+            ]
+            .iter()
+            .all(|text| origin(text).is_err())
         );
     }
 }

@@ -16,7 +16,10 @@ pub mod budget {
     pub use puzzled_core::budget::{Budget, Spent, Stats};
 
     #[doc(hidden)]
-    #[deprecated(since = "0.1.1", note = "only the service's admission has a use for it")]
+    #[deprecated(
+        since = "0.1.1",
+        note = "only the service's admission has a use for it"
+    )]
     pub type Demand = puzzled_core::budget::Demand;
 }
 
@@ -38,7 +41,10 @@ pub mod vision {
     pub use puzzled_core::vision::*;
 
     #[doc(hidden)]
-    #[deprecated(since = "0.1.1", note = "it paints stand-ins for this project's own tests")]
+    #[deprecated(
+        since = "0.1.1",
+        note = "it paints stand-ins for this project's own tests"
+    )]
     pub mod mock {
         pub use puzzled_core::vision::mock::*;
     }

@@ -53,12 +53,18 @@ async fn serve(settings: &Settings) -> io::Result<()> {
     raise_file_limit();
     let shutdown = shutdown_signal()?;
     let listener = TcpListener::bind(settings.listen).await.map_err(|error| {
-        io::Error::other(format!("cannot listen on {}: {error}; choose another with --listen", settings.listen))
+        io::Error::other(format!(
+            "cannot listen on {}: {error}; choose another with --listen",
+            settings.listen
+        ))
     })?;
     let server = http::Server::start(settings)?;
     let address = listener.local_addr()?;
     // A closed standard output is no reason to stop serving.
-    let _ = writeln!(io::stdout(), "puzzled is serving on http://{address} (open it in a browser to try it)");
+    let _ = writeln!(
+        io::stdout(),
+        "puzzled is serving on http://{address} (open it in a browser to try it)"
+    );
     server.serve(listener, shutdown).await;
     Ok(())
 }
@@ -69,15 +75,26 @@ fn raise_file_limit() {
     {
         use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
         let maximum = getrlimit(Nofile).maximum;
-        if let Err(error) = setrlimit(Nofile, Rlimit { current: maximum, maximum }) {
+        if let Err(error) = setrlimit(
+            Nofile,
+            Rlimit {
+                current: maximum,
+                maximum,
+            },
+        ) {
             tracing::debug!(%error, "cannot raise the limit on open files");
         }
     }
 }
 
 fn start_logging(format: LogFormat) {
-    let filter = EnvFilter::builder().with_default_directive(tracing::Level::INFO.into()).from_env_lossy();
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).with_target(false);
+    let filter = EnvFilter::builder()
+        .with_default_directive(tracing::Level::INFO.into())
+        .from_env_lossy();
+    let logs = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(io::stderr)
+        .with_target(false);
     match format {
         LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).init(),
         _ => logs.with_ansi(io::stderr().is_terminal()).init(),
@@ -91,7 +108,10 @@ fn start_logging(format: LogFormat) {
 #[cfg(unix)]
 fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let (mut terminate, mut interrupt) = (
+        signal(SignalKind::terminate())?,
+        signal(SignalKind::interrupt())?,
+    );
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}

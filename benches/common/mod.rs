@@ -9,17 +9,36 @@ use std::time::{Duration, Instant};
 
 /// Runs another solver, built elsewhere. It reads one input from each line, and prints a line of
 /// `N` numbers for each.
-pub fn run_peer<const N: usize>(program: &Path, arguments: &[String], inputs: &[String]) -> io::Result<Vec<[f64; N]>> {
-    let mut peer = Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+pub fn run_peer<const N: usize>(
+    program: &Path,
+    arguments: &[String],
+    inputs: &[String],
+) -> io::Result<Vec<[f64; N]>> {
+    let mut peer = Command::new(program)
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
     let (mut pipe, lines) = (peer.stdin.take().expect("it is piped"), inputs.join("\n"));
     std::thread::spawn(move || writeln!(pipe, "{lines}"));
     let output = peer.wait_with_output()?;
     let numbers = |line: &str| {
-        line.split_whitespace().map(|word| word.parse().ok()).collect::<Option<Vec<f64>>>()?.try_into().ok()
+        line.split_whitespace()
+            .map(|word| word.parse().ok())
+            .collect::<Option<Vec<f64>>>()?
+            .try_into()
+            .ok()
     };
-    let rows: Option<Vec<_>> = String::from_utf8_lossy(&output.stdout).lines().map(numbers).collect();
+    let rows: Option<Vec<_>> = String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .map(numbers)
+        .collect();
     rows.filter(|rows| rows.len() == inputs.len())
-        .ok_or_else(|| io::Error::other(format!("the peer must print a line of {N} numbers for each input")))
+        .ok_or_else(|| {
+            io::Error::other(format!(
+                "the peer must print a line of {N} numbers for each input"
+            ))
+        })
 }
 
 /// The result of `work`, and its median milliseconds over up to 9 runs or a twentieth of a second.
@@ -39,7 +58,10 @@ pub fn timed<T>(work: impl Fn() -> T) -> (T, f64) {
 pub fn percentile(values: &[f64], percent: usize) -> f64 {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
-    sorted.get((sorted.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(f64::NAN)
+    sorted
+        .get((sorted.len() * percent).div_ceil(100).saturating_sub(1))
+        .copied()
+        .unwrap_or(f64::NAN)
 }
 
 /// The files in `path` and below it, in order; or `path` itself, if it is a file.
@@ -58,6 +80,12 @@ pub fn files_in(path: &Path) -> io::Result<Vec<std::path::PathBuf>> {
 /// A field of a process's memory, such as `VmHWM` for its peak. `process` is its number, or `self`.
 pub fn megabytes(process: &str, field: &str) -> f64 {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1)?.parse().ok());
+    let kibibytes = status.lines().find_map(|line| {
+        line.strip_prefix(field)?
+            .split_whitespace()
+            .nth(1)?
+            .parse()
+            .ok()
+    });
     kibibytes.unwrap_or(f64::NAN) * 1024.0 / 1e6
 }

@@ -76,18 +76,30 @@ impl Tally {
     }
 
     fn counts(&self) -> BTreeMap<u16, usize> {
-        self.millis.iter().map(|(&status, millis)| (status, millis.len())).collect()
+        self.millis
+            .iter()
+            .map(|(&status, millis)| (status, millis.len()))
+            .collect()
     }
 }
 
 /// Each client goes through `requests` from a place of its own, starting one at most every `pace`.
-fn drive(service: &Service, requests: &[Request], clients: usize, pace: Duration, time: Duration) -> Tally {
+fn drive(
+    service: &Service,
+    requests: &[Request],
+    clients: usize,
+    pace: Duration,
+    time: Duration,
+) -> Tally {
     let (began, mut millis) = (Instant::now(), BTreeMap::<u16, Vec<f64>>::new());
     let client = |index: usize| {
         let (mut client, mut replies) = (service.client(), Vec::new());
         thread::sleep(pace.mul_f64(index as f64 / clients as f64));
-        for request in
-            requests.iter().cycle().skip(index * requests.len() / clients).take_while(|_| began.elapsed() < time)
+        for request in requests
+            .iter()
+            .cycle()
+            .skip(index * requests.len() / clients)
+            .take_while(|_| began.elapsed() < time)
         {
             let (due, reply) = (Instant::now() + pace, client.call(request));
             replies.push((reply.status, reply.millis));
@@ -104,7 +116,10 @@ fn drive(service: &Service, requests: &[Request], clients: usize, pace: Duration
                 .for_each(|(status, one)| millis.entry(status).or_default().push(one));
         }
     });
-    Tally { millis, seconds: began.elapsed().as_secs_f64() }
+    Tally {
+        millis,
+        seconds: began.elapsed().as_secs_f64(),
+    }
 }
 
 fn cores() -> usize {
@@ -112,18 +127,36 @@ fn cores() -> usize {
 }
 
 fn busy(service: &Service, time: Duration) {
-    let probes = [("/pad/solve", requests::default_pad_solves()), ("/healthz", vec![Request::new("GET /healthz", "")])];
-    let measure =
-        || probes.each_ref().map(|(_, requests)| drive(service, requests, 1, Duration::from_millis(20), time));
+    let probes = [
+        ("/pad/solve", requests::default_pad_solves()),
+        ("/healthz", vec![Request::new("GET /healthz", "")]),
+    ];
+    let measure = || {
+        probes
+            .each_ref()
+            .map(|(_, requests)| drive(service, requests, 1, Duration::from_millis(20), time))
+    };
     let idle = measure();
     (0..4).for_each(|_| assert_eq!(service.client().call(&requests::huge_job()).status, 202));
     let long = [requests::largest(2000).swap_remove(0).1];
     let busy = thread::scope(|scope| {
-        scope.spawn(|| drive(service, &long, 2 * cores(), Duration::from_millis(100), 2 * time));
+        scope.spawn(|| {
+            drive(
+                service,
+                &long,
+                2 * cores(),
+                Duration::from_millis(100),
+                2 * time,
+            )
+        });
         measure()
     });
     for (((name, _), idle), busy) in probes.iter().zip(idle).zip(busy) {
-        let (idle, median, worst) = (idle.percentile(200, 50), busy.percentile(200, 50), busy.percentile(200, 100));
+        let (idle, median, worst) = (
+            idle.percentile(200, 50),
+            busy.percentile(200, 50),
+            busy.percentile(200, 100),
+        );
         println!(
             "{name}: median {idle:.2} ms idle, {median:.2} ms busy ({:.1} times), worst {worst:.1}; {:?}",
             median / idle,
@@ -137,7 +170,13 @@ fn overload(service: &Service, time: Duration) {
     let peak = drive(service, &solves, 4 * cores(), Duration::ZERO, time).rate(200);
     // Those that are let in wait for their answer, so the others must make up the rate.
     let clients = 400 * cores();
-    let flood = drive(service, &solves, clients, Duration::from_secs_f64(clients as f64 / (12.0 * peak)), 3 * time);
+    let flood = drive(
+        service,
+        &solves,
+        clients,
+        Duration::from_secs_f64(clients as f64 / (12.0 * peak)),
+        3 * time,
+    );
     let offered = flood.counts().values().sum::<usize>() as f64 / flood.seconds;
     println!(
         "peak {peak:.0} a second; at {:.1} times that, {:.0}% of it; {:?}; a 503 takes {:.1} ms at the median and {:.1} at 99%; a 200 {:.0} at 99%; peak {:.0} MB",
@@ -149,9 +188,18 @@ fn overload(service: &Service, time: Duration) {
         flood.percentile(200, 99),
         service.megabytes("VmHWM")
     );
-    let wide =
-        drive(service, &[requests::largest(4000).swap_remove(0).1], 20 * cores(), Duration::from_millis(200), 2 * time);
-    println!("the widest searches: {:?}; peak {:.0} MB", wide.counts(), service.megabytes("VmHWM"));
+    let wide = drive(
+        service,
+        &[requests::largest(4000).swap_remove(0).1],
+        20 * cores(),
+        Duration::from_millis(200),
+        2 * time,
+    );
+    println!(
+        "the widest searches: {:?}; peak {:.0} MB",
+        wide.counts(),
+        service.megabytes("VmHWM")
+    );
 }
 
 fn largest(service: &Service) {
@@ -159,18 +207,33 @@ fn largest(service: &Service) {
         let mut late: Vec<(f64, &str)> = Vec::new();
         for (name, request) in requests::largest(limit) {
             let reply = service.client().call(&request);
-            assert!(reply.status < 300, "{name}: {}", String::from_utf8_lossy(&reply.body));
+            assert!(
+                reply.status < 300,
+                "{name}: {}",
+                String::from_utf8_lossy(&reply.body)
+            );
             late.push((reply.millis - limit as f64, name));
         }
         late.sort_by(|a, b| b.0.total_cmp(&a.0));
-        println!("a limit of {limit} ms is overrun most, in ms, by {:.0?}", &late[..3]);
+        println!(
+            "a limit of {limit} ms is overrun most, in ms, by {:.0?}",
+            &late[..3]
+        );
     }
 }
 
 fn overhead(service: &Service, time: Duration) {
-    let rate = |requests: &[Request], clients| drive(service, requests, clients, Duration::ZERO, time).rate(200);
-    let (health, lazor) = (rate(&[Request::new("GET /healthz", "")], 32), rate(&[requests::small_lazor_solve()], 32));
-    println!("/healthz {health:.0} a second, /lazor/solve {lazor:.0}: {:.0}%", 100.0 * lazor / health);
+    let rate = |requests: &[Request], clients| {
+        drive(service, requests, clients, Duration::ZERO, time).rate(200)
+    };
+    let (health, lazor) = (
+        rate(&[Request::new("GET /healthz", "")], 32),
+        rate(&[requests::small_lazor_solve()], 32),
+    );
+    println!(
+        "/healthz {health:.0} a second, /lazor/solve {lazor:.0}: {:.0}%",
+        100.0 * lazor / health
+    );
     // Alternating rounds, so that a machine whose speed drifts slows both sides alike.
     const ROUNDS: u32 = 4;
     let (mut bare, mut served) = (0.0, 0.0);
@@ -178,14 +241,21 @@ fn overhead(service: &Service, time: Duration) {
         bare += bare_solver_rate(time) / f64::from(ROUNDS);
         served += rate(&requests::default_pad_solves(), 2 * cores()) / f64::from(ROUNDS);
     }
-    println!("the bare solver {bare:.0} boards a second, /pad/solve {served:.0}: {:.0}%", 100.0 * served / bare);
+    println!(
+        "the bare solver {bare:.0} boards a second, /pad/solve {served:.0}: {:.0}%",
+        100.0 * served / bare
+    );
 }
 
 /// Default solves a second on every core, with no service in between.
 fn bare_solver_rate(time: Duration) -> f64 {
     let (boards, began) = (requests::pad_boards(), Instant::now());
-    let solve =
-        |board: &&String| SolveRequest::new(board).validate().expect("the board is valid").solve(&Budget::unlimited());
+    let solve = |board: &&String| {
+        SolveRequest::new(board)
+            .validate()
+            .expect("the board is valid")
+            .solve(&Budget::unlimited())
+    };
     let solved = || {
         boards
             .iter()
@@ -207,7 +277,13 @@ fn soak(service: &Service, minutes: u32) {
     let mut requests = requests::mixed();
     fastrand::Rng::with_seed(1).shuffle(&mut requests);
     for minute in 1..=minutes {
-        let tally = drive(service, &requests, 8, Duration::from_millis(100), Duration::from_secs(60));
+        let tally = drive(
+            service,
+            &requests,
+            8,
+            Duration::from_millis(100),
+            Duration::from_secs(60),
+        );
         println!(
             "minute {minute}: {:?}; {:.0} MB, peak {:.0}",
             tally.counts(),

@@ -7,16 +7,30 @@ use crate::service::Request;
 pub fn pad_boards() -> Vec<String> {
     let mut random = fastrand::Rng::with_seed(2026);
     (0..100)
-        .map(|_| (0..30).filter_map(|_| random.choice("RBGLDH".as_bytes()).map(|&orb| char::from(orb))).collect())
+        .map(|_| {
+            (0..30)
+                .filter_map(|_| {
+                    random
+                        .choice("RBGLDH".as_bytes())
+                        .map(|&orb| char::from(orb))
+                })
+                .collect()
+        })
         .collect()
 }
 
 pub fn default_pad_solves() -> Vec<Request> {
-    pad_boards().iter().map(|board| Request::new("POST /pad/solve", json!({"board": board}))).collect()
+    pad_boards()
+        .iter()
+        .map(|board| Request::new("POST /pad/solve", json!({"board": board})))
+        .collect()
 }
 
 pub fn small_lazor_solve() -> Request {
-    Request::new("POST /lazor/solve", "GRID START\no o o\no o o\no o x\nGRID STOP\nA 2\nC 1\nL 0 1 1 1\nP 6 1\nP 1 0\n")
+    Request::new(
+        "POST /lazor/solve",
+        "GRID START\no o o\no o o\no o x\nGRID STOP\nA 2\nC 1\nL 0 1 1 1\nP 6 1\nP 1 0\n",
+    )
 }
 
 pub fn huge_job() -> Request {
@@ -30,21 +44,35 @@ pub fn huge_job() -> Request {
 pub fn largest(time_limit_ms: u64) -> Vec<(&'static str, Request)> {
     let mut board = vec![vec![0; 8]; 8];
     board[3][3] = 2;
-    let sides = (0..=32).flat_map(|x| (0..=32).map(move |y| (x, y))).filter(|(x, y)| (x + y) % 2 == 1);
-    let lasers: Vec<Value> =
-        sides.clone().step_by(23).map(|(x, y)| json!({"x": x, "y": y, "dx": 1, "dy": -1})).collect();
-    let targets: Vec<Value> = sides.step_by(5).map(|(x, y)| json!({"x": x, "y": y})).collect();
+    let sides = (0..=32)
+        .flat_map(|x| (0..=32).map(move |y| (x, y)))
+        .filter(|(x, y)| (x + y) % 2 == 1);
+    let lasers: Vec<Value> = sides
+        .clone()
+        .step_by(23)
+        .map(|(x, y)| json!({"x": x, "y": y, "dx": 1, "dy": -1}))
+        .collect();
+    let targets: Vec<Value> = sides
+        .step_by(5)
+        .map(|(x, y)| json!({"x": x, "y": y}))
+        .collect();
     let lazor = json!({"grid": vec!["o".repeat(16); 16], "blocks": {"reflect": 30, "refract": 30}, "lasers": lasers, "targets": targets});
     // Long lists of values, of which only the last ones match.
     let card = |index: usize| json!({"color": Vec::from_iter((0..280).map(|value| 1000 * (value + 1) + index).chain([index % 3])), "number": index % 4});
     let cards = json!({"rule": "color,number", "free_cards": Vec::from_iter((0..64).map(card)), "level_layout": vec![vec![Value::Null; 8]; 8]});
     let marbles = "eQswfaaefwsmvq1aaeeffwwssQmvq2aefwaefwmvq3aaeeffwwmvq4aefwaefwq5mv6aaeeffwwssaefwaefwmvaaee";
-    let profiles = ["square", "plus", "row", "l", "t", "two_way", "orb", "colour"].map(|kind| json!({"kind": kind}));
+    let profiles = [
+        "square", "plus", "row", "l", "t", "two_way", "orb", "colour",
+    ]
+    .map(|kind| json!({"kind": kind}));
     let pad = json!({"board": "RBGLDHRRBGGLDDHRBBGLLDHHRGBLRDHBGRLDRBHGLR", "max_steps": 200, "diagonal": true, "alternatives": 20, "skyfall": true});
     let with = |request: &Value, more: Value| {
         let mut request = request.clone();
         request["time_limit_ms"] = json!(time_limit_ms);
-        more.as_object().into_iter().flatten().for_each(|(name, value)| request[name] = value.clone());
+        more.as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(name, value)| request[name] = value.clone());
         request
     };
     let all = json!({"count_limit": (1u64 << 53) - 1});
@@ -91,7 +119,10 @@ pub fn mixed() -> Vec<Request> {
             "POST /cards/solve",
             json!({"rule": "color,number", "free_cards": ["B3", "R3"], "level_layout": ["R1", null, null, "B7"]}),
         ),
-        Request::new("POST /sigmar/solve", json!({"board": format!("vm{}", ".".repeat(89))})),
+        Request::new(
+            "POST /sigmar/solve",
+            json!({"board": format!("vm{}", ".".repeat(89))}),
+        ),
         Request::new("POST /pad/solve", "{\"board\": \"short\"}"),
         Request::new("GET /jobs", ""),
         Request::new("GET /metrics", ""),
@@ -101,10 +132,24 @@ pub fn mixed() -> Vec<Request> {
             "POST /cards/generate?wait=10",
             json!({"rule": "color,number", "level_size": [5, 5], "count": 20}),
         ),
-        Request::new("POST /lazor/generate?wait=10&format=svg", json!({"count": 10})),
+        Request::new(
+            "POST /lazor/generate?wait=10&format=svg",
+            json!({"count": 10}),
+        ),
         Request::new("POST /sigmar/generate?wait=10&format=text", "{}"),
-        Request::new("POST /2048/play?wait=10", json!({"depth": 1, "record": true})),
+        Request::new(
+            "POST /2048/play?wait=10",
+            json!({"depth": 1, "record": true}),
+        ),
     ];
     let long = largest(300).into_iter().map(|(_, request)| request);
-    quick.iter().cycle().take(280).cloned().chain(default_pad_solves()).chain(jobs).chain(long).collect()
+    quick
+        .iter()
+        .cycle()
+        .take(280)
+        .cloned()
+        .chain(default_pad_solves())
+        .chain(jobs)
+        .chain(long)
+        .collect()
 }

@@ -19,15 +19,33 @@ impl Service {
         let folder = tempfile::tempdir().expect("a scratch folder");
         let log = std::fs::File::create(folder.path().join("log")).expect("a log file");
         let mut command = Command::new(env!("CARGO_BIN_EXE_puzzled"));
-        command.current_dir(&folder).arg("--listen=127.0.0.1:0").args(flags).stdout(Stdio::piped()).stderr(log);
-        let (mut process, mut greeting) = (command.spawn().expect("the service starts"), String::new());
-        BufReader::new(process.stdout.take().expect("it is piped")).read_line(&mut greeting).expect("it greets");
-        let address = greeting.split(' ').find_map(|word| word.strip_prefix("http://")).expect("it says where");
-        Self { process, address: address.to_owned(), _folder: folder }
+        command
+            .current_dir(&folder)
+            .arg("--listen=127.0.0.1:0")
+            .args(flags)
+            .stdout(Stdio::piped())
+            .stderr(log);
+        let (mut process, mut greeting) =
+            (command.spawn().expect("the service starts"), String::new());
+        BufReader::new(process.stdout.take().expect("it is piped"))
+            .read_line(&mut greeting)
+            .expect("it greets");
+        let address = greeting
+            .split(' ')
+            .find_map(|word| word.strip_prefix("http://"))
+            .expect("it says where");
+        Self {
+            process,
+            address: address.to_owned(),
+            _folder: folder,
+        }
     }
 
     pub fn client(&self) -> Client<'_> {
-        Client { address: &self.address, link: None }
+        Client {
+            address: &self.address,
+            link: None,
+        }
     }
 
     /// `VmRSS` is the memory now, and `VmHWM` the peak.
@@ -50,7 +68,10 @@ impl Request {
     /// `line` is such as `POST /pad/solve`.
     pub fn new(line: &str, body: impl ToString) -> Self {
         let body = body.to_string();
-        Self(format!("{line} HTTP/1.1\r\nHost: bench\r\nContent-Length: {}\r\n\r\n{body}", body.len()))
+        Self(format!(
+            "{line} HTTP/1.1\r\nHost: bench\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        ))
     }
 }
 
@@ -71,15 +92,24 @@ impl Client<'_> {
     pub fn call(&mut self, request: &Request) -> Reply {
         let began = Instant::now();
         let (status, body) = self.exchange(request).unwrap_or_default();
-        Reply { status, body, millis: began.elapsed().as_secs_f64() * 1000.0 }
+        Reply {
+            status,
+            body,
+            millis: began.elapsed().as_secs_f64() * 1000.0,
+        }
     }
 
     fn exchange(&mut self, request: &Request) -> Option<(u16, Vec<u8>)> {
-        let mut link = self.link.take().or_else(|| TcpStream::connect(self.address).ok().map(BufReader::new))?;
+        let mut link = self
+            .link
+            .take()
+            .or_else(|| TcpStream::connect(self.address).ok().map(BufReader::new))?;
         link.get_mut().write_all(request.0.as_bytes()).ok()?;
         let mut head = String::with_capacity(256);
         while link.read_line(&mut head).ok()? > 2 {}
-        let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+        let length = head
+            .lines()
+            .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
         let mut body = vec![0; length.unwrap_or(0)];
         link.read_exact(&mut body).ok()?;
         let status = head.get(9..12)?.parse().ok()?;

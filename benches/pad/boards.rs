@@ -13,7 +13,12 @@ pub fn random(seed: u64, count: usize, cells: usize, given: &str, letters: &str)
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let board = |_| {
         let mut orbs = given.as_bytes().to_vec();
-        orbs.resize_with(cells, || *letters.as_bytes().choose(&mut random).expect("there are letters"));
+        orbs.resize_with(cells, || {
+            *letters
+                .as_bytes()
+                .choose(&mut random)
+                .expect("there are letters")
+        });
         orbs.shuffle(&mut random);
         String::from_utf8(orbs).expect("letters are ASCII")
     };
@@ -26,7 +31,10 @@ pub fn solve(board: &str, options: &Value, budget: &Budget) -> (Answer, f64) {
     request["board"] = board.into();
     let request: SolveRequest = serde_json::from_value(request).expect("the options are valid");
     let started = ProcessTime::now();
-    let answer = request.validate().expect("the request is valid").solve(budget);
+    let answer = request
+        .validate()
+        .expect("the request is valid")
+        .solve(budget);
     (answer, started.elapsed().as_secs_f64() * 1000.0)
 }
 

@@ -69,7 +69,11 @@ fn main() -> std::io::Result<()> {
     if wanted(Section::Profiles) {
         profiles::report(&options);
     }
-    if let Some(records) = options.records.as_ref().filter(|_| wanted(Section::Records)) {
+    if let Some(records) = options
+        .records
+        .as_ref()
+        .filter(|_| wanted(Section::Records))
+    {
         quality::records(records)?;
     }
     Ok(())

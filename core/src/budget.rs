@@ -54,23 +54,47 @@ pub struct Trial {
 
 impl Demand {
     pub const fn quick(memory: usize) -> Self {
-        Self { memory, is_long: false, uses_threads: false, trial: None }
+        Self {
+            memory,
+            is_long: false,
+            uses_threads: false,
+            trial: None,
+        }
     }
 
     pub const fn long(memory: usize) -> Self {
-        Self { is_long: true, ..Self::quick(memory) }
+        Self {
+            is_long: true,
+            ..Self::quick(memory)
+        }
     }
 
     pub const fn on_threads(self) -> Self {
-        Self { uses_threads: true, ..self }
+        Self {
+            uses_threads: true,
+            ..self
+        }
     }
 
     pub const fn after_trial(self, nodes: usize, memory: usize) -> Self {
-        Self { trial: Some(Trial { nodes, memory, at_a_glance: false }), ..self }
+        Self {
+            trial: Some(Trial {
+                nodes,
+                memory,
+                at_a_glance: false,
+            }),
+            ..self
+        }
     }
 
     pub(crate) fn at_a_glance(self, at_a_glance: bool) -> Self {
-        Self { trial: self.trial.map(|trial| Trial { at_a_glance, ..trial }), ..self }
+        Self {
+            trial: self.trial.map(|trial| Trial {
+                at_a_glance,
+                ..trial
+            }),
+            ..self
+        }
     }
 }
 
@@ -82,7 +106,10 @@ pub(crate) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, unreported: 0 }
+        Self {
+            budget,
+            unreported: 0,
+        }
     }
 
     #[inline(always)]
@@ -135,7 +162,11 @@ impl Budget {
 
     /// One thread, until `limit` after `started`.
     pub fn new(started: Instant, limit: Duration) -> Self {
-        Self { started, deadline: started.checked_add(limit), ..Self::unlimited() }
+        Self {
+            started,
+            deadline: started.checked_add(limit),
+            ..Self::unlimited()
+        }
     }
 
     /// One thread, for `limit` from now.
@@ -147,18 +178,30 @@ impl Budget {
     /// asked again for each batch of work, so a share can shrink and grow while the search runs.
     #[must_use]
     pub fn with_threads(self, threads: impl Fn() -> usize + Send + Sync + 'static) -> Self {
-        Self { threads: Arc::new(threads), ..self }
+        Self {
+            threads: Arc::new(threads),
+            ..self
+        }
     }
 
     /// This budget with at least `grace` left, for work without which there is no answer at all.
     pub(crate) fn with_grace(&self, grace: Duration) -> Self {
-        Self { deadline: self.deadline.map(|deadline| deadline.max(Instant::now() + grace)), ..self.clone() }
+        Self {
+            deadline: self
+                .deadline
+                .map(|deadline| deadline.max(Instant::now() + grace)),
+            ..self.clone()
+        }
     }
 
     /// A separate budget with the same deadline, which is also spent after `nodes` positions.
     #[doc(hidden)]
     pub fn for_trial(&self, nodes: usize) -> Self {
-        Self { most_nodes: nodes as u64, shared: Arc::default(), ..self.clone() }
+        Self {
+            most_nodes: nodes as u64,
+            shared: Arc::default(),
+            ..self.clone()
+        }
     }
 
     #[doc(hidden)]
@@ -216,7 +259,9 @@ impl Budget {
         scratch: &mut Vec<Scratch>,
         work: impl Fn(&mut Scratch, Task) + Sync,
     ) -> Result<(), Spent> {
-        let threads = (self.threads)().min(tasks.len() / MIN_TASKS_PER_THREAD).max(1);
+        let threads = (self.threads)()
+            .min(tasks.len() / MIN_TASKS_PER_THREAD)
+            .max(1);
         if scratch.len() < threads {
             scratch.resize_with(threads, Scratch::default);
         }
@@ -230,7 +275,9 @@ impl Budget {
                 work(scratch, task);
             }
         };
-        let (own, others) = scratch[..threads].split_first_mut().expect("there is at least one thread");
+        let (own, others) = scratch[..threads]
+            .split_first_mut()
+            .expect("there is at least one thread");
         if others.is_empty() {
             drain(own);
         } else {
@@ -241,7 +288,11 @@ impl Budget {
                 drain(own);
             });
         }
-        if skipped.into_inner() { Err(Spent) } else { Ok(()) }
+        if skipped.into_inner() {
+            Err(Spent)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -270,14 +321,21 @@ mod tests {
     fn grace_lets_work_finish_after_the_deadline() {
         let budget = Budget::new(Instant::now(), Duration::ZERO);
         assert!(budget.is_spent());
-        assert!(budget.with_grace(Duration::from_secs(3600)).share_out(0..9, &mut vec![()], |(), _| {}).is_ok());
+        assert!(
+            budget
+                .with_grace(Duration::from_secs(3600))
+                .share_out(0..9, &mut vec![()], |(), _| {})
+                .is_ok()
+        );
     }
 
     #[test]
     fn shared_work_is_done_exactly_once() {
         let mut sums: Vec<u64> = Vec::new();
         let budget = Budget::unlimited().with_threads(|| 3);
-        budget.share_out(0..1000u32, &mut sums, |sum, task| *sum += u64::from(task)).unwrap();
+        budget
+            .share_out(0..1000u32, &mut sums, |sum, task| *sum += u64::from(task))
+            .unwrap();
         assert_eq!((sums.len(), sums.iter().sum()), (3, 499_500));
     }
 

@@ -38,19 +38,30 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn dot<const N: usize>(self, a: &[i16; N], b: &[i16; N]) -> i32 {
-        a.iter().zip(b).fold(0, |sum, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
+        a.iter().zip(b).fold(0, |sum, (&a, &b)| {
+            sum.wrapping_add(i32::from(a) * i32::from(b))
+        })
     }
 
     #[inline(always)]
     fn shuffle(self, table: [u8; 32], picks: [u8; 32]) -> [u8; 32] {
-        std::array::from_fn(|at| if picks[at] == NOTHING { 0 } else { table[at & 16 | usize::from(picks[at] & 15)] })
+        std::array::from_fn(|at| {
+            if picks[at] == NOTHING {
+                0
+            } else {
+                table[at & 16 | usize::from(picks[at] & 15)]
+            }
+        })
     }
 
     #[inline(always)]
     fn read_numbers(self, digits: [[u8; 32]; 2], base: u8, offset: u32) -> [u32; 8] {
         std::array::from_fn(|lane| {
             let digits = digits.iter().flat_map(|half| &half[4 * lane..][..4]);
-            offset + digits.rfold(0, |number, &digit| number * u32::from(base) + u32::from(digit))
+            offset
+                + digits.rfold(0, |number, &digit| {
+                    number * u32::from(base) + u32::from(digit)
+                })
         })
     }
 }
@@ -67,31 +78,50 @@ impl Simd for pulp::x86::V3 {
         const { assert!(N.is_multiple_of(16)) };
         let mut sums = self.splat_i32x8(0);
         for (&a, &b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
-            let products = self.multiply_wrapping_add_adjacent_i16x16(bytemuck::cast(a), bytemuck::cast(b));
+            let products =
+                self.multiply_wrapping_add_adjacent_i16x16(bytemuck::cast(a), bytemuck::cast(b));
             sums = self.wrapping_add_i32x8(sums, products);
         }
-        bytemuck::cast::<_, [i32; 8]>(sums).into_iter().fold(0, i32::wrapping_add)
+        bytemuck::cast::<_, [i32; 8]>(sums)
+            .into_iter()
+            .fold(0, i32::wrapping_add)
     }
 
     #[inline(always)]
     fn shuffle(self, table: [u8; 32], picks: [u8; 32]) -> [u8; 32] {
-        bytemuck::cast(self.avx2._mm256_shuffle_epi8(bytemuck::cast(table), bytemuck::cast(picks)))
+        bytemuck::cast(
+            self.avx2
+                ._mm256_shuffle_epi8(bytemuck::cast(table), bytemuck::cast(picks)),
+        )
     }
 
     #[inline(always)]
     fn read_numbers(self, [low, high]: [[u8; 32]; 2], base: u8, offset: u32) -> [u32; 8] {
         let (avx2, square) = (self.avx2, i16::from(base).pow(2));
-        let (by_digit, by_pair) = (bytemuck::cast([[1, base]; 16]), bytemuck::cast([[1, square]; 8]));
-        let low = avx2._mm256_madd_epi16(avx2._mm256_maddubs_epi16(bytemuck::cast(low), by_digit), by_pair);
-        let high = avx2._mm256_madd_epi16(avx2._mm256_maddubs_epi16(bytemuck::cast(high), by_digit), by_pair);
+        let (by_digit, by_pair) = (
+            bytemuck::cast([[1, base]; 16]),
+            bytemuck::cast([[1, square]; 8]),
+        );
+        let low = avx2._mm256_madd_epi16(
+            avx2._mm256_maddubs_epi16(bytemuck::cast(low), by_digit),
+            by_pair,
+        );
+        let high = avx2._mm256_madd_epi16(
+            avx2._mm256_maddubs_epi16(bytemuck::cast(high), by_digit),
+            by_pair,
+        );
         let high = avx2._mm256_mullo_epi32(high, bytemuck::cast([i32::from(square).pow(2); 8]));
-        bytemuck::cast(avx2._mm256_add_epi32(avx2._mm256_add_epi32(low, high), bytemuck::cast([offset; 8])))
+        bytemuck::cast(avx2._mm256_add_epi32(
+            avx2._mm256_add_epi32(low, high),
+            bytemuck::cast([offset; 8]),
+        ))
     }
 
     #[cfg(feature = "tuning")]
     #[inline(always)]
     fn prefetch<T>(self, value: &T) {
-        self.sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(value).cast());
+        self.sse
+            ._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(value).cast());
     }
 }
 

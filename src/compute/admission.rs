@@ -24,7 +24,10 @@ pub struct Permit {
 }
 
 /// Text that holds a permit for as long as it lives.
-pub struct Admitted(String, #[expect(dead_code, reason = "it is only held")] Permit);
+pub struct Admitted(
+    String,
+    #[expect(dead_code, reason = "it is only held")] Permit,
+);
 
 impl Permit {
     pub fn attach_to(self, text: String) -> Admitted {
@@ -67,15 +70,33 @@ impl Lane {
     pub async fn admit(&self, bytes: usize, patience: Duration) -> Result<Permit, Failure> {
         let needed = u32::try_from(bytes.div_ceil(1 << 20)).unwrap_or(u32::MAX);
         if needed > self.total_megabytes {
-            return Err(Failure::TooLarge { needed_mb: needed, allowed_mb: self.total_megabytes });
+            return Err(Failure::TooLarge {
+                needed_mb: needed,
+                allowed_mb: self.total_megabytes,
+            });
         }
-        let place = self.places.clone().try_acquire_owned().map_err(|_| Failure::Overloaded)?;
+        let place = self
+            .places
+            .clone()
+            .try_acquire_owned()
+            .map_err(|_| Failure::Overloaded)?;
         let turn = async {
-            let memory = self.megabytes.clone().acquire_many_owned(needed).await.ok()?;
+            let memory = self
+                .megabytes
+                .clone()
+                .acquire_many_owned(needed)
+                .await
+                .ok()?;
             let slot = self.slots.clone().acquire_owned().await.ok()?;
-            Some(Permit { _held: [slot, memory, place] })
+            Some(Permit {
+                _held: [slot, memory, place],
+            })
         };
-        tokio::time::timeout(patience, turn).await.ok().flatten().ok_or(Failure::Overloaded)
+        tokio::time::timeout(patience, turn)
+            .await
+            .ok()
+            .flatten()
+            .ok_or(Failure::Overloaded)
     }
 }
 
@@ -90,12 +111,21 @@ mod tests {
     async fn memory_bounds_admission_while_slots_are_free() {
         let lane = Lane::new(4, 4, 100);
         let first = lane.admit(60 * MB, Duration::ZERO).await.unwrap();
-        assert!(matches!(lane.admit(60 * MB, Duration::ZERO).await, Err(Failure::Overloaded)));
+        assert!(matches!(
+            lane.admit(60 * MB, Duration::ZERO).await,
+            Err(Failure::Overloaded)
+        ));
         assert!(lane.admit(40 * MB, Duration::ZERO).await.is_ok());
         drop(first);
         assert!(lane.admit(60 * MB, Duration::ZERO).await.is_ok());
         let too_large = lane.admit(101 * MB, FOREVER).await;
-        assert!(matches!(too_large, Err(Failure::TooLarge { needed_mb: 101, allowed_mb: 100 })));
+        assert!(matches!(
+            too_large,
+            Err(Failure::TooLarge {
+                needed_mb: 101,
+                allowed_mb: 100
+            })
+        ));
     }
 
     #[tokio::test]

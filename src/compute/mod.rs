@@ -58,22 +58,36 @@ impl Compute {
         let quick = Lane::new(2 * threads, 64 * threads, memory_mb / 4);
         let long = Lane::new(threads.max(2), 4 * threads, memory_mb - memory_mb / 4);
         let results = Lane::new(256, 1024, RESULT_COPIES * result_mb + 16);
-        Self { threads, quick, long: Arc::new(long), results, uploads: Lane::new(256, 256, memory_mb / 4) }
+        Self {
+            threads,
+            quick,
+            long: Arc::new(long),
+            results,
+            uploads: Lane::new(256, 256, memory_mb / 4),
+        }
     }
 
     /// Each lane's name, and the searches that run and wait in it.
     pub fn occupancy(&self) -> [(&'static str, usize, usize); 2] {
-        [("quick", &self.quick), ("long", &*self.long)].map(|(name, lane)| (name, lane.running(), lane.waiting()))
+        [("quick", &self.quick), ("long", &*self.long)]
+            .map(|(name, lane)| (name, lane.running(), lane.waiting()))
     }
 
     /// Waits for room to write a job's result of `bytes`. One that was made under a higher limit goes alone.
     pub async fn admit_result(&self, bytes: usize) -> Result<Permit, Failure> {
-        self.results.admit((RESULT_COPIES as usize * bytes).min(self.results.capacity()), LONGEST_WAIT).await
+        self.results
+            .admit(
+                (RESULT_COPIES as usize * bytes).min(self.results.capacity()),
+                LONGEST_WAIT,
+            )
+            .await
     }
 
     /// Waits for room to receive a file of `bytes`.
     pub async fn admit_upload(&self, bytes: usize) -> Result<Permit, Failure> {
-        self.uploads.admit(UPLOAD_COPIES * bytes, LONGEST_WAIT).await
+        self.uploads
+            .admit(UPLOAD_COPIES * bytes, LONGEST_WAIT)
+            .await
     }
 
     /// Runs `work` once there is room for `demand`. Dropping the future cancels the budget.
@@ -84,7 +98,13 @@ impl Compute {
         budget: Budget,
         work: impl Fn(&Budget) -> T + Send + Sync + 'static,
     ) -> Result<(T, Duration), Failure> {
-        let Some(Trial { nodes, memory, at_a_glance, .. }) = demand.trial else {
+        let Some(Trial {
+            nodes,
+            memory,
+            at_a_glance,
+            ..
+        }) = demand.trial
+        else {
             return self.run_once(demand, budget, work).await;
         };
         if at_a_glance {
@@ -107,7 +127,14 @@ impl Compute {
         let (second, waited_again) = attempt(demand, &budget).await?;
         // The deadline may stop the second attempt before it has caught up with the first.
         let stats = budget.stats();
-        Ok((if stats.timed_out && stats.nodes < trial.stats().nodes { first } else { second }, waited + waited_again))
+        Ok((
+            if stats.timed_out && stats.nodes < trial.stats().nodes {
+                first
+            } else {
+                second
+            },
+            waited + waited_again,
+        ))
     }
 
     async fn run_once<T: Send + 'static>(
@@ -122,9 +149,20 @@ impl Compute {
             (work(budget), waited)
         };
         // At least half of the time that is left goes to the search itself.
-        let half_left = budget.deadline().map(|deadline| deadline.saturating_duration_since(Instant::now()) / 2);
-        let lane = if demand.is_long { &self.long } else { &self.quick };
-        let permit = lane.admit(demand.memory, half_left.unwrap_or(Duration::MAX).min(LONGEST_WAIT)).await?;
+        let half_left = budget
+            .deadline()
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()) / 2);
+        let lane = if demand.is_long {
+            &self.long
+        } else {
+            &self.quick
+        };
+        let permit = lane
+            .admit(
+                demand.memory,
+                half_left.unwrap_or(Duration::MAX).min(LONGEST_WAIT),
+            )
+            .await?;
 
         let threads = if demand.uses_threads { self.threads } else { 1 };
         if threads > 1 {
@@ -142,9 +180,11 @@ impl Compute {
                 .num_threads(threads)
                 .start_handler(|_| Priority::LongSearch.apply())
                 .build();
-            pool.map(|pool| pool.install(|| work(&budget))).map_err(|error| Failure::Crashed(error.to_string()))
+            pool.map(|pool| pool.install(|| work(&budget)))
+                .map_err(|error| Failure::Crashed(error.to_string()))
         });
-        task.await.map_err(|error| Failure::Crashed(error.to_string()))?
+        task.await
+            .map_err(|error| Failure::Crashed(error.to_string()))?
     }
 }
 
@@ -169,10 +209,23 @@ mod tests {
     async fn a_panic_on_any_thread_fails_only_its_own_work() {
         let compute = Compute::new(2, 256, 1);
         for demand in [QUICK, LONG].repeat(5) {
-            let work =
-                |budget: &Budget| budget.share_out(0..100, &mut Vec::<()>::new(), |(), task| assert_ne!(task, 50));
-            assert!(matches!(compute.run(demand, Budget::unlimited(), work).await, Err(Failure::Crashed(_))));
-            assert_eq!(compute.run(demand, Budget::unlimited(), |_| 7).await.unwrap().0, 7);
+            let work = |budget: &Budget| {
+                budget.share_out(0..100, &mut Vec::<()>::new(), |(), task| {
+                    assert_ne!(task, 50)
+                })
+            };
+            assert!(matches!(
+                compute.run(demand, Budget::unlimited(), work).await,
+                Err(Failure::Crashed(_))
+            ));
+            assert_eq!(
+                compute
+                    .run(demand, Budget::unlimited(), |_| 7)
+                    .await
+                    .unwrap()
+                    .0,
+                7
+            );
         }
     }
 
@@ -185,7 +238,13 @@ mod tests {
                 budget.advance(nodes);
                 (budget.is_spent(), budget.stats().nodes, long.running())
             };
-            let result = compute.run(Demand::long(0).after_trial(100, 0), Budget::unlimited(), work).await;
+            let result = compute
+                .run(
+                    Demand::long(0).after_trial(100, 0),
+                    Budget::unlimited(),
+                    work,
+                )
+                .await;
             assert_eq!(result.unwrap().0, (false, nodes as u64, long_searches));
         }
     }
@@ -193,7 +252,8 @@ mod tests {
     #[tokio::test]
     async fn a_hang_up_cancels_the_work_which_keeps_its_slot_until_it_ends() {
         let compute = Compute::new(2, 256, 1);
-        let ((started, has_started), (canceled, was_canceled)) = (oneshot::channel(), oneshot::channel());
+        let ((started, has_started), (canceled, was_canceled)) =
+            (oneshot::channel(), oneshot::channel());
         let (release, released) = std::sync::mpsc::channel();
         let work = move |budget: &Budget| {
             started.send(()).unwrap();
@@ -209,7 +269,14 @@ mod tests {
         }
         was_canceled.await.unwrap();
         assert_eq!(compute.long.running(), 1);
-        assert_eq!(compute.run(QUICK, Budget::unlimited(), |_| 7).await.unwrap().0, 7);
+        assert_eq!(
+            compute
+                .run(QUICK, Budget::unlimited(), |_| 7)
+                .await
+                .unwrap()
+                .0,
+            7
+        );
         release.send(()).unwrap();
     }
 }

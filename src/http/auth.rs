@@ -26,12 +26,17 @@ impl Keys {
     pub fn new(keys: &[String]) -> io::Result<Self> {
         let keys: Vec<String> = keys.iter().map(|key| key.trim().to_owned()).collect();
         // An empty key is most likely an unset variable, and must not leave the service open.
-        if keys.iter().any(|key| key.is_empty() || !key.bytes().all(|byte| byte.is_ascii_graphic())) {
+        if keys
+            .iter()
+            .any(|key| key.is_empty() || !key.bytes().all(|byte| byte.is_ascii_graphic()))
+        {
             return Err(io::Error::other(
                 "--api-key must be one or more ASCII letters, digits or signs, without spaces",
             ));
         }
-        Ok(Self(keys.iter().map(|key| Sha256::digest(key).into()).collect()))
+        Ok(Self(
+            keys.iter().map(|key| Sha256::digest(key).into()).collect(),
+        ))
     }
 
     fn admit(&self, authorization: Option<&str>) -> Result<Owner, &'static str> {
@@ -39,27 +44,49 @@ impl Keys {
             return Ok(Owner::default());
         }
         let bearer = authorization.and_then(|value| value.split_once(' '));
-        let Some((_, given)) = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) else {
+        let Some((_, given)) = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        else {
             return Err("this service needs a key; send the header Authorization: Bearer KEY");
         };
         let given: Digest = Sha256::digest(given.trim()).into();
         let matches = self.0.iter().map(|key| key.ct_eq(&given));
         let is_known = matches.fold(Choice::from(0), |any, this| any | this);
         let owner = || Owner(given.iter().map(|byte| format!("{byte:02x}")).collect());
-        if is_known.into() { Ok(owner()) } else { Err("the key is not one of this service's") }
+        if is_known.into() {
+            Ok(owner())
+        } else {
+            Err("the key is not one of this service's")
+        }
     }
 }
 
 /// Stands before game and job routes: room for the connection, the rate limit, then the key.
-pub async fn admit(State(service): State<Shared>, mut request: Request, next: Next) -> Result<Response, Problem> {
-    let is_excess = request.extensions().get::<Link>().is_some_and(|link| link.is_excess);
-    let client = request.extensions().get::<Arrival>().expect("every request is observed").client;
-    let owner = service.keys.admit(request.headers().get(AUTHORIZATION).and_then(|value| value.to_str().ok()));
+pub async fn admit(
+    State(service): State<Shared>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    let is_excess = request
+        .extensions()
+        .get::<Link>()
+        .is_some_and(|link| link.is_excess);
+    let client = request
+        .extensions()
+        .get::<Arrival>()
+        .expect("every request is observed")
+        .client;
+    let owner = service.keys.admit(
+        request
+            .headers()
+            .get(AUTHORIZATION)
+            .and_then(|value| value.to_str().ok()),
+    );
     let key = owner.as_ref().ok().filter(|_| !service.keys.0.is_empty());
     let verdict = match &service.rate_limit {
-        _ if is_excess => {
-            Err(Problem::new(Code::Overloaded, "the service has too many connections; try again in a second"))
-        }
+        _ if is_excess => Err(Problem::new(
+            Code::Overloaded,
+            "the service has too many connections; try again in a second",
+        )),
         Some(limit) => limit.admit(key, client),
         None => Ok(()),
     };

@@ -16,10 +16,20 @@ pub fn cors(origins: &[String]) -> Option<CorsLayer> {
     let allowed = match origins {
         [] => return None,
         _ if origins.iter().any(|origin| origin == "*") => AllowOrigin::any(),
-        _ => AllowOrigin::list(origins.iter().filter_map(|origin| HeaderValue::try_from(origin).ok())),
+        _ => AllowOrigin::list(
+            origins
+                .iter()
+                .filter_map(|origin| HeaderValue::try_from(origin).ok()),
+        ),
     };
-    let layer = CorsLayer::new().allow_origin(allowed).allow_methods([Method::GET, Method::POST, Method::DELETE]);
-    let layer = layer.allow_headers(AllowHeaders::mirror_request()).expose_headers([LOCATION, RETRY_AFTER, REQUEST_ID]);
+    let layer = CorsLayer::new().allow_origin(allowed).allow_methods([
+        Method::GET,
+        Method::POST,
+        Method::DELETE,
+    ]);
+    let layer = layer
+        .allow_headers(AllowHeaders::mirror_request())
+        .expose_headers([LOCATION, RETRY_AFTER, REQUEST_ID]);
     Some(layer.max_age(Duration::from_secs(3600)))
 }
 

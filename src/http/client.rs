@@ -12,10 +12,14 @@ const IPV6_SUBSCRIBER: u8 = 64;
 /// that is not a trusted proxy is the client, and whatever stands before it is the client's own word.
 pub fn client(proxies: &[IpNet], peer: IpAddr, headers: &HeaderMap) -> IpAddr {
     let lines = headers.get_all("x-forwarded-for").into_iter().rev();
-    let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b',')).map(|hop| {
-        let hop = str::from_utf8(hop).ok()?.trim();
-        hop.parse().ok().or_else(|| hop.parse().ok().map(|with_port: SocketAddr| with_port.ip()))
-    });
+    let mut hops = lines
+        .flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','))
+        .map(|hop| {
+            let hop = str::from_utf8(hop).ok()?.trim();
+            hop.parse()
+                .ok()
+                .or_else(|| hop.parse().ok().map(|with_port: SocketAddr| with_port.ip()))
+        });
     let mut client = peer.to_canonical();
     while proxies.iter().any(|proxy| proxy.contains(&client))
         && let Some(Some(hop)) = hops.next()
@@ -39,8 +43,19 @@ mod tests {
             ("10.0.0.1", "2001:db8::5", "2001:db8::"),
         ];
         for (peer, forwarded, wanted) in cases {
-            let headers = HeaderMap::from_iter([("x-forwarded-for".parse().unwrap(), forwarded.parse().unwrap())]);
-            assert_eq!(client(&["10.0.0.0/8".parse().unwrap()], peer.parse().unwrap(), &headers).to_string(), wanted);
+            let headers = HeaderMap::from_iter([(
+                "x-forwarded-for".parse().unwrap(),
+                forwarded.parse().unwrap(),
+            )]);
+            assert_eq!(
+                client(
+                    &["10.0.0.0/8".parse().unwrap()],
+                    peer.parse().unwrap(),
+                    &headers
+                )
+                .to_string(),
+                wanted
+            );
         }
     }
 }

@@ -70,16 +70,26 @@ impl FromRequest<Shared> for Detector {
 
     async fn from_request(request: Request, service: &Shared) -> Result<Self, Problem> {
         let (mut parts, body) = request.into_parts();
-        let size = body.size_hint().upper().map_or(LARGEST_UPLOAD, |size| size.min(LARGEST_UPLOAD as u64) as usize);
+        let size = body.size_hint().upper().map_or(LARGEST_UPLOAD, |size| {
+            size.min(LARGEST_UPLOAD as u64) as usize
+        });
         let admission = async {
-            let Query::<DetectQuery>(query) = Query::from_request_parts(&mut parts, service).await?;
+            let Query::<DetectQuery>(query) =
+                Query::from_request_parts(&mut parts, service).await?;
             let time_limit = input::time_limit(query.time_limit_ms)?;
             let solver = Solver::from_request_parts(&mut parts, service).await?;
-            Ok((query, time_limit, solver, service.compute.admit_upload(size).await?))
+            Ok((
+                query,
+                time_limit,
+                solver,
+                service.compute.admit_upload(size).await?,
+            ))
         };
         let admission: Result<_, Problem> = admission.await;
-        let boundary =
-            parts.headers.get(CONTENT_TYPE).and_then(|value| multer::parse_boundary(value.to_str().ok()?).ok());
+        let boundary = parts
+            .headers
+            .get(CONTENT_TYPE)
+            .and_then(|value| multer::parse_boundary(value.to_str().ok()?).ok());
         let request = Request::from_parts(parts, body);
         let (query, time_limit, solver, permit) = match admission {
             Ok(admitted) => admitted,
@@ -92,7 +102,12 @@ impl FromRequest<Shared> for Detector {
         if let Some(boundary) = boundary {
             file = only_part(file, boundary).await?;
         }
-        Ok(Self { solver, query, time_limit, upload: Arc::new((Screenshot::open(file)?, permit)) })
+        Ok(Self {
+            solver,
+            query,
+            time_limit,
+            upload: Arc::new((Screenshot::open(file)?, permit)),
+        })
     }
 }
 
@@ -102,9 +117,17 @@ async fn only_part(body: Bytes, boundary: String) -> Result<Bytes, Problem> {
         let mend = "send one file and nothing else, as with curl -F file=@FILE, and put options in the URL's query";
         Problem::new(Code::UnreadableBody, format!("{cause}; {mend}"))
     };
-    let unreadable = |error: multer::Error| refusal(&format!("the multipart form cannot be read: {error}"));
-    let mut form = multer::Multipart::new(futures_util::stream::iter([Ok::<_, Infallible>(body)]), boundary);
-    let part = form.next_field().await.map_err(unreadable)?.ok_or_else(|| refusal("the multipart form is empty"))?;
+    let unreadable =
+        |error: multer::Error| refusal(&format!("the multipart form cannot be read: {error}"));
+    let mut form = multer::Multipart::new(
+        futures_util::stream::iter([Ok::<_, Infallible>(body)]),
+        boundary,
+    );
+    let part = form
+        .next_field()
+        .await
+        .map_err(unreadable)?
+        .ok_or_else(|| refusal("the multipart form is empty"))?;
     let file = part.bytes().await.map_err(unreadable)?;
     match form.next_field().await.map_err(unreadable)? {
         Some(_) => Err(refusal("the multipart form has more than one part")),
@@ -125,8 +148,15 @@ impl Detector {
         Solution: Serialize + Send + 'static,
         Search: Fn(&Budget) -> Solution + Send + Sync + 'static,
     {
-        let Self { solver, query, time_limit, upload } = self;
-        let reading = solver.run(upload.0.demand(), time_limit, move |_| upload.0.read(game)).await??;
+        let Self {
+            solver,
+            query,
+            time_limit,
+            upload,
+        } = self;
+        let reading = solver
+            .run(upload.0.demand(), time_limit, move |_| upload.0.read(game))
+            .await??;
         let mut solution = None;
         if query.solve == Some(true) {
             let (demand, search) = prepare(&reading.board)?;
@@ -137,7 +167,17 @@ impl Detector {
             let draw = move |_: &Budget| reading.picture(touched.as_deref().unwrap_or(&[]));
             return Ok(reply::svg(solver.run(DRAWING, time_limit, draw).await?));
         }
-        let gestures = touched.map(|cells| cells.into_iter().filter_map(|cell| reading.centre(cell)).collect());
-        Ok(Json(Detection { reading, solution, gestures }).into_response())
+        let gestures = touched.map(|cells| {
+            cells
+                .into_iter()
+                .filter_map(|cell| reading.centre(cell))
+                .collect()
+        });
+        Ok(Json(Detection {
+            reading,
+            solution,
+            gestures,
+        })
+        .into_response())
     }
 }

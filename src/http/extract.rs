@@ -70,7 +70,10 @@ pub async fn read_body(request: Request) -> Result<Bytes, Problem> {
 
 pub async fn read_body_up_to(request: Request, largest: usize) -> Result<Bytes, Problem> {
     let too_large = |size: &str| {
-        Problem::new(Code::BodyTooLarge, format!("the body has {size} bytes, but may have {largest} at most"))
+        Problem::new(
+            Code::BodyTooLarge,
+            format!("the body has {size} bytes, but may have {largest} at most"),
+        )
     };
     let announced = request.body().size_hint().lower();
     if announced > largest as u64 {
@@ -84,10 +87,16 @@ pub async fn read_body_up_to(request: Request, largest: usize) -> Result<Bytes, 
             discard(Request::new(body));
             Err(too_large("too many"))
         }
-        Ok(Err(error)) => Err(Problem::new(Code::UnreadableBody, format!("the body was cut off: {error}"))),
+        Ok(Err(error)) => Err(Problem::new(
+            Code::UnreadableBody,
+            format!("the body was cut off: {error}"),
+        )),
         Err(_) => Err(Problem::new(
             Code::BodyTimeout,
-            format!("the body did not arrive within {} s; check Content-Length", BODY_TIMEOUT.as_secs()),
+            format!(
+                "the body did not arrive within {} s; check Content-Length",
+                BODY_TIMEOUT.as_secs()
+            ),
         )),
     }
 }
@@ -96,7 +105,9 @@ pub async fn read_body_up_to(request: Request, largest: usize) -> Result<Bytes, 
 pub fn discard(mut request: Request) {
     // A client that waits to be asked for its body has sent none.
     if !request.headers().contains_key(EXPECT) {
-        tokio::spawn(timeout(LINGER, async move { while let Some(Ok(_)) = request.frame().await {} }));
+        tokio::spawn(timeout(LINGER, async move {
+            while let Some(Ok(_)) = request.frame().await {}
+        }));
     }
 }
 
@@ -121,8 +132,14 @@ impl FromRequestParts<Shared> for Solver {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, service: &Shared) -> Result<Self, Problem> {
-        let arrival = parts.extensions.remove().expect("every request is observed");
-        Ok(Self { service: service.clone(), arrival })
+        let arrival = parts
+            .extensions
+            .remove()
+            .expect("every request is observed");
+        Ok(Self {
+            service: service.clone(),
+            arrival,
+        })
     }
 }
 
@@ -140,12 +157,20 @@ impl Solver {
     ) -> Result<T, Problem> {
         let search = move |budget: &Budget| (search(budget), budget.stats().timed_out);
         let asked = Instant::now();
-        let outcome = self.service.compute.run(demand, self.budget(time_limit), search).await;
+        let outcome = self
+            .service
+            .compute
+            .run(demand, self.budget(time_limit), search)
+            .await;
         if matches!(outcome, Err(Failure::Overloaded)) {
-            self.service.metrics.record_search(&self.arrival.route, asked.elapsed(), false);
+            self.service
+                .metrics
+                .record_search(&self.arrival.route, asked.elapsed(), false);
         }
         let ((answer, timed_out), waited) = outcome?;
-        self.service.metrics.record_search(&self.arrival.route, waited, timed_out);
+        self.service
+            .metrics
+            .record_search(&self.arrival.route, waited, timed_out);
         Ok(answer)
     }
 }

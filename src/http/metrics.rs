@@ -23,7 +23,10 @@ pub struct Route(Labels<2>);
 impl Route {
     pub fn new(path: Option<&MatchedPath>) -> Self {
         let path = path.map_or("unmatched", MatchedPath::as_str);
-        let game = path[1..].split_once('/').map(|(first, _)| first).filter(|first| !["jobs", "docs"].contains(first));
+        let game = path[1..]
+            .split_once('/')
+            .map(|(first, _)| first)
+            .filter(|first| !["jobs", "docs"].contains(first));
         Self([("route", path.into()), ("game", game.unwrap_or("").into())])
     }
 
@@ -67,37 +70,104 @@ impl Metrics {
         let mut registry = Registry::with_prefix("puzzled");
         let to = &mut registry;
         Self {
-            requests: add(to, "requests", "Finished requests; status 499 is a client that hung up", Family::default()),
-            refusals: add(to, "refusals", "Answers that were problem documents", Family::default()),
-            timeouts: add(to, "timeouts", "Searches that ended at their time limit", Family::default()),
-            durations: add(to, "request_duration_seconds", "Time from arrival to answer", seconds()),
-            waits: add(to, "thread_wait_seconds", "Time that a search waited for a thread", seconds()),
-            searches: add(to, "searches", "Searches that run or wait now", Family::default()),
-            jobs: add(to, "jobs", "Unfinished jobs, of all replicas", Family::default()),
-            job_ages: add(to, "oldest_job_age_seconds", "Time since the oldest unfinished job came", Family::default()),
-            database_up: add(to, "database_up", "Whether the job database answered this scrape", Gauge::default()),
+            requests: add(
+                to,
+                "requests",
+                "Finished requests; status 499 is a client that hung up",
+                Family::default(),
+            ),
+            refusals: add(
+                to,
+                "refusals",
+                "Answers that were problem documents",
+                Family::default(),
+            ),
+            timeouts: add(
+                to,
+                "timeouts",
+                "Searches that ended at their time limit",
+                Family::default(),
+            ),
+            durations: add(
+                to,
+                "request_duration_seconds",
+                "Time from arrival to answer",
+                seconds(),
+            ),
+            waits: add(
+                to,
+                "thread_wait_seconds",
+                "Time that a search waited for a thread",
+                seconds(),
+            ),
+            searches: add(
+                to,
+                "searches",
+                "Searches that run or wait now",
+                Family::default(),
+            ),
+            jobs: add(
+                to,
+                "jobs",
+                "Unfinished jobs, of all replicas",
+                Family::default(),
+            ),
+            job_ages: add(
+                to,
+                "oldest_job_age_seconds",
+                "Time since the oldest unfinished job came",
+                Family::default(),
+            ),
+            database_up: add(
+                to,
+                "database_up",
+                "Whether the job database answered this scrape",
+                Gauge::default(),
+            ),
             registry,
         }
     }
 
-    pub fn record_request(&self, route: &Route, status: &str, refusal: Option<Code>, elapsed: Duration) {
-        self.requests.get_or_create(&route.and("status", status)).inc();
-        self.durations.get_or_create(&route.0).observe(elapsed.as_secs_f64());
+    pub fn record_request(
+        &self,
+        route: &Route,
+        status: &str,
+        refusal: Option<Code>,
+        elapsed: Duration,
+    ) {
+        self.requests
+            .get_or_create(&route.and("status", status))
+            .inc();
+        self.durations
+            .get_or_create(&route.0)
+            .observe(elapsed.as_secs_f64());
         if let Some(code) = refusal {
-            self.refusals.get_or_create(&route.and("code", &code.name())).inc();
+            self.refusals
+                .get_or_create(&route.and("code", &code.name()))
+                .inc();
         }
     }
 
     pub fn record_search(&self, route: &Route, waited: Duration, timed_out: bool) {
-        self.waits.get_or_create(&route.0).observe(waited.as_secs_f64());
-        self.timeouts.get_or_create(&route.0).inc_by(timed_out.into());
+        self.waits
+            .get_or_create(&route.0)
+            .observe(waited.as_secs_f64());
+        self.timeouts
+            .get_or_create(&route.0)
+            .inc_by(timed_out.into());
     }
 
     /// `searches` has each lane's name, and those that run and wait in it.
-    pub fn render(&self, searches: [(&str, usize, usize); 2], backlog: Option<Vec<Backlog>>) -> String {
+    pub fn render(
+        &self,
+        searches: [(&str, usize, usize); 2],
+        backlog: Option<Vec<Backlog>>,
+    ) -> String {
         for (lane, running, waiting) in searches {
             for (state, count) in [("running", running), ("waiting", waiting)] {
-                self.searches.get_or_create(&[("lane", lane.into()), ("state", state.into())]).set(count as i64);
+                self.searches
+                    .get_or_create(&[("lane", lane.into()), ("state", state.into())])
+                    .set(count as i64);
             }
         }
         self.database_up.set(backlog.is_some().into());
@@ -106,10 +176,17 @@ impl Metrics {
             .into_iter()
             .flat_map(|kind| ["queued", "running"].map(|status| (kind.name, status)));
         for (kind, status) in none.filter(|_| backlog.is_some()) {
-            let row = backlog.iter().flatten().find(|row| row.kind == kind && row.status == status);
+            let row = backlog
+                .iter()
+                .flatten()
+                .find(|row| row.kind == kind && row.status == status);
             let labels = [("kind", kind.into()), ("status", status.into())];
-            self.jobs.get_or_create(&labels).set(row.map_or(0, |row| row.jobs));
-            self.job_ages.get_or_create(&labels).set(row.map_or(0, |row| row.oldest.as_secs() as i64));
+            self.jobs
+                .get_or_create(&labels)
+                .set(row.map_or(0, |row| row.jobs));
+            self.job_ages
+                .get_or_create(&labels)
+                .set(row.map_or(0, |row| row.oldest.as_secs() as i64));
         }
         let mut page = String::new();
         text::encode(&mut page, &self.registry).expect("writing to a string cannot fail");

@@ -66,7 +66,11 @@ impl Server {
         let keys = Keys::new(&settings.api_key)?;
         let (queue, worker) = Queue::start(settings)?;
         let service = Service {
-            compute: Compute::new(settings.thread_count(), settings.memory_mb, settings.job_result_mb),
+            compute: Compute::new(
+                settings.thread_count(),
+                settings.memory_mb,
+                settings.job_result_mb,
+            ),
             queue,
             keys,
             rate_limit: RateLimit::new(settings),
@@ -76,8 +80,16 @@ impl Server {
             openapi_json: openapi_json(&settings.base_path),
         };
         let shutdown = Duration::from_secs(settings.shutdown_secs.into());
-        let limits = server::Limits { connections: settings.max_connections as usize, shutdown };
-        Ok(Self { service: Arc::new(service), worker, cors: browser::cors(&settings.cors_origin), limits })
+        let limits = server::Limits {
+            connections: settings.max_connections as usize,
+            shutdown,
+        };
+        Ok(Self {
+            service: Arc::new(service),
+            worker,
+            cors: browser::cors(&settings.cors_origin),
+            limits,
+        })
     }
 
     /// Every route.
@@ -115,7 +127,11 @@ impl Server {
             }
             queue.store.close().await;
         };
-        let left = self.limits.shutdown.saturating_sub(stopped_at.elapsed()).max(HAND_BACK);
+        let left = self
+            .limits
+            .shutdown
+            .saturating_sub(stopped_at.elapsed())
+            .max(HAND_BACK);
         if tokio::time::timeout(left, hand_back).await.is_err() {
             tracing::warn!("leaving the job database, which does not answer");
         }

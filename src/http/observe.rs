@@ -29,23 +29,42 @@ pub struct Arrival {
 }
 
 pub async fn observe(State(service): State<Shared>, mut request: Request, next: Next) -> Response {
-    let peer = request.extensions().get::<Link>().map_or(Ipv4Addr::LOCALHOST.into(), |link| link.peer);
+    let peer = request
+        .extensions()
+        .get::<Link>()
+        .map_or(Ipv4Addr::LOCALHOST.into(), |link| link.peer);
     let client = client(&service.proxies, peer, request.headers());
-    let arrival = Arrival { at: Instant::now(), route: Route::new(request.extensions().get::<MatchedPath>()), client };
+    let arrival = Arrival {
+        at: Instant::now(),
+        route: Route::new(request.extensions().get::<MatchedPath>()),
+        client,
+    };
     request.extensions_mut().insert(arrival.clone());
     let id = request_id(request.headers().get(REQUEST_ID));
     // At this level the span is kept whatever RUST_LOG says, so that an error names its request.
     let span = tracing::error_span!("request", id, method = %request.method(), path = request.uri().path());
-    let mut record = Record { service, arrival, status: None, refusal: None, span: span.clone() };
+    let mut record = Record {
+        service,
+        arrival,
+        status: None,
+        refusal: None,
+        span: span.clone(),
+    };
     let mut response = next.run(request).instrument(span).await;
-    (record.status, record.refusal) = (Some(response.status()), response.extensions().get().copied());
-    response.headers_mut().extend(HeaderValue::try_from(id).ok().map(|id| (REQUEST_ID, id)));
+    (record.status, record.refusal) = (
+        Some(response.status()),
+        response.extensions().get().copied(),
+    );
+    response
+        .headers_mut()
+        .extend(HeaderValue::try_from(id).ok().map(|id| (REQUEST_ID, id)));
     response
 }
 
 /// The client's or the proxy's own id if it is fit for a log, or else a new one.
 fn request_id(given: Option<&HeaderValue>) -> String {
-    let is_fit = |id: &&str| (1..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic());
+    let is_fit =
+        |id: &&str| (1..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic());
     let given = given.and_then(|id| id.to_str().ok()).filter(is_fit);
     given.map_or_else(|| uuid::Uuid::new_v4().simple().to_string(), str::to_owned)
 }
@@ -63,7 +82,9 @@ impl Drop for Record {
     fn drop(&mut self) {
         let (route, elapsed) = (&self.arrival.route, self.arrival.at.elapsed());
         let status = self.status.map_or(CLIENT_LEFT, u16::from);
-        self.service.metrics.record_request(route, &status.to_string(), self.refusal, elapsed);
+        self.service
+            .metrics
+            .record_request(route, &status.to_string(), self.refusal, elapsed);
         let elapsed_ms = elapsed.as_micros() as f64 / 1000.0;
         if QUIET_ROUTES.contains(&route.path()) && status == 200 {
             tracing::debug!(parent: &self.span, status, elapsed_ms, "finished");

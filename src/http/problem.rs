@@ -48,7 +48,10 @@ pub enum Code {
 impl Code {
     /// As in a problem document.
     pub fn name(self) -> String {
-        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
+        serde_json::json!(self)
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
     }
 
     pub fn status(self) -> StatusCode {
@@ -70,7 +73,9 @@ impl Code {
             | Code::ResultTooLarge => StatusCode::UNPROCESSABLE_ENTITY,
             Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             Code::Internal | Code::WorkersLost => StatusCode::INTERNAL_SERVER_ERROR,
-            Code::Overloaded | Code::QueueFull | Code::DatabaseUnavailable => StatusCode::SERVICE_UNAVAILABLE,
+            Code::Overloaded | Code::QueueFull | Code::DatabaseUnavailable => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
         }
     }
 }
@@ -114,11 +119,21 @@ impl Problem {
             Code::QueueFull | Code::DatabaseUnavailable => Some(5),
             _ => None,
         };
-        Self { title, status: status.as_u16(), code, detail: detail.into(), field: None, retry_after_secs }
+        Self {
+            title,
+            status: status.as_u16(),
+            code,
+            detail: detail.into(),
+            field: None,
+            retry_after_secs,
+        }
     }
 
     pub fn retry_after(self, seconds: u64) -> Self {
-        Self { retry_after_secs: Some(seconds), ..self }
+        Self {
+            retry_after_secs: Some(seconds),
+            ..self
+        }
     }
 
     fn blaming(self, field: Option<String>) -> Self {
@@ -127,17 +142,31 @@ impl Problem {
             Some(field) if !self.detail.contains(field) => format!("{field}: {}", self.detail),
             _ => self.detail,
         };
-        Self { field, detail, ..self }
+        Self {
+            field,
+            detail,
+            ..self
+        }
     }
 
     fn internal(cause: &str) -> Self {
         tracing::error!(cause, "internal error");
-        Self::new(Code::Internal, "a fault in the service; please report it with this answer's X-Request-Id")
+        Self::new(
+            Code::Internal,
+            "a fault in the service; please report it with this answer's X-Request-Id",
+        )
     }
 }
 
 impl From<Invalid> for Problem {
-    fn from(Invalid { fault, field, detail, .. }: Invalid) -> Self {
+    fn from(
+        Invalid {
+            fault,
+            field,
+            detail,
+            ..
+        }: Invalid,
+    ) -> Self {
         let code = match fault {
             Fault::Unreadable => Code::UnreadableBody,
             Fault::MissingField => Code::MissingField,
@@ -161,8 +190,14 @@ impl From<Unread> for Problem {
 impl From<Failure> for Problem {
     fn from(failure: Failure) -> Self {
         match failure {
-            Failure::Overloaded => Self::new(Code::Overloaded, "every solver is busy; try again in a second"),
-            Failure::TooLarge { needed_mb, allowed_mb } => Self::new(
+            Failure::Overloaded => Self::new(
+                Code::Overloaded,
+                "every solver is busy; try again in a second",
+            ),
+            Failure::TooLarge {
+                needed_mb,
+                allowed_mb,
+            } => Self::new(
                 Code::SearchTooLarge,
                 format!(
                     "the search may need {needed_mb} MB, but this service allows one {allowed_mb} MB; \
@@ -188,8 +223,13 @@ impl From<Refusal> for Problem {
         match refusal {
             Refusal::Invalid(invalid) => invalid.into(),
             Refusal::KeyReused(id) => {
-                let detail = format!("this Idempotency-Key made the job {id} from another request; send a new key");
-                Self { field: Some("Idempotency-Key".to_owned()), ..Self::new(Code::IdempotencyKeyReused, detail) }
+                let detail = format!(
+                    "this Idempotency-Key made the job {id} from another request; send a new key"
+                );
+                Self {
+                    field: Some("Idempotency-Key".to_owned()),
+                    ..Self::new(Code::IdempotencyKeyReused, detail)
+                }
             }
             Refusal::Full(most) => Self::new(
                 Code::QueueFull,
@@ -201,11 +241,20 @@ impl From<Refusal> for Problem {
 }
 
 impl From<Shortfall> for Problem {
-    fn from(Shortfall { cause, field, detail, .. }: Shortfall) -> Self {
+    fn from(
+        Shortfall {
+            cause,
+            field,
+            detail,
+            ..
+        }: Shortfall,
+    ) -> Self {
         let problem = match cause {
             Cause::Infeasible => Self::new(Code::Infeasible, detail),
             // A 404 would say that the job is gone.
-            Cause::NotFound => Self::with_status(Code::NotFound, StatusCode::UNPROCESSABLE_ENTITY, detail),
+            Cause::NotFound => {
+                Self::with_status(Code::NotFound, StatusCode::UNPROCESSABLE_ENTITY, detail)
+            }
             Cause::ResultTooLarge => Self::new(Code::ResultTooLarge, detail),
             Cause::WorkersLost => Self::new(Code::WorkersLost, detail),
             _ => Self::new(Code::Internal, detail),
@@ -217,14 +266,26 @@ impl From<Shortfall> for Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let challenge = (self.code == Code::Unauthorized).then_some([(WWW_AUTHENTICATE, "Bearer")]);
-        let retry = self.retry_after_secs.map(|seconds| [(RETRY_AFTER, HeaderValue::from(seconds))]);
-        (self.status(), Extension(self.code), challenge, retry, [(CONTENT_TYPE, MEDIA_TYPE)], Json(&self))
+        let retry = self
+            .retry_after_secs
+            .map(|seconds| [(RETRY_AFTER, HeaderValue::from(seconds))]);
+        (
+            self.status(),
+            Extension(self.code),
+            challenge,
+            retry,
+            [(CONTENT_TYPE, MEDIA_TYPE)],
+            Json(&self),
+        )
             .into_response()
     }
 }
 
 pub fn from_panic(panic: Box<dyn Any + Send>) -> Response {
-    let message = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    let message = panic
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or_else(|| panic.downcast_ref::<&str>().copied());
     Problem::internal(message.unwrap_or("a handler panicked")).into_response()
 }
 
@@ -242,6 +303,12 @@ mod tests {
     #[test]
     fn overload_says_when_to_retry() {
         let response = Problem::from(Failure::Overloaded).into_response();
-        assert_eq!((response.status().as_u16(), response.headers()[RETRY_AFTER].to_str().unwrap()), (503, "1"));
+        assert_eq!(
+            (
+                response.status().as_u16(),
+                response.headers()[RETRY_AFTER].to_str().unwrap()
+            ),
+            (503, "1")
+        );
     }
 }

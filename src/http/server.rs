@@ -40,7 +40,12 @@ pub struct Limits {
 }
 
 /// Serves until `shutdown` completes, then answers the requests in hand and returns.
-pub async fn serve(mut listener: TcpListener, router: Router, limits: &Limits, shutdown: impl Future<Output = ()>) {
+pub async fn serve(
+    mut listener: TcpListener,
+    router: Router,
+    limits: &Limits,
+    shutdown: impl Future<Output = ()>,
+) {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).max_buf_size(BUFFER);
     let (connections, mut shutdown) = (GracefulShutdown::new(), pin!(shutdown));
@@ -58,13 +63,22 @@ pub async fn serve(mut listener: TcpListener, router: Router, limits: &Limits, s
         }
         let (mut stream, router) = (TimeoutStream::new(stream), router.clone());
         stream.set_write_timeout(Some(WRITE_TIMEOUT));
-        let link = Link { peer: peer.ip(), is_excess: connections.count() >= limits.connections };
+        let link = Link {
+            peer: peer.ip(),
+            is_excess: connections.count() >= limits.connections,
+        };
         let service = service_fn(move |mut request: Request<_>| {
             request.extensions_mut().insert(link);
             router.clone().oneshot(request)
         });
-        http.header_read_timeout(if link.is_excess { EXCESS_HEADER_TIMEOUT } else { HEADER_TIMEOUT });
-        let connection = http.keep_alive(!link.is_excess).serve_connection(TokioIo::new(Box::pin(stream)), service);
+        http.header_read_timeout(if link.is_excess {
+            EXCESS_HEADER_TIMEOUT
+        } else {
+            HEADER_TIMEOUT
+        });
+        let connection = http
+            .keep_alive(!link.is_excess)
+            .serve_connection(TokioIo::new(Box::pin(stream)), service);
         let connection = connections.watch(connection);
         tokio::spawn(async move {
             if let Err(error) = connection.await {
@@ -74,7 +88,10 @@ pub async fn serve(mut listener: TcpListener, router: Router, limits: &Limits, s
     }
     drop(listener);
     tracing::info!("shutting down once the requests in hand are answered");
-    if tokio::time::timeout(limits.shutdown, connections.shutdown()).await.is_err() {
+    if tokio::time::timeout(limits.shutdown, connections.shutdown())
+        .await
+        .is_err()
+    {
         tracing::warn!("dropping the connections that are still open");
     }
 }

@@ -27,7 +27,11 @@ macro_rules! generator {
         Kind {
             name: concat!(stringify!($game), ".generate"),
             items: "levels",
-            open: |request| Ok(Box::new(from_value::<$game::GenerateRequest>(request)?.validate()?)),
+            open: |request| {
+                Ok(Box::new(
+                    from_value::<$game::GenerateRequest>(request)?.validate()?,
+                ))
+            },
             summary: |_| serde_json::Map::new(),
             text: |item, number| $game::level_file(&read_item(item), number),
             sheet: |items, first, title| $game::contact_sheet(&read_items(items), first, title),
@@ -42,10 +46,20 @@ pub static SIGMAR_GENERATE: Kind = generator!(sigmar);
 pub static G2048_PLAY: Kind = Kind {
     name: "2048.play",
     items: "games",
-    open: |request| Ok(Box::new(from_value::<g2048::PlayRequest>(request)?.validate()?)),
+    open: |request| {
+        Ok(Box::new(
+            from_value::<g2048::PlayRequest>(request)?.validate()?,
+        ))
+    },
     summary: |items| {
-        let totals = items.iter().map(|item| read_item(item)).map(|Totals { score, max_tile }| (score, max_tile));
-        serde_json::json!(g2048::Summary::new(totals)).as_object().cloned().unwrap_or_default()
+        let totals = items
+            .iter()
+            .map(|item| read_item(item))
+            .map(|Totals { score, max_tile }| (score, max_tile));
+        serde_json::json!(g2048::Summary::new(totals))
+            .as_object()
+            .cloned()
+            .unwrap_or_default()
     },
     text: |item, number| g2048::game_line(&read_item(item), number),
     sheet: |items, first, title| g2048::contact_sheet(&read_items(items), first, title),
@@ -58,7 +72,12 @@ struct Totals {
     max_tile: u64,
 }
 
-pub static ALL: [&Kind; 4] = [&G2048_PLAY, &CARDS_GENERATE, &LAZOR_GENERATE, &SIGMAR_GENERATE];
+pub static ALL: [&Kind; 4] = [
+    &G2048_PLAY,
+    &CARDS_GENERATE,
+    &LAZOR_GENERATE,
+    &SIGMAR_GENERATE,
+];
 
 /// `None` for a job of a later release, on a database that both share.
 pub fn named(name: &str) -> Option<&'static Kind> {
@@ -74,7 +93,11 @@ impl Kind {
     pub fn write_result(&self, seed: u64, items: Vec<String>, json: &mut String) {
         json.reserve(items.iter().map(|item| item.len() + 1).sum::<usize>() + 1024);
         json.push_str(&format!("{{\"seed\":{seed},"));
-        json.extend((self.summary)(&items).iter().map(|(name, value)| format!("\"{name}\":{value},")));
+        json.extend(
+            (self.summary)(&items)
+                .iter()
+                .map(|(name, value)| format!("\"{name}\":{value},")),
+        );
         json.push_str(&format!("\"{}\":[", self.items));
         for (index, item) in items.into_iter().enumerate() {
             json.extend([if index == 0 { "" } else { "," }, &item]);
@@ -84,7 +107,12 @@ impl Kind {
 
     pub fn text(&self, title: &str, items: Vec<String>) -> String {
         let mut text = format!("# {title}\n");
-        text.extend(items.into_iter().zip(1..).map(|(item, number)| format!("\n{}", (self.text)(&item, number))));
+        text.extend(
+            items
+                .into_iter()
+                .zip(1..)
+                .map(|(item, number)| format!("\n{}", (self.text)(&item, number))),
+        );
         text
     }
 

@@ -80,16 +80,31 @@ impl Queue {
         kind: &Kind,
         request: Value,
     ) -> Result<Job, Refusal> {
-        let order = (kind.open)(request.clone()).map_err(Refusal::Invalid)?.order();
+        let order = (kind.open)(request.clone())
+            .map_err(Refusal::Invalid)?
+            .order();
         let (seed, text) = (order.seed_or_random(), request.to_string());
-        let job = NewJob { owner, idempotency_key, kind: kind.name, request: &text, seed, total: order.count };
-        match self.store.submit(job, self.limits.unfinished_jobs).await.map_err(|Unavailable| Refusal::Unavailable)? {
+        let job = NewJob {
+            owner,
+            idempotency_key,
+            kind: kind.name,
+            request: &text,
+            seed,
+            total: order.count,
+        };
+        match self
+            .store
+            .submit(job, self.limits.unfinished_jobs)
+            .await
+            .map_err(|Unavailable| Refusal::Unavailable)?
+        {
             Submitted::New(job) => {
                 self.submitted.notify_one();
                 Ok(job)
             }
             Submitted::Known(job, first)
-                if job.kind == kind.name && first.parse().is_ok_and(|first: Value| first == request) =>
+                if job.kind == kind.name
+                    && first.parse().is_ok_and(|first: Value| first == request) =>
             {
                 Ok(job)
             }
@@ -108,7 +123,8 @@ impl Queue {
                     Ok(job) if job.as_ref() != Some(known) => return job,
                     _ => {}
                 }
-                let is_announced = async { while changes.recv().await.is_ok_and(|id| *id != known.id) {} };
+                let is_announced =
+                    async { while changes.recv().await.is_ok_and(|id| *id != known.id) {} };
                 let _ = tokio::time::timeout(POLL, is_announced).await;
             }
         };
@@ -131,7 +147,11 @@ impl Queue {
     }
 
     async fn stopping(&self) {
-        let _ = self.stopping.subscribe().wait_for(|&is_stopping| is_stopping).await;
+        let _ = self
+            .stopping
+            .subscribe()
+            .wait_for(|&is_stopping| is_stopping)
+            .await;
     }
 
     async fn sweep(self: Arc<Self>) {

@@ -13,7 +13,10 @@ use tower::ServiceExt;
 
 pub const BOARD: &str = "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR";
 
-pub struct Client(Router, #[expect(dead_code, reason = "it holds the database")] TempDir);
+pub struct Client(
+    Router,
+    #[expect(dead_code, reason = "it holds the database")] TempDir,
+);
 
 pub struct Reply {
     pub status: u16,
@@ -29,10 +32,24 @@ impl Client {
         Self(Server::start(&settings).unwrap().router(), folder)
     }
 
-    pub async fn send(&self, request: axum::http::request::Builder, body: impl Into<Body>) -> Reply {
-        let (parts, body) = self.0.clone().oneshot(request.body(body.into()).unwrap()).await.unwrap().into_parts();
+    pub async fn send(
+        &self,
+        request: axum::http::request::Builder,
+        body: impl Into<Body>,
+    ) -> Reply {
+        let (parts, body) = self
+            .0
+            .clone()
+            .oneshot(request.body(body.into()).unwrap())
+            .await
+            .unwrap()
+            .into_parts();
         let text = String::from_utf8_lossy(&body.collect().await.unwrap().to_bytes()).into_owned();
-        Reply { status: parts.status.as_u16(), headers: parts.headers, text }
+        Reply {
+            status: parts.status.as_u16(),
+            headers: parts.headers,
+            text,
+        }
     }
 
     pub async fn get(&self, path: &str) -> Reply {
@@ -50,7 +67,9 @@ impl Reply {
     }
 
     pub fn header(&self, name: &str) -> &str {
-        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+        self.headers
+            .get(name)
+            .map_or("", |value| value.to_str().unwrap())
     }
 
     /// A successful answer, less its `stats`.
@@ -65,10 +84,21 @@ impl Reply {
     #[track_caller]
     pub fn assert_problem(&self, status: u16, code: &str, field: Option<&str>, cause: &str) {
         let problem = self.json();
-        assert_eq!(self.header("content-type"), "application/problem+json", "{problem}");
-        let found = (self.status, problem["code"].as_str(), problem["field"].as_str());
+        assert_eq!(
+            self.header("content-type"),
+            "application/problem+json",
+            "{problem}"
+        );
+        let found = (
+            self.status,
+            problem["code"].as_str(),
+            problem["field"].as_str(),
+        );
         assert_eq!(found, (status, Some(code), field), "{problem}");
-        assert!(problem["detail"].as_str().unwrap().contains(cause), "{cause:?} is not in {problem}");
+        assert!(
+            problem["detail"].as_str().unwrap().contains(cause),
+            "{cause:?} is not in {problem}"
+        );
         assert!(!self.header("x-request-id").is_empty());
     }
 }
@@ -80,6 +110,9 @@ pub async fn post(path: &str, body: &Value) -> Reply {
 
 /// `request` with the fields of `more` added.
 pub fn with(mut request: Value, more: Value) -> Value {
-    request.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    request
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     request
 }

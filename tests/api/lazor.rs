@@ -25,11 +25,20 @@ async fn every_form_of_a_level_gives_the_same_answer() {
         level().to_string().into(),
         json!({"bff": FILE}).to_string().into(),
         format!("\u{feff}{}", FILE.replace('\n', "\r\n")).into(),
-        format!("\u{feff}{FILE}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        format!("\u{feff}{FILE}")
+            .encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect(),
         FILE.chars().map(|letter| letter as u8).collect(),
     ];
     for body in bodies {
-        assert_eq!(Client::new(&[]).post("/lazor/solve?count_limit=2", body).await.answer(), wanted);
+        assert_eq!(
+            Client::new(&[])
+                .post("/lazor/solve?count_limit=2", body)
+                .await
+                .answer(),
+            wanted
+        );
     }
 }
 
@@ -37,22 +46,48 @@ async fn every_form_of_a_level_gives_the_same_answer() {
 async fn a_written_solution_solves_as_it_stands() {
     let client = Client::new(&[]);
     let written = client.post("/lazor/solve?format=bff", FILE).await.text;
-    assert_eq!(written, "GRID START\no A\no o\nGRID STOP\nL 1 0 1 1\nP 1 2\n");
-    assert_eq!(client.post("/lazor/solve", written).await.answer()["grid"], json!(["oA", "oo"]));
-    let unsolvable = client.post("/lazor/solve?format=bff", FILE.replace("A 1", "B 1")).await;
-    unsolvable.assert_problem(422, "no_solution", None, "no beam can reach the target at (1, 2)");
+    assert_eq!(
+        written,
+        "GRID START\no A\no o\nGRID STOP\nL 1 0 1 1\nP 1 2\n"
+    );
+    assert_eq!(
+        client.post("/lazor/solve", written).await.answer()["grid"],
+        json!(["oA", "oo"])
+    );
+    let unsolvable = client
+        .post("/lazor/solve?format=bff", FILE.replace("A 1", "B 1"))
+        .await;
+    unsolvable.assert_problem(
+        422,
+        "no_solution",
+        None,
+        "no beam can reach the target at (1, 2)",
+    );
 }
 
 #[tokio::test]
 async fn counts_stop_at_the_limit_and_never_overflow() {
-    let count = |answer: Value| (answer["solution_count"].as_u64().unwrap(), answer["count_exact"] == true);
-    let anywhere =
-        json!({"grid": vec!["o".repeat(16); 16], "targets": [{"x": 1, "y": 0}], "count_limit": (1u64 << 53) - 1});
-    assert_eq!(count(solve(with(anywhere.clone(), json!({"blocks": {"opaque": 2}}))).await), (32_640, true));
-    let vast = with(anywhere, json!({"blocks": {"reflect": 80, "opaque": 80, "refract": 80}}));
+    let count = |answer: Value| {
+        (
+            answer["solution_count"].as_u64().unwrap(),
+            answer["count_exact"] == true,
+        )
+    };
+    let anywhere = json!({"grid": vec!["o".repeat(16); 16], "targets": [{"x": 1, "y": 0}], "count_limit": (1u64 << 53) - 1});
+    assert_eq!(
+        count(solve(with(anywhere.clone(), json!({"blocks": {"opaque": 2}}))).await),
+        (32_640, true)
+    );
+    let vast = with(
+        anywhere,
+        json!({"blocks": {"reflect": 80, "opaque": 80, "refract": 80}}),
+    );
     assert_eq!(count(solve(vast).await), ((1 << 53) - 1, false));
     assert_eq!(count(solve(json!({})).await), (1, false));
-    assert_eq!(count(solve(json!({"blocks": {"reflect": 4}})).await), (0, true));
+    assert_eq!(
+        count(solve(json!({"blocks": {"reflect": 4}})).await),
+        (0, true)
+    );
 }
 
 #[tokio::test]
@@ -61,20 +96,38 @@ async fn a_few_targets_on_the_largest_grid_take_few_positions() {
         "GRID START\n{}GRID STOP\nA 20\nC 2\nL 0 1 1 1\nP 14 9\nP 29 32\nP 3 30",
         "oooooooooooooooo\n".repeat(16)
     );
-    let answer = Client::new(&[]).post("/lazor/solve?time_limit_ms=60000", file).await.json();
-    assert!(answer["status"] == "solved" && answer["stats"]["nodes"].as_u64().unwrap() < 200_000, "{answer}");
+    let answer = Client::new(&[])
+        .post("/lazor/solve?time_limit_ms=60000", file)
+        .await
+        .json();
+    assert!(
+        answer["status"] == "solved" && answer["stats"]["nodes"].as_u64().unwrap() < 200_000,
+        "{answer}"
+    );
 }
 
 #[tokio::test]
 async fn an_unsolvable_level_gets_a_reason() {
     let cases = [
-        (json!({"blocks": {"reflect": 5}}), "5 blocks to place, but only 4 open cells"),
-        (json!({"grid": ["Bo", "oo"]}), "no beam can reach the target at (1, 2)"),
-        (json!({"blocks": {"reflect": 4}}), "no placement of the 4 blocks"),
+        (
+            json!({"blocks": {"reflect": 5}}),
+            "5 blocks to place, but only 4 open cells",
+        ),
+        (
+            json!({"grid": ["Bo", "oo"]}),
+            "no beam can reach the target at (1, 2)",
+        ),
+        (
+            json!({"blocks": {"reflect": 4}}),
+            "no placement of the 4 blocks",
+        ),
     ];
     for (changes, cause) in cases {
         let answer = solve(changes).await;
-        assert!(answer["status"] == "unsolvable" && answer["reason"].as_str().unwrap().contains(cause), "{answer}");
+        assert!(
+            answer["status"] == "unsolvable" && answer["reason"].as_str().unwrap().contains(cause),
+            "{answer}"
+        );
     }
 }
 
@@ -83,14 +136,30 @@ async fn a_check_says_what_is_missed_or_misplaced() {
     let cases = [
         (["oA", "ox"], None, 0),
         (["oo", "Ax"], Some("the beams miss 1 target"), 1),
-        (["oA", "Bx"], Some("the level has 0 opaque blocks to place, but the grid places 1"), 0),
+        (
+            ["oA", "Bx"],
+            Some("the level has 0 opaque blocks to place, but the grid places 1"),
+            0,
+        ),
         (["oo", "oA"], Some("no block may go on [1, 1]"), 1),
-        (["oA", "oo"], Some("[1, 1] is x in the level, and cannot become o"), 0),
+        (
+            ["oA", "oo"],
+            Some("[1, 1] is x in the level, and cannot become o"),
+            0,
+        ),
     ];
     for (solution, reason, missed) in cases {
-        let judged =
-            post("/lazor/check", &with(level(), json!({"grid": ["oo", "ox"], "solution": solution}))).await.json();
-        let found = (judged["solved"] == true, judged["reason"].as_str(), judged["missed"].as_array().unwrap().len());
+        let judged = post(
+            "/lazor/check",
+            &with(level(), json!({"grid": ["oo", "ox"], "solution": solution})),
+        )
+        .await
+        .json();
+        let found = (
+            judged["solved"] == true,
+            judged["reason"].as_str(),
+            judged["missed"].as_array().unwrap().len(),
+        );
         assert_eq!(found, (reason.is_none(), reason, missed));
     }
     let too_small = post("/lazor/check", &with(level(), json!({"solution": ["oA"]}))).await;
@@ -102,25 +171,59 @@ async fn a_bad_level_is_refused_at_its_fault() {
     let cases = [
         (json!({"grid": ["oo", "o"]}), "grid[1]", "has 1 cells"),
         (json!({"grid": ["o".repeat(17)]}), "grid[0]", "from 1 to 16"),
-        (json!({"blocks": {"opaque": -1}}), "blocks.opaque", "from 0 to 256"),
-        (json!({"lasers": [{"x": 1, "y": 0, "dx": 0, "dy": 1}]}), "lasers[0]", "1 or -1"),
-        (json!({"targets": [{"x": 2, "y": 2}]}), "targets[0]", "corner"),
+        (
+            json!({"blocks": {"opaque": -1}}),
+            "blocks.opaque",
+            "from 0 to 256",
+        ),
+        (
+            json!({"lasers": [{"x": 1, "y": 0, "dx": 0, "dy": 1}]}),
+            "lasers[0]",
+            "1 or -1",
+        ),
+        (
+            json!({"targets": [{"x": 2, "y": 2}]}),
+            "targets[0]",
+            "corner",
+        ),
         (json!({"targets": []}), "targets", "at least one"),
         (json!({"bff": FILE}), "grid", "leave out grid"),
     ];
     for (changes, field, cause) in cases {
-        post("/lazor/solve", &with(level(), changes)).await.assert_problem(422, "invalid_value", Some(field), cause);
+        post("/lazor/solve", &with(level(), changes))
+            .await
+            .assert_problem(422, "invalid_value", Some(field), cause);
     }
-    let stripped = Client::new(&[]).post("/lazor/solve", FILE.replace('\n', "")).await;
+    let stripped = Client::new(&[])
+        .post("/lazor/solve", FILE.replace('\n', ""))
+        .await;
     stripped.assert_problem(422, "invalid_value", Some("bff"), "--data-binary");
-    let twice = post("/lazor/solve?count_limit=2", &with(level(), json!({"count_limit": 3}))).await;
+    let twice = post(
+        "/lazor/solve?count_limit=2",
+        &with(level(), json!({"count_limit": 3})),
+    )
+    .await;
     twice.assert_problem(422, "invalid_value", Some("count_limit"), "twice");
 }
 
 #[tokio::test]
 async fn the_picture_shows_a_missed_target_apart() {
-    let picture =
-        async |solution| post("/lazor/check?format=svg", &with(level(), json!({"solution": solution}))).await.text;
-    assert!(picture(["oo", "Ao"]).await.contains("stroke-dasharray=\"4 3\""));
-    assert!(!picture(["oA", "oo"]).await.contains("stroke-dasharray=\"4 3\""));
+    let picture = async |solution| {
+        post(
+            "/lazor/check?format=svg",
+            &with(level(), json!({"solution": solution})),
+        )
+        .await
+        .text
+    };
+    assert!(
+        picture(["oo", "Ao"])
+            .await
+            .contains("stroke-dasharray=\"4 3\"")
+    );
+    assert!(
+        !picture(["oA", "oo"])
+            .await
+            .contains("stroke-dasharray=\"4 3\"")
+    );
 }

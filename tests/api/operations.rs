@@ -7,7 +7,12 @@ use crate::client::{BOARD, Client};
 
 #[tokio::test]
 async fn the_rate_limit_counts_for_each_key_and_else_for_each_client() {
-    let flags = ["--rate-limit=1", "--rate-burst=1", "--trusted-proxy=127.0.0.1", "--api-key=one,two"];
+    let flags = [
+        "--rate-limit=1",
+        "--rate-burst=1",
+        "--trusted-proxy=127.0.0.1",
+        "--api-key=one,two",
+    ];
     let client = Client::new(&flags);
     let list = async |key: &str, address: &str| {
         client
@@ -19,7 +24,13 @@ async fn the_rate_limit_counts_for_each_key_and_else_for_each_client() {
             )
             .await
     };
-    assert_eq!((list("one", "192.0.2.1").await.status, list("two", "192.0.2.1").await.status), (200, 200));
+    assert_eq!(
+        (
+            list("one", "192.0.2.1").await.status,
+            list("two", "192.0.2.1").await.status
+        ),
+        (200, 200)
+    );
     let refusal = list("one", "192.0.2.2").await;
     refusal.assert_problem(429, "rate_limited", None, "to 1 a minute");
     assert!((1..=60).contains(&refusal.header("retry-after").parse::<u32>().unwrap()));
@@ -32,16 +43,44 @@ async fn the_rate_limit_counts_for_each_key_and_else_for_each_client() {
 #[tokio::test]
 async fn only_the_configured_origins_may_call() {
     let client = Client::new(&["--cors-origin=https://app.example.com/", "--api-key=key"]);
-    let from =
-        |origin: &str, method: &str| Request::builder().method(method).uri("/pad/solve").header("origin", origin);
-    let asking = from("https://app.example.com", "OPTIONS").header("access-control-request-method", "POST");
-    let preflight = client.send(asking.header("access-control-request-headers", "authorization"), ()).await;
-    assert_eq!((preflight.status, preflight.header("access-control-allow-headers")), (200, "authorization"));
-    for (origin, allowed) in [("https://app.example.com", "https://app.example.com"), ("https://example.com", "")] {
-        assert_eq!(client.send(from(origin, "POST"), ()).await.header("access-control-allow-origin"), allowed);
+    let from = |origin: &str, method: &str| {
+        Request::builder()
+            .method(method)
+            .uri("/pad/solve")
+            .header("origin", origin)
+    };
+    let asking =
+        from("https://app.example.com", "OPTIONS").header("access-control-request-method", "POST");
+    let preflight = client
+        .send(
+            asking.header("access-control-request-headers", "authorization"),
+            (),
+        )
+        .await;
+    assert_eq!(
+        (
+            preflight.status,
+            preflight.header("access-control-allow-headers")
+        ),
+        (200, "authorization")
+    );
+    for (origin, allowed) in [
+        ("https://app.example.com", "https://app.example.com"),
+        ("https://example.com", ""),
+    ] {
+        assert_eq!(
+            client
+                .send(from(origin, "POST"), ())
+                .await
+                .header("access-control-allow-origin"),
+            allowed
+        );
     }
     assert_eq!(
-        Client::new(&[]).send(from("https://example.com", "POST"), ()).await.header("access-control-allow-origin"),
+        Client::new(&[])
+            .send(from("https://example.com", "POST"), ())
+            .await
+            .header("access-control-allow-origin"),
         ""
     );
 }
@@ -49,11 +88,19 @@ async fn only_the_configured_origins_may_call() {
 #[tokio::test]
 async fn large_answers_are_compressed_but_not_event_streams() {
     let client = Client::new(&[]);
-    let job = client.post("/sigmar/generate?wait=300", "{\"count\": 3}").await;
-    let (path, events) = (job.header("location"), format!("{}/events", job.header("location")));
+    let job = client
+        .post("/sigmar/generate?wait=300", "{\"count\": 3}")
+        .await;
+    let (path, events) = (
+        job.header("location"),
+        format!("{}/events", job.header("location")),
+    );
     for (path, encoding) in [(path, "gzip"), (&events, ""), ("/healthz", "")] {
         assert_eq!(
-            client.send(Request::get(path).header("accept-encoding", "gzip"), ()).await.header("content-encoding"),
+            client
+                .send(Request::get(path).header("accept-encoding", "gzip"), ())
+                .await
+                .header("content-encoding"),
             encoding
         );
     }
@@ -63,7 +110,12 @@ async fn large_answers_are_compressed_but_not_event_streams() {
 async fn metrics_count_refusals_waits_and_time_outs() {
     let client = Client::new(&[]);
     client.post("/lazor/solve", "{}").await;
-    client.post("/pad/solve", json!({"board": BOARD, "beam_size": 1_000_000, "time_limit_ms": 1}).to_string()).await;
+    client
+        .post(
+            "/pad/solve",
+            json!({"board": BOARD, "beam_size": 1_000_000, "time_limit_ms": 1}).to_string(),
+        )
+        .await;
     let metrics = client.get("/metrics").await.text;
     for line in [
         r#"puzzled_refusals_total{route="/lazor/solve",game="lazor",code="missing_field"} 1"#,
@@ -79,9 +131,13 @@ async fn metrics_count_refusals_waits_and_time_outs() {
 
 #[test]
 fn the_operators_page_lists_every_flag() {
-    for flag in
-        <puzzled::config::Settings as clap::CommandFactory>::command().get_arguments().filter_map(clap::Arg::get_long)
+    for flag in <puzzled::config::Settings as clap::CommandFactory>::command()
+        .get_arguments()
+        .filter_map(clap::Arg::get_long)
     {
-        assert!(include_str!("../../docs/operations.md").contains(&format!("| `--{flag}` |")), "{flag}");
+        assert!(
+            include_str!("../../docs/operations.md").contains(&format!("| `--{flag}` |")),
+            "{flag}"
+        );
     }
 }

@@ -8,7 +8,9 @@ use crate::client::{BOARD, post, with};
 const FIERY: &str = "RBGRLD HRBRGL RDBHRG LRBRDR GHRLRB";
 
 async fn solve(board: &str, options: Value) -> Value {
-    post("/pad/solve", &with(json!({"board": board}), options)).await.answer()
+    post("/pad/solve", &with(json!({"board": board}), options))
+        .await
+        .answer()
 }
 
 async fn solve_for(board: &str, profiles: Value) -> Value {
@@ -20,9 +22,9 @@ fn combos(answer: &Value) -> &[Value] {
 }
 
 fn has_shape(answer: &Value, orb: &str, shape: &str) -> bool {
-    combos(answer)
-        .iter()
-        .any(|combo| combo["orb"] == orb && combo["shapes"].as_array().unwrap().contains(&json!(shape)))
+    combos(answer).iter().any(|combo| {
+        combo["orb"] == orb && combo["shapes"].as_array().unwrap().contains(&json!(shape))
+    })
 }
 
 #[tokio::test]
@@ -45,9 +47,16 @@ async fn a_check_reports_everything_about_a_path() {
 
 #[tokio::test]
 async fn every_size_reaches_its_bound_and_checks_the_same() {
-    for (board, most) in [(&BOARD[..20], 6), (BOARD, 7), (&format!("{BOARD}{}", &BOARD[3..15]), 12)] {
+    for (board, most) in [
+        (&BOARD[..20], 6),
+        (BOARD, 7),
+        (&format!("{BOARD}{}", &BOARD[3..15]), 12),
+    ] {
         let answer = solve(board, json!({"skyfall": true, "max_steps": 100})).await;
-        assert_eq!((&answer["combo_count"], &answer["max_combos"]), (&json!(most), &json!(most)));
+        assert_eq!(
+            (&answer["combo_count"], &answer["max_combos"]),
+            (&json!(most), &json!(most))
+        );
         assert!(answer["expected_combos"].as_f64().unwrap() > f64::from(most));
         let request = json!({"board": board, "skyfall": true, "path": answer["path"]});
         assert_eq!(post("/pad/check", &request).await.answer(), answer);
@@ -56,33 +65,71 @@ async fn every_size_reaches_its_bound_and_checks_the_same() {
 
 #[tokio::test]
 async fn every_shape_is_made_beside_other_combos() {
-    for kind in ["two_way", "l", "t", "plus", "square", "row", "column", "soybean"] {
+    for kind in [
+        "two_way", "l", "t", "plus", "square", "row", "column", "soybean",
+    ] {
         let answer = solve_for(FIERY, json!([{"kind": kind, "orbs": "R", "count": 1}])).await;
-        assert!(has_shape(&answer, "R", kind) && combos(&answer).len() >= 5, "{answer}");
+        assert!(
+            has_shape(&answer, "R", kind) && combos(&answer).len() >= 5,
+            "{answer}"
+        );
     }
     let answer = solve_for(FIERY, json!([{"kind": "size", "size": 7}])).await;
-    assert!(combos(&answer).iter().any(|combo| combo["cells"].as_array().unwrap().len() == 7));
+    assert!(
+        combos(&answer)
+            .iter()
+            .any(|combo| combo["cells"].as_array().unwrap().len() == 7)
+    );
 }
 
 #[tokio::test]
 async fn aliases_are_reported_under_their_main_names() {
     let profiles = ["void_pen", "one_row", "cross", "color"].map(|kind| json!({"kind": kind}));
     let answer = solve(BOARD, json!({"max_steps": 2, "profiles": profiles})).await;
-    let kinds: Vec<&Value> = answer["profiles"].as_array().unwrap().iter().map(|profile| &profile["kind"]).collect();
+    let kinds: Vec<&Value> = answer["profiles"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|profile| &profile["kind"])
+        .collect();
     assert_eq!(kinds, ["square", "row", "plus", "colour"]);
 }
 
 #[tokio::test]
 async fn mixed_profiles_are_all_met_or_else_served_in_order() {
-    let both =
-        solve_for(FIERY, json!([{"kind": "row", "orbs": "R"}, {"kind": "l", "orbs": "B"}, {"kind": "colour"}])).await;
-    assert!(both["profiles"].as_array().unwrap().iter().all(|profile| profile["met"] == true), "{both}");
+    let both = solve_for(
+        FIERY,
+        json!([{"kind": "row", "orbs": "R"}, {"kind": "l", "orbs": "B"}, {"kind": "colour"}]),
+    )
+    .await;
+    assert!(
+        both["profiles"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|profile| profile["met"] == true),
+        "{both}"
+    );
     // One combo has to serve both: there are too few orbs for two.
-    let merged = solve_for(FIERY, json!([{"kind": "row", "orbs": "R"}, {"kind": "soybean"}])).await;
-    assert!(has_shape(&merged, "R", "row") && has_shape(&merged, "R", "soybean"), "{merged}");
+    let merged = solve_for(
+        FIERY,
+        json!([{"kind": "row", "orbs": "R"}, {"kind": "soybean"}]),
+    )
+    .await;
+    assert!(
+        has_shape(&merged, "R", "row") && has_shape(&merged, "R", "soybean"),
+        "{merged}"
+    );
     for [first, second] in [["plus", "l"], ["l", "plus"]] {
-        let answer = solve_for(FIERY, json!([{"kind": first, "orbs": "B"}, {"kind": second, "orbs": "B"}])).await;
-        assert!(has_shape(&answer, "B", first) && answer["profiles"][1]["met"] == false, "{answer}");
+        let answer = solve_for(
+            FIERY,
+            json!([{"kind": first, "orbs": "B"}, {"kind": second, "orbs": "B"}]),
+        )
+        .await;
+        assert!(
+            has_shape(&answer, "B", first) && answer["profiles"][1]["met"] == false,
+            "{answer}"
+        );
     }
 }
 
@@ -90,7 +137,11 @@ async fn mixed_profiles_are_all_met_or_else_served_in_order() {
 async fn weights_choose_the_colour_when_only_one_can_be_had() {
     for orb in ["R", "B"] {
         let profiles = json!([{"kind": "colour", "weights": {orb: 2}}]);
-        let answer = solve("RR?R? ????? ????? BB?B?", json!({"max_steps": 1, "profiles": profiles})).await;
+        let answer = solve(
+            "RR?R? ????? ????? BB?B?",
+            json!({"max_steps": 1, "profiles": profiles}),
+        )
+        .await;
         assert_eq!(combos(&answer)[0]["orb"], orb);
     }
 }
@@ -98,44 +149,87 @@ async fn weights_choose_the_colour_when_only_one_can_be_had() {
 #[tokio::test]
 async fn a_met_target_earns_nothing_more() {
     let steps = |answer: &Value| answer["steps"].as_u64().unwrap();
-    let (most, four) = (solve(BOARD, json!({})).await, solve_for(BOARD, json!([{"kind": "combo", "target": 4}])).await);
+    let (most, four) = (
+        solve(BOARD, json!({})).await,
+        solve_for(BOARD, json!([{"kind": "combo", "target": 4}])).await,
+    );
     assert!(combos(&four).len() >= 4 && steps(&four) + 5 < steps(&most));
-    let fewer =
-        solve_for(&"RRRBBB GGGLLL ".repeat(3)[..34], json!([{"kind": "combo", "target": 3, "exact": true}])).await;
+    let fewer = solve_for(
+        &"RRRBBB GGGLLL ".repeat(3)[..34],
+        json!([{"kind": "combo", "target": 3, "exact": true}]),
+    )
+    .await;
     assert_eq!(combos(&fewer).len(), 3);
 }
 
 #[tokio::test]
 async fn the_orb_profile_erases_the_spare_orbs_too() {
-    let answer = solve(FIERY, json!({"max_steps": 80, "profiles": [{"kind": "orb", "remaining": 1}]})).await;
-    assert!(answer["final_board"].as_str().unwrap().matches('.').count() >= 29, "{answer}");
+    let answer = solve(
+        FIERY,
+        json!({"max_steps": 80, "profiles": [{"kind": "orb", "remaining": 1}]}),
+    )
+    .await;
+    assert!(
+        answer["final_board"].as_str().unwrap().matches('.').count() >= 29,
+        "{answer}"
+    );
 }
 
 #[tokio::test]
 async fn a_blast_may_do_better_than_any_plan() {
     let answer = solve_for("XPGBBPMXHXH?DBXR?PGL", json!([{"kind": "orb"}])).await;
-    assert!(answer["profiles"][0]["achieved"].as_u64().unwrap() < 2, "{answer}");
+    assert!(
+        answer["profiles"][0]["achieved"].as_u64().unwrap() < 2,
+        "{answer}"
+    );
 }
 
 #[tokio::test]
 async fn a_path_keeps_to_its_limits() {
     let sealed = json!([[1, 1], [1, 2], [2, 1]]);
-    let answer = solve(BOARD, json!({"start": [4, 0], "sealed": sealed, "max_steps": 12, "unmatchable": "RH"})).await;
+    let answer = solve(
+        BOARD,
+        json!({"start": [4, 0], "sealed": sealed, "max_steps": 12, "unmatchable": "RH"}),
+    )
+    .await;
     let path = answer["path"].as_array().unwrap();
     assert!(path[0] == json!([4, 0]) && (2..=13).contains(&path.len()));
-    assert!(sealed.as_array().unwrap().iter().all(|cell| !path.contains(cell)));
-    assert!(combos(&answer).iter().all(|combo| combo["orb"] != "R" && combo["orb"] != "H"));
+    assert!(
+        sealed
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|cell| !path.contains(cell))
+    );
+    assert!(
+        combos(&answer)
+            .iter()
+            .all(|combo| combo["orb"] != "R" && combo["orb"] != "H")
+    );
     let walled_in = solve(BOARD, json!({"start": [0, 0], "sealed": [[0, 1], [1, 0]]})).await;
     assert_eq!(walled_in["path"], json!([[0, 0]]));
 }
 
 #[tokio::test]
 async fn alternatives_follow_the_best_in_order() {
-    let (alone, answer) = (solve(BOARD, json!({})).await, solve(BOARD, json!({"alternatives": 20})).await);
+    let (alone, answer) = (
+        solve(BOARD, json!({})).await,
+        solve(BOARD, json!({"alternatives": 20})).await,
+    );
     let others = answer["alternatives"].as_array().unwrap();
     assert_eq!((others.len(), &answer["path"]), (20, &alone["path"]));
-    assert!(others.iter().all(|other| other["combo_count"] == answer["combo_count"]));
-    assert!([&answer].into_iter().chain(others).map(|solution| solution["steps"].as_u64()).is_sorted());
+    assert!(
+        others
+            .iter()
+            .all(|other| other["combo_count"] == answer["combo_count"])
+    );
+    assert!(
+        [&answer]
+            .into_iter()
+            .chain(others)
+            .map(|solution| solution["steps"].as_u64())
+            .is_sorted()
+    );
 }
 
 #[tokio::test]
@@ -151,19 +245,53 @@ async fn a_request_at_odds_with_itself_is_refused() {
     let profile = |profile: Value| json!({"profiles": [{"kind": "combo"}, profile]});
     let cases = [
         (json!({"start": [5, 0]}), "start", "[4, 5]"),
-        (json!({"start": [0, 0], "sealed": [[0, 0]]}), "start", "sealed"),
-        (json!({"sealed": [[0, 0], [0, 6]]}), "sealed[1]", "off the 6×5 board"),
-        (json!({"sealed": (0..30).map(|index| [index / 6, index % 6]).collect::<Vec<_>>()}), "sealed", "every cell"),
+        (
+            json!({"start": [0, 0], "sealed": [[0, 0]]}),
+            "start",
+            "sealed",
+        ),
+        (
+            json!({"sealed": [[0, 0], [0, 6]]}),
+            "sealed[1]",
+            "off the 6×5 board",
+        ),
+        (
+            json!({"sealed": (0..30).map(|index| [index / 6, index % 6]).collect::<Vec<_>>()}),
+            "sealed",
+            "every cell",
+        ),
         (json!({"unmatchable": "Z"}), "unmatchable", "'Z'"),
-        (json!({"profiles": vec![json!({"kind": "l"}); 9]}), "profiles", "8 at most"),
-        (profile(json!({"kind": "row", "target": 2})), "profiles[1].target", "takes orbs, count"),
-        (profile(json!({"kind": "row", "orbs": ""})), "profiles[1].orbs", "empty"),
-        (profile(json!({"kind": "colour", "weights": {"H": 2}})), "profiles[1].weights.H", "not among orbs"),
-        (profile(json!({"kind": "colour", "weights": {"R": -1}})), "profiles[1].weights.R", "from 0 to 1000"),
+        (
+            json!({"profiles": vec![json!({"kind": "l"}); 9]}),
+            "profiles",
+            "8 at most",
+        ),
+        (
+            profile(json!({"kind": "row", "target": 2})),
+            "profiles[1].target",
+            "takes orbs, count",
+        ),
+        (
+            profile(json!({"kind": "row", "orbs": ""})),
+            "profiles[1].orbs",
+            "empty",
+        ),
+        (
+            profile(json!({"kind": "colour", "weights": {"H": 2}})),
+            "profiles[1].weights.H",
+            "not among orbs",
+        ),
+        (
+            profile(json!({"kind": "colour", "weights": {"R": -1}})),
+            "profiles[1].weights.R",
+            "from 0 to 1000",
+        ),
     ];
     for (options, field, cause) in cases {
         let request = with(json!({"board": BOARD}), options);
-        post("/pad/solve", &request).await.assert_problem(422, "invalid_value", Some(field), cause);
+        post("/pad/solve", &request)
+            .await
+            .assert_problem(422, "invalid_value", Some(field), cause);
     }
 }
 
@@ -171,26 +299,55 @@ async fn a_request_at_odds_with_itself_is_refused() {
 async fn an_illegal_path_is_refused_at_its_first_fault() {
     let cases = [
         (json!({"path": []}), "path", "empty"),
-        (json!({"path": [[0, 0], [0, 1], [2, 1]]}), "path[2]", "not a step"),
+        (
+            json!({"path": [[0, 0], [0, 1], [2, 1]]}),
+            "path[2]",
+            "not a step",
+        ),
         (json!({"path": [[0, 0], [0, 0]]}), "path[1]", "not a step"),
         (json!({"path": [[0, 0], [1, 1]]}), "path[1]", "diagonal"),
         (json!({"path": [[0, 5], [0, 6]]}), "path[1]", "off the"),
-        (json!({"path": [[0, 0], [0, 1]], "sealed": [[0, 1]]}), "path[1]", "sealed"),
-        (json!({"path": [[0, 0]], "start": [1, 1]}), "path[0]", "start is [1, 1]"),
-        (json!({"path": [[0, 0], [0, 1], [0, 2]], "max_steps": 1}), "path", "2 steps"),
+        (
+            json!({"path": [[0, 0], [0, 1]], "sealed": [[0, 1]]}),
+            "path[1]",
+            "sealed",
+        ),
+        (
+            json!({"path": [[0, 0]], "start": [1, 1]}),
+            "path[0]",
+            "start is [1, 1]",
+        ),
+        (
+            json!({"path": [[0, 0], [0, 1], [0, 2]], "max_steps": 1}),
+            "path",
+            "2 steps",
+        ),
     ];
     for (options, field, cause) in cases {
         let request = with(json!({"board": BOARD}), options);
-        post("/pad/check", &request).await.assert_problem(422, "invalid_value", Some(field), cause);
+        post("/pad/check", &request)
+            .await
+            .assert_problem(422, "invalid_value", Some(field), cause);
     }
 }
 
 #[tokio::test]
 async fn any_path_can_be_drawn() {
     let doubling_back = json!([[0, 0], [0, 1], [0, 0], [1, 1], [0, 0], [1, 0], [0, 1]]);
-    for (path, title) in [(json!([[0, 0]]), "0 combos in 0 steps"), (doubling_back, "in 6 steps")] {
-        let reply = post("/pad/check?format=svg", &json!({"board": BOARD, "diagonal": true, "path": path})).await;
+    for (path, title) in [
+        (json!([[0, 0]]), "0 combos in 0 steps"),
+        (doubling_back, "in 6 steps"),
+    ] {
+        let reply = post(
+            "/pad/check?format=svg",
+            &json!({"board": BOARD, "diagonal": true, "path": path}),
+        )
+        .await;
         assert_eq!(reply.header("content-type"), "image/svg+xml");
-        assert!(reply.text.contains(title) && !reply.text.contains("NaN"), "{}", reply.text);
+        assert!(
+            reply.text.contains(title) && !reply.text.contains("NaN"),
+            "{}",
+            reply.text
+        );
     }
 }

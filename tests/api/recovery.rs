@@ -16,7 +16,10 @@ use crate::jobs::{huge, small};
 use crate::process::Service;
 
 fn replica(database: &str, lease_secs: &str) -> Service {
-    Service::start(&[("PUZZLED_DATABASE", database), ("PUZZLED_JOB_LEASE_SECS", lease_secs)])
+    Service::start(&[
+        ("PUZZLED_DATABASE", database),
+        ("PUZZLED_JOB_LEASE_SECS", lease_secs),
+    ])
 }
 
 fn sqlite(folder: &TempDir) -> String {
@@ -47,13 +50,18 @@ fn poll(service: &Service, request: &str, test: impl Fn(u16, &Value) -> bool) ->
 
 fn await_progress(service: &Service, job: &str) -> Value {
     let done = poll(service, job, |status, _| status == 200)["progress"]["done"].clone();
-    poll(service, job, |status, job| status == 200 && (job["progress"]["done"] != done || !job["result"].is_null()))
+    poll(service, job, |status, job| {
+        status == 200 && (job["progress"]["done"] != done || !job["result"].is_null())
+    })
 }
 
 fn assert_as_undisturbed(service: &Service, job: &str, request: &Value) {
     let job = poll(service, job, |_, job| job["result"].is_object());
     let (_, undisturbed) = Service::start(&[]).call("POST /cards/generate?wait=300", request);
-    assert_eq!((&job["status"], &job["progress"]), (&json!("succeeded"), &undisturbed["progress"]));
+    assert_eq!(
+        (&job["status"], &job["progress"]),
+        (&json!("succeeded"), &undisturbed["progress"])
+    );
     assert!(job["result"] == undisturbed["result"]);
 }
 
@@ -66,7 +74,10 @@ fn a_killed_service_resumes_where_it_saved() {
         let before = await_progress(&service, &job);
         drop(service);
         service = replica(&sqlite(&folder), "1");
-        assert!(service.call(&job, &Value::Null).1["progress"]["done"].as_u64() >= before["progress"]["done"].as_u64());
+        assert!(
+            service.call(&job, &Value::Null).1["progress"]["done"].as_u64()
+                >= before["progress"]["done"].as_u64()
+        );
     }
     assert_as_undisturbed(&service, &job, &long(1));
 }
@@ -101,7 +112,10 @@ fn a_job_is_given_up_after_ten_lost_workers() {
 #[test]
 fn a_service_starts_without_its_database_and_finds_it_later() {
     let folder = tempfile::tempdir().unwrap();
-    let service = replica(&format!("sqlite://{}/later/jobs.db", folder.path().display()), "1");
+    let service = replica(
+        &format!("sqlite://{}/later/jobs.db", folder.path().display()),
+        "1",
+    );
     assert_serves_without_jobs(&service);
     std::fs::create_dir(folder.path().join("later")).unwrap();
     poll(&service, "GET /readyz", |status, _| status == 200);
@@ -110,9 +124,17 @@ fn a_service_starts_without_its_database_and_finds_it_later() {
 
 fn assert_serves_without_jobs(service: &Service) {
     let (status, problem) = service.call("POST /cards/generate", &small(1));
-    assert_eq!((status, &problem["code"]), (503, &json!("database_unavailable")));
+    assert_eq!(
+        (status, &problem["code"]),
+        (503, &json!("database_unavailable"))
+    );
     assert_eq!(service.call("GET /readyz", &Value::Null).0, 503);
-    assert_eq!(service.call("POST /pad/solve", &json!({"board": BOARD, "max_steps": 3})).0, 200);
+    assert_eq!(
+        service
+            .call("POST /pad/solve", &json!({"board": BOARD, "max_steps": 3}))
+            .0,
+        200
+    );
 }
 
 /// It listens on a socket in its folder, since a port could be taken while it is down.
@@ -130,16 +152,28 @@ impl Postgres {
             chown(&folder, Some(Self::UNPRIVILEGED), None).unwrap();
         }
         let server = Self { folder };
-        assert!(server.run("initdb", &["--auth=trust", "--username=postgres", "--no-sync"]));
+        assert!(server.run(
+            "initdb",
+            &["--auth=trust", "--username=postgres", "--no-sync"]
+        ));
         server.start();
         server
     }
 
     fn run(&self, program: &str, arguments: &[&str]) -> bool {
-        let programs = std::env::var("PUZZLED_TEST_POSTGRES_BIN").expect("PUZZLED_TEST_POSTGRES_BIN holds initdb");
+        let programs = std::env::var("PUZZLED_TEST_POSTGRES_BIN")
+            .expect("PUZZLED_TEST_POSTGRES_BIN holds initdb");
         let mut command = Command::new(Path::new(&programs).join(program));
-        command.uid(self.folder.path().metadata().unwrap().uid()).current_dir(&self.folder).env("PGDATA", "data");
-        command.args(arguments).stdout(Stdio::null()).status().unwrap().success()
+        command
+            .uid(self.folder.path().metadata().unwrap().uid())
+            .current_dir(&self.folder)
+            .env("PGDATA", "data");
+        command
+            .args(arguments)
+            .stdout(Stdio::null())
+            .status()
+            .unwrap()
+            .success()
     }
 
     fn start(&self) {
@@ -153,7 +187,10 @@ impl Postgres {
     }
 
     fn replicas(&self) -> [Service; 2] {
-        let url = format!("postgres:///postgres?user=postgres&host={}", self.folder.path().display());
+        let url = format!(
+            "postgres:///postgres?user=postgres&host={}",
+            self.folder.path().display()
+        );
         [(); 2].map(|()| replica(&url, "1"))
     }
 }
@@ -173,12 +210,17 @@ fn a_replica_takes_over_from_one_that_is_killed_or_frozen() {
         let jobs = [1, 2].map(|seed| (submit(&doomed, &long(seed)), long(seed)));
         await_progress(&other, &jobs[1].0);
         doomed.signal(signal);
-        let finished = jobs.each_ref().map(|(job, _)| poll(&other, job, |_, job| job["result"].is_object()));
+        let finished = jobs
+            .each_ref()
+            .map(|(job, _)| poll(&other, job, |_, job| job["result"].is_object()));
         if signal == "STOP" {
             doomed.signal("CONT");
             // Once it has run another job, it has tried to save its stale turn.
             drop(other);
-            assert_eq!(doomed.call("POST /cards/generate?wait=300", &small(1)).0, 200);
+            assert_eq!(
+                doomed.call("POST /cards/generate?wait=300", &small(1)).0,
+                200
+            );
         }
         let [witness, _] = server.replicas();
         for ((job, request), finished) in jobs.iter().zip(finished) {
@@ -201,7 +243,10 @@ fn replicas_ride_out_a_restart_of_postgres() {
     poll(&other, "GET /readyz", |status, _| status == 200);
     std::thread::scope(|scope| {
         let waiter = scope.spawn(|| one.call(&format!("{endless}?wait=300"), &Value::Null).1);
-        other.call(&format!("{}/cancel", endless.replace("GET", "POST")), &Value::Null);
+        other.call(
+            &format!("{}/cancel", endless.replace("GET", "POST")),
+            &Value::Null,
+        );
         assert_eq!(waiter.join().unwrap()["status"], "canceled");
     });
     assert_as_undisturbed(&other, &job, &long(1));

@@ -14,17 +14,27 @@ fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
 }
 
 fn resolve<'a>(spec: &'a Value, schema: &'a Value) -> &'a Value {
-    schema["$ref"].as_str().map_or(schema, |pointer| spec.pointer(&pointer[1..]).unwrap())
+    schema["$ref"]
+        .as_str()
+        .map_or(schema, |pointer| spec.pointer(&pointer[1..]).unwrap())
 }
 
 /// A keyword of a field's schema, which for an optional field may sit on one of its alternatives.
 fn keyword<'a>(field: &'a Value, name: &str) -> Option<&'a Value> {
-    field.get(name).or_else(|| field["oneOf"].as_array()?.iter().find_map(|option| option.get(name)))
+    field.get(name).or_else(|| {
+        field["oneOf"]
+            .as_array()?
+            .iter()
+            .find_map(|option| option.get(name))
+    })
 }
 
 /// What an optional field holds.
 fn form(field: &Value) -> Option<&Value> {
-    field["oneOf"].as_array()?.iter().find(|form| form["type"] != "null")
+    field["oneOf"]
+        .as_array()?
+        .iter()
+        .find(|form| form["type"] != "null")
 }
 
 fn example(field: &Value) -> Option<&Value> {
@@ -36,12 +46,21 @@ fn example(field: &Value) -> Option<&Value> {
 fn post_routes(spec: &Value) -> Vec<(String, &Value, &Value)> {
     let posts = entries(&spec["paths"]).filter_map(|(path, item)| Some((path, item.get("post")?)));
     let routes = posts
-        .filter(|(_, operation)| operation["requestBody"]["content"]["application/json"].is_object())
+        .filter(|(_, operation)| {
+            operation["requestBody"]["content"]["application/json"].is_object()
+        })
         .map(|(path, operation)| {
-            let (status, query) =
-                if operation["responses"]["202"].is_object() { ("202", "?wait=300") } else { ("200", "") };
+            let (status, query) = if operation["responses"]["202"].is_object() {
+                ("202", "?wait=300")
+            } else {
+                ("200", "")
+            };
             let answer = &operation["responses"][status]["content"]["application/json"]["schema"];
-            (format!("{path}{query}"), &operation["requestBody"]["content"]["application/json"], answer)
+            (
+                format!("{path}{query}"),
+                &operation["requestBody"]["content"]["application/json"],
+                answer,
+            )
         });
     routes.collect()
 }
@@ -50,22 +69,40 @@ fn post_routes(spec: &Value) -> Vec<(String, &Value, &Value)> {
 fn check_described(spec: &Value, schema: &Value, value: &Value) -> Result<(), String> {
     let schema = resolve(spec, schema);
     if let Some(forms) = schema["oneOf"].as_array() {
-        let faults: Vec<String> = forms.iter().filter_map(|form| check_described(spec, form, value).err()).collect();
-        return if faults.len() < forms.len() { Ok(()) } else { Err(faults.join(", or ")) };
+        let faults: Vec<String> = forms
+            .iter()
+            .filter_map(|form| check_described(spec, form, value).err())
+            .collect();
+        return if faults.len() < forms.len() {
+            Ok(())
+        } else {
+            Err(faults.join(", or "))
+        };
     } else if !schema["additionalProperties"].is_null() && schema["additionalProperties"] != false {
         return Ok(());
     }
     for item in value.as_array().into_iter().flatten() {
         check_described(spec, &schema["items"], item)?;
     }
-    let parts =
-        schema["allOf"].as_array().map_or(vec![schema], |all| all.iter().map(|part| resolve(spec, part)).collect());
+    let parts = schema["allOf"].as_array().map_or(vec![schema], |all| {
+        all.iter().map(|part| resolve(spec, part)).collect()
+    });
     for (name, field) in entries(value) {
         let described = parts.iter().find_map(|part| part["properties"].get(name));
-        check_described(spec, described.ok_or(format!("{name} is not in the spec"))?, field)?;
+        check_described(
+            spec,
+            described.ok_or(format!("{name} is not in the spec"))?,
+            field,
+        )?;
     }
-    for name in parts.iter().filter_map(|part| part["required"].as_array()).flatten() {
-        value.get(name.as_str().unwrap()).ok_or(format!("{name} is not in the answer"))?;
+    for name in parts
+        .iter()
+        .filter_map(|part| part["required"].as_array())
+        .flatten()
+    {
+        value
+            .get(name.as_str().unwrap())
+            .ok_or(format!("{name} is not in the answer"))?;
     }
     Ok(())
 }
@@ -83,17 +120,30 @@ fn the_committed_document_is_current() {
 fn every_route_and_field_has_a_description_and_an_example() {
     let spec = spec();
     for (path, item) in entries(&spec["paths"]) {
-        assert!(entries(item).all(|(_, operation)| operation["description"].is_string()), "{path}");
+        assert!(
+            entries(item).all(|(_, operation)| operation["description"].is_string()),
+            "{path}"
+        );
     }
     for (name, schema) in entries(&spec["components"]["schemas"]) {
-        let parts = schema["allOf"].as_array().into_iter().flatten().chain([schema]);
+        let parts = schema["allOf"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .chain([schema]);
         for (field_name, field) in parts.flat_map(|part| entries(&part["properties"])) {
             // An object, or a list of them, is shown by the examples of its own fields.
             let inner = resolve(&spec, field.get("items").or(form(field)).unwrap_or(field));
             let has_example = [field, inner].iter().any(|at| example(at).is_some());
-            assert!(keyword(field, "description").is_some(), "{name}.{field_name} has no description");
+            assert!(
+                keyword(field, "description").is_some(),
+                "{name}.{field_name} has no description"
+            );
             let is_object = inner["properties"].is_object() || inner["allOf"].is_array();
-            assert!(has_example || is_object, "{name}.{field_name} has no example");
+            assert!(
+                has_example || is_object,
+                "{name}.{field_name} has no example"
+            );
         }
     }
 }
@@ -102,20 +152,36 @@ fn every_route_and_field_has_a_description_and_an_example() {
 async fn every_example_is_answered_as_described() {
     let spec = spec();
     for (path, request, answer) in post_routes(&spec) {
-        assert_ne!(entries(&request["examples"]).count(), 0, "{path} has no example");
+        assert_ne!(
+            entries(&request["examples"]).count(),
+            0,
+            "{path} has no example"
+        );
         for (name, example) in entries(&request["examples"]) {
             let reply = post(&path, &example["value"]).await;
             assert_eq!(reply.status, 200, "{name}: {}", reply.text);
-            assert_eq!(check_described(&spec, answer, &reply.json()), Ok(()), "{name}");
+            assert_eq!(
+                check_described(&spec, answer, &reply.json()),
+                Ok(()),
+                "{name}"
+            );
             assert!(reply.json()["error"].is_null(), "{name}: {}", reply.text);
         }
     }
     for (path, item) in entries(&spec["paths"]).filter(|(path, _)| path.ends_with("/detect")) {
-        let reply = Client::new(&[]).post(&format!("{path}?solve=true"), screenshot(path)).await;
+        let reply = Client::new(&[])
+            .post(&format!("{path}?solve=true"), screenshot(path))
+            .await;
         let answer = &item["post"]["responses"]["200"]["content"]["application/json"]["schema"];
-        assert_eq!(check_described(&spec, answer, &reply.json()), Ok(()), "{path}");
+        assert_eq!(
+            check_described(&spec, answer, &reply.json()),
+            Ok(()),
+            "{path}"
+        );
     }
-    for (path, _) in entries(&spec["paths"]).filter(|(path, item)| item.get("get").is_some() && !path.contains('{')) {
+    for (path, _) in entries(&spec["paths"])
+        .filter(|(path, item)| item.get("get").is_some() && !path.contains('{'))
+    {
         assert_eq!(Client::new(&[]).get(path).await.status, 200, "{path}");
     }
 }
@@ -123,10 +189,15 @@ async fn every_example_is_answered_as_described() {
 #[tokio::test]
 async fn every_fields_example_is_accepted_and_its_limits_are_enforced() {
     let spec = spec();
-    let example_of = |field| example(field).or_else(|| example(resolve(&spec, form(field).unwrap_or(field))));
+    let example_of =
+        |field| example(field).or_else(|| example(resolve(&spec, form(field).unwrap_or(field))));
     for (path, request, _) in post_routes(&spec) {
         let schema = resolve(&spec, &request["schema"]);
-        let required = schema["required"].as_array().into_iter().flatten().map(|name| name.as_str().unwrap());
+        let required = schema["required"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|name| name.as_str().unwrap());
         // A Lazor level has two forms, neither of them required, which exclude each other.
         let level_fields = |name: &str| match (schema["properties"]["bff"].is_object(), name) {
             (false, _) | (_, "bff") => vec![],
@@ -134,10 +205,17 @@ async fn every_fields_example_is_accepted_and_its_limits_are_enforced() {
         };
         for (name, field) in entries(&schema["properties"]) {
             let needed = required.clone().chain(level_fields(name));
-            let least: Value = needed.map(|name| (name, example_of(&schema["properties"][name]).cloned())).collect();
+            let least: Value = needed
+                .map(|name| (name, example_of(&schema["properties"][name]).cloned()))
+                .collect();
             // Whole games on 4×4 would take long.
-            let least = if path.starts_with("/2048/play") { with(least, json!({"max_moves": 9})) } else { least };
-            let post_with = async |value: Value| post(&path, &with(least.clone(), json!({name: value}))).await;
+            let least = if path.starts_with("/2048/play") {
+                with(least, json!({"max_moves": 9}))
+            } else {
+                least
+            };
+            let post_with =
+                async |value: Value| post(&path, &with(least.clone(), json!({name: value}))).await;
             if let Some(example) = example_of(field) {
                 let reply = post_with(example.clone()).await;
                 assert_eq!(reply.status, 200, "{path} {name}: {}", reply.text);
@@ -145,7 +223,12 @@ async fn every_fields_example_is_accepted_and_its_limits_are_enforced() {
             if let (Some(min), Some(max)) = (field["minimum"].as_i64(), field["maximum"].as_i64()) {
                 for outside in [min - 1, max + 1] {
                     let range = format!("from {min} to {max}");
-                    post_with(outside.into()).await.assert_problem(422, "invalid_value", Some(name), &range);
+                    post_with(outside.into()).await.assert_problem(
+                        422,
+                        "invalid_value",
+                        Some(name),
+                        &range,
+                    );
                 }
             }
         }
@@ -154,7 +237,14 @@ async fn every_fields_example_is_accepted_and_its_limits_are_enforced() {
 
 #[test]
 fn the_api_page_lists_every_error_code() {
-    for code in spec()["components"]["schemas"]["ProblemCode"]["enum"].as_array().unwrap() {
-        assert!(include_str!("../../docs/api.md").contains(&format!("| `{}` |", code.as_str().unwrap())), "{code}");
+    for code in spec()["components"]["schemas"]["ProblemCode"]["enum"]
+        .as_array()
+        .unwrap()
+    {
+        assert!(
+            include_str!("../../docs/api.md")
+                .contains(&format!("| `{}` |", code.as_str().unwrap())),
+            "{code}"
+        );
     }
 }

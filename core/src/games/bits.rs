@@ -24,5 +24,7 @@ pub fn set_where(count: usize, test: impl Fn(usize) -> bool) -> u64 {
 /// A random member of a set that is not empty.
 #[inline(always)]
 pub fn random_bit(set: u64, random: &mut impl rand::RngExt) -> usize {
-    bits(set).nth(random.random_range(0..set.count_ones()) as usize).expect("the set is not empty")
+    bits(set)
+        .nth(random.random_range(0..set.count_ones()) as usize)
+        .expect("the set is not empty")
 }

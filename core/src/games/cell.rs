@@ -53,13 +53,21 @@ impl<'de> Visitor<'de> for CellVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Cell, A::Error> {
-        let numbers: [Option<i64>; 3] = [items.next_element()?, items.next_element()?, items.next_element()?];
+        let numbers: [Option<i64>; 3] = [
+            items.next_element()?,
+            items.next_element()?,
+            items.next_element()?,
+        ];
         let [Some(row), Some(column), None] = numbers else {
-            return Err(de::Error::custom("a cell is exactly two numbers, [row, column]"));
+            return Err(de::Error::custom(
+                "a cell is exactly two numbers, [row, column]",
+            ));
         };
         match (usize::try_from(row), usize::try_from(column)) {
             (Ok(row), Ok(column)) => Ok(Cell { row, column }),
-            _ => Err(de::Error::custom(format!("[{row}, {column}] is off the board; cells count from 0"))),
+            _ => Err(de::Error::custom(format!(
+                "[{row}, {column}] is off the board; cells count from 0"
+            ))),
         }
     }
 }
@@ -68,7 +76,11 @@ impl PartialSchema for Cell {
     fn schema() -> RefOr<Schema> {
         ArrayBuilder::new()
             .description(Some("`[row, column]`, counted from 0 at the top left."))
-            .items(ObjectBuilder::new().schema_type(Type::Integer).minimum(Some(0)))
+            .items(
+                ObjectBuilder::new()
+                    .schema_type(Type::Integer)
+                    .minimum(Some(0)),
+            )
             .min_items(Some(2))
             .max_items(Some(2))
             .examples([[2, 3]])

@@ -67,23 +67,41 @@ pub(super) struct Band {
 }
 
 impl Band {
-    pub fn new(difficulty: Option<Difficulty>, solutions: Option<Solutions>) -> Result<Self, Invalid> {
+    pub fn new(
+        difficulty: Option<Difficulty>,
+        solutions: Option<Solutions>,
+    ) -> Result<Self, Invalid> {
         let (least, most) = match (difficulty, solutions) {
             (None, None) => (1, None),
             (Some(Difficulty::Expert), None) => (1, Some(1)),
             (Some(Difficulty::Hard), None) => (2, Some(3)),
             (Some(Difficulty::Medium), None) => (4, Some(EASY - 1)),
             (Some(Difficulty::Easy), None) => (EASY, None),
-            (None, Some(solutions)) => return Self::between(solutions).map_err(|invalid| invalid.inside("solutions")),
-            _ => return Err(Invalid::value("solutions", "give difficulty or solutions, not both")),
+            (None, Some(solutions)) => {
+                return Self::between(solutions).map_err(|invalid| invalid.inside("solutions"));
+            }
+            _ => {
+                return Err(Invalid::value(
+                    "solutions",
+                    "give difficulty or solutions, not both",
+                ));
+            }
         };
-        Ok(Self { least, most, field: "difficulty" })
+        Ok(Self {
+            least,
+            most,
+            field: "difficulty",
+        })
     }
 
     fn between(Solutions { min, max }: Solutions) -> Result<Self, Invalid> {
         let least = within("min", min, 1..=MOST_SOLUTIONS)?.unwrap_or(1);
         let most = within("max", max, least..=MOST_SOLUTIONS)?;
-        Ok(Self { least: least as u64, most: most.map(|most| most as u64), field: "solutions" })
+        Ok(Self {
+            least: least as u64,
+            most: most.map(|most| most as u64),
+            field: "solutions",
+        })
     }
 
     /// How far `count` lies outside.
@@ -110,6 +128,10 @@ impl fmt::Display for Band {
 
 /// `expert, 1 solution` or `easy, 16 or more solutions`.
 pub(super) fn caption(count: u64, is_exact: bool) -> String {
-    let solutions = if is_exact { counted(count as usize, "solution") } else { format!("{count} or more solutions") };
+    let solutions = if is_exact {
+        counted(count as usize, "solution")
+    } else {
+        format!("{count} or more solutions")
+    };
     format!("{}, {solutions}", Difficulty::of(count))
 }

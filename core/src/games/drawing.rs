@@ -79,7 +79,12 @@ pub fn canvas(width: f64, height: f64, title: &str) -> Document {
         .set("role", "img")
         .set("font-family", "sans-serif")
         .add(Title::new(title))
-        .add(Rectangle::new().set("width", width).set("height", height).set("fill", "#191715"))
+        .add(
+            Rectangle::new()
+                .set("width", width)
+                .set("height", height)
+                .set("fill", "#191715"),
+        )
 }
 
 /// A finished picture: `title`, then `drawing`, which has the given size, then `note`.
@@ -90,14 +95,24 @@ pub fn framed(drawing: Group, size: Point, title: &str, note: &str) -> String {
     const LETTER_WIDTH: f64 = 8.8;
     let width = size.x.max(420.0);
     let lines = wrapped(note, (width / LETTER_WIDTH) as usize);
-    let text =
-        |text: &str, y: f64, size: f64| label(text, Point::new(MARGIN, y), size, INK).set("text-anchor", "start");
-    let mut picture = canvas(width + 2.0 * MARGIN, HEADING + size.y + LINE * lines.len() as f64 + MARGIN, title)
-        .add(text(title, HEADING / 2.0, 20.0))
-        .add(drawing.set("transform", format!("translate({} {HEADING})", MARGIN + (width - size.x) / 2.0)));
+    let text = |text: &str, y: f64, size: f64| {
+        label(text, Point::new(MARGIN, y), size, INK).set("text-anchor", "start")
+    };
+    let mut picture = canvas(
+        width + 2.0 * MARGIN,
+        HEADING + size.y + LINE * lines.len() as f64 + MARGIN,
+        title,
+    )
+    .add(text(title, HEADING / 2.0, 20.0))
+    .add(drawing.set(
+        "transform",
+        format!("translate({} {HEADING})", MARGIN + (width - size.x) / 2.0),
+    ));
     for (index, line) in lines.iter().enumerate() {
-        picture =
-            picture.add(text(line, HEADING + size.y + LINE * (index as f64 + 0.8), 15.0).set("font-weight", "normal"));
+        picture = picture.add(
+            text(line, HEADING + size.y + LINE * (index as f64 + 0.8), 15.0)
+                .set("font-weight", "normal"),
+        );
     }
     picture.to_string()
 }
@@ -115,16 +130,29 @@ pub fn sheet(tiles: Vec<Tile>, first: usize, title: &str, note: &str) -> String 
     const WIDTH: f64 = 1700.0;
     const CAPTION: Point = Point { x: 370.0, y: 26.0 };
     const GAP: f64 = 24.0;
-    let (mut all, mut corner, mut size) = (Group::new(), Point::new(0.0, 0.0), Point::new(0.0, 0.0));
+    let (mut all, mut corner, mut size) =
+        (Group::new(), Point::new(0.0, 0.0), Point::new(0.0, 0.0));
     for (tile, number) in tiles.into_iter().zip(first..) {
-        let room = Point::new((tile.size.x * SCALE).max(CAPTION.x), tile.size.y * SCALE + CAPTION.y);
+        let room = Point::new(
+            (tile.size.x * SCALE).max(CAPTION.x),
+            tile.size.y * SCALE + CAPTION.y,
+        );
         if corner.x > 0.0 && corner.x + room.x > WIDTH {
             corner = Point::new(0.0, size.y + GAP);
         }
-        let caption =
-            label(&format!("{number}: {}", tile.caption), corner + Point::new(0.0, CAPTION.y / 2.0), 14.0, INK);
-        let place = format!("translate({}) scale({SCALE})", corner + Point::new(0.0, CAPTION.y));
-        all = all.add(caption.set("text-anchor", "start")).add(tile.drawing.set("transform", place));
+        let caption = label(
+            &format!("{number}: {}", tile.caption),
+            corner + Point::new(0.0, CAPTION.y / 2.0),
+            14.0,
+            INK,
+        );
+        let place = format!(
+            "translate({}) scale({SCALE})",
+            corner + Point::new(0.0, CAPTION.y)
+        );
+        all = all
+            .add(caption.set("text-anchor", "start"))
+            .add(tile.drawing.set("transform", place));
         size = Point::new(size.x.max(corner.x + room.x), size.y.max(corner.y + room.y));
         corner.x += room.x + GAP;
     }
@@ -133,13 +161,19 @@ pub fn sheet(tiles: Vec<Tile>, first: usize, title: &str, note: &str) -> String 
 
 /// `text` without the characters that XML forbids.
 pub fn printable(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+    text.replace(
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
+        "\u{fffd}",
+    )
 }
 
 fn wrapped(text: &str, letters_per_line: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
-        match lines.last_mut().filter(|line| line.len() + word.len() < letters_per_line) {
+        match lines
+            .last_mut()
+            .filter(|line| line.len() + word.len() < letters_per_line)
+        {
             Some(line) => line.extend([" ", word]),
             None => lines.push(word.to_owned()),
         }
@@ -149,8 +183,14 @@ fn wrapped(text: &str, letters_per_line: usize) -> Vec<String> {
 
 /// A disc with a number or a letter on it.
 pub fn badge(text: &str, at: Point, radius: f64, colour: &str) -> Group {
-    let disc = Circle::new().set("r", radius).set("fill", colour).set("stroke", "#111").set("stroke-width", 2);
-    Group::new().add(at.centring(disc)).add(label(text, at, radius * 1.15, "#111"))
+    let disc = Circle::new()
+        .set("r", radius)
+        .set("fill", colour)
+        .set("stroke", "#111")
+        .set("stroke-width", 2);
+    Group::new()
+        .add(at.centring(disc))
+        .add(label(text, at, radius * 1.15, "#111"))
 }
 
 /// Bold text centred on `at`.

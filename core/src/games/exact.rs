@@ -47,7 +47,10 @@ impl Count {
         match end {
             Err(Stop::Spent) => Err(Spent),
             Err(Stop::Patience) => Ok(None),
-            end => Ok(Some(Self { found, is_exact: end.is_ok() })),
+            end => Ok(Some(Self {
+                found,
+                is_exact: end.is_ok(),
+            })),
         }
     }
 }

@@ -16,14 +16,29 @@ pub fn hash_text(text: &str) -> u64 {
 /// gives the same.
 pub fn hash_any_way_up(things: &[(usize, usize, u64)]) -> u64 {
     let bounds = |of: fn(&(usize, usize, u64)) -> usize| {
-        things.iter().map(of).fold((usize::MAX, 0), |(least, most), at| (least.min(at), most.max(at)))
+        things
+            .iter()
+            .map(of)
+            .fold((usize::MAX, 0), |(least, most), at| {
+                (least.min(at), most.max(at))
+            })
     };
     let ((top, bottom), (left, right)) = (bounds(|thing| thing.0), bounds(|thing| thing.1));
     let seen_from = |side: u8| {
         let place = |&(y, x, hash): &(usize, usize, u64)| {
             let y = if side & 1 == 0 { y - top } else { bottom - y };
             let x = if side & 2 == 0 { x - left } else { right - x };
-            mix(mix(hash, if side & 4 == 0 { y << 16 | x } else { x << 16 | y } as u64), 0)
+            mix(
+                mix(
+                    hash,
+                    if side & 4 == 0 {
+                        y << 16 | x
+                    } else {
+                        x << 16 | y
+                    } as u64,
+                ),
+                0,
+            )
         };
         things.iter().map(place).fold(0, u64::wrapping_add)
     };

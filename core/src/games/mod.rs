@@ -24,7 +24,11 @@ pub use rows::Rows;
 #[cfg(test)]
 pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
-    let mut config = Config { cases, failure_persistence: None, ..Config::default() };
+    let mut config = Config {
+        cases,
+        failure_persistence: None,
+        ..Config::default()
+    };
     if matches!(config.rng_seed, RngSeed::Random) {
         config.rng_seed = RngSeed::Fixed(1);
     }

@@ -27,8 +27,13 @@ impl Rows {
 
     /// The schema of one game's field of this type.
     pub(crate) fn schema(description: &str, example: &str) -> Schema {
-        let forms = OneOfBuilder::new().item(String::schema()).item(Vec::<String>::schema());
-        forms.description(Some(description)).examples([example]).into()
+        let forms = OneOfBuilder::new()
+            .item(String::schema())
+            .item(Vec::<String>::schema());
+        forms
+            .description(Some(description))
+            .examples([example])
+            .into()
     }
 }
 

@@ -22,7 +22,8 @@ pub fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Invalid> {
 /// Reads JSON in which no object repeats a key.
 pub fn parse_json(bytes: &[u8]) -> Result<Value, Invalid> {
     let text = decode(bytes);
-    let Unambiguous(value) = serde_json::from_str(&text).map_err(|error| unreadable(&text, &error))?;
+    let Unambiguous(value) =
+        serde_json::from_str(&text).map_err(|error| unreadable(&text, &error))?;
     Ok(value)
 }
 
@@ -38,8 +39,13 @@ fn unreadable(text: &str, error: &serde_json::Error) -> Invalid {
     }
     let detail = match text.trim_start().chars().next() {
         None => "the body is empty; send a JSON object".to_owned(),
-        Some('@') => "the body starts with @; to send a file with curl, use --data-binary @FILE".to_owned(),
-        Some('\'') => "the body starts with ', which this shell passed on; send the JSON from a file".to_owned(),
+        Some('@') => {
+            "the body starts with @; to send a file with curl, use --data-binary @FILE".to_owned()
+        }
+        Some('\'') => {
+            "the body starts with ', which this shell passed on; send the JSON from a file"
+                .to_owned()
+        }
         Some(_) if message.starts_with("control character") => {
             format!(
                 "a JSON string cannot hold a line break or a tab (line {}); write \\n, or give a list of rows",
@@ -50,7 +56,10 @@ fn unreadable(text: &str, error: &serde_json::Error) -> Invalid {
             format!("the body is not JSON: {error}; use \" in place of “ and ”")
         }
         Some('{' | '[') => format!("the body is not JSON: {error}"),
-        Some(_) => "the body is not JSON; send an object, {\"field\": …}, with the fields that /docs lists".to_owned(),
+        Some(_) => {
+            "the body is not JSON; send an object, {\"field\": …}, with the fields that /docs lists"
+                .to_owned()
+        }
     };
     Invalid::new(Fault::Unreadable, None, detail)
 }

@@ -6,7 +6,9 @@
 use std::fmt::Display;
 
 use serde::de::value::StrDeserializer;
-use serde::de::{self, DeserializeSeed, Deserializer, Expected, MapAccess, SeqAccess, Unexpected, Visitor};
+use serde::de::{
+    self, DeserializeSeed, Deserializer, Expected, MapAccess, SeqAccess, Unexpected, Visitor,
+};
 use serde_json::{Map, Value};
 
 use super::{Fault, Invalid, match_name, shorten};
@@ -39,7 +41,10 @@ pub(super) struct Lenient(pub Value);
 
 impl Lenient {
     fn mismatch<T>(&self, wanted: &str) -> Result<T, Invalid> {
-        Err(de::Error::custom(format!("found {}, but wanted {wanted}", shorten(&self.0.to_string()))))
+        Err(de::Error::custom(format!(
+            "found {}, but wanted {wanted}",
+            shorten(&self.0.to_string())
+        )))
     }
 }
 
@@ -73,7 +78,10 @@ impl<'de> Deserializer<'de> for Lenient {
             },
             Value::String(text) => visitor.visit_string(text),
             Value::Array(items) => visitor.visit_seq(Items(items.into_iter().enumerate())),
-            Value::Object(object) => visitor.visit_map(Entries { keeps_nulls: true, ..Entries::new(object, None) }),
+            Value::Object(object) => visitor.visit_map(Entries {
+                keeps_nulls: true,
+                ..Entries::new(object, None)
+            }),
         }
     }
 
@@ -95,7 +103,9 @@ impl<'de> Deserializer<'de> for Lenient {
         const EXACT: f64 = (1u64 << 53) as f64;
         match (self.0.as_i64(), self.0.as_f64()) {
             (Some(whole), _) => visitor.visit_i64(whole),
-            (_, Some(number)) if number.abs() >= EXACT => self.mismatch("a far smaller whole number"),
+            (_, Some(number)) if number.abs() >= EXACT => {
+                self.mismatch("a far smaller whole number")
+            }
             (_, Some(number)) if number.fract() == 0.0 => visitor.visit_i64(number as i64),
             _ if self.0.is_string() => self.mismatch("a whole number, without quotes"),
             _ => self.mismatch("a whole number"),
@@ -105,7 +115,11 @@ impl<'de> Deserializer<'de> for Lenient {
     read_as_i64!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Invalid> {
-        if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.0.is_null() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -131,7 +145,10 @@ impl<'de> Deserializer<'de> for Lenient {
         };
         match match_name(name, variants) {
             Ok(variant) => visitor.visit_enum(StrDeserializer::new(variant)),
-            Err(advice) => Err(de::Error::custom(format!("\"{}\" is unknown; {advice}", shorten(name)))),
+            Err(advice) => Err(de::Error::custom(format!(
+                "\"{}\" is unknown; {advice}",
+                shorten(name)
+            ))),
         }
     }
 
@@ -146,8 +163,14 @@ struct Items(std::iter::Enumerate<std::vec::IntoIter<Value>>);
 impl<'de> SeqAccess<'de> for Items {
     type Error = Invalid;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Invalid> {
-        let read = |(index, item)| seed.deserialize(Lenient(item)).map_err(|error| error.inside(&format!("[{index}]")));
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Invalid> {
+        let read = |(index, item)| {
+            seed.deserialize(Lenient(item))
+                .map_err(|error| error.inside(&format!("[{index}]")))
+        };
         self.0.next().map(read).transpose()
     }
 }
@@ -163,25 +186,39 @@ struct Entries {
 
 impl Entries {
     fn new(object: Map<String, Value>, fields: Option<&'static [&'static str]>) -> Self {
-        Self { entries: object.into_iter(), fields, keeps_nulls: false, pending: Default::default() }
+        Self {
+            entries: object.into_iter(),
+            fields,
+            keeps_nulls: false,
+            pending: Default::default(),
+        }
     }
 }
 
 impl<'de> MapAccess<'de> for Entries {
     type Error = Invalid;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Invalid> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Invalid> {
         for (mut key, value) in self.entries.by_ref() {
             if let Some(fields) = self.fields {
                 let field = match_name(&key, fields).map_err(|advice| {
                     let key = shorten(&key);
-                    Invalid::new(Fault::UnknownField, Some(&key), format!("there is no field {key}; {advice}"))
+                    Invalid::new(
+                        Fault::UnknownField,
+                        Some(&key),
+                        format!("there is no field {key}; {advice}"),
+                    )
                 })?;
                 field.clone_into(&mut key);
             }
             if self.keeps_nulls || !value.is_null() {
                 self.pending = (key, value);
-                return seed.deserialize(StrDeserializer::new(&self.pending.0)).map(Some);
+                return seed
+                    .deserialize(StrDeserializer::new(&self.pending.0))
+                    .map(Some);
             }
         }
         Ok(None)
@@ -189,6 +226,7 @@ impl<'de> MapAccess<'de> for Entries {
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Invalid> {
         let (key, value) = std::mem::take(&mut self.pending);
-        seed.deserialize(Lenient(value)).map_err(|error| error.inside(&shorten(&key)))
+        seed.deserialize(Lenient(value))
+            .map_err(|error| error.inside(&shorten(&key)))
     }
 }

@@ -45,7 +45,11 @@ pub enum Fault {
 
 impl Invalid {
     pub(crate) fn new(fault: Fault, field: Option<&str>, detail: impl Into<String>) -> Self {
-        Self { fault, field: field.map(str::to_owned), detail: detail.into() }
+        Self {
+            fault,
+            field: field.map(str::to_owned),
+            detail: detail.into(),
+        }
     }
 
     #[doc(hidden)]
@@ -54,7 +58,11 @@ impl Invalid {
     }
 
     pub(crate) fn missing(field: &str) -> Self {
-        Self::new(Fault::MissingField, Some(field), format!("{field} is required"))
+        Self::new(
+            Fault::MissingField,
+            Some(field),
+            format!("{field} is required"),
+        )
     }
 
     #[doc(hidden)]
@@ -76,12 +84,22 @@ impl Invalid {
 
 /// `value`, if it is given, once it is known to lie in `range`.
 #[doc(hidden)]
-pub fn within(field: &str, value: Option<i64>, range: RangeInclusive<usize>) -> Result<Option<usize>, Invalid> {
+pub fn within(
+    field: &str,
+    value: Option<i64>,
+    range: RangeInclusive<usize>,
+) -> Result<Option<usize>, Invalid> {
     let check = |value: i64| {
-        usize::try_from(value).ok().filter(|value| range.contains(value)).ok_or_else(|| {
-            let (least, most) = (range.start(), range.end());
-            Invalid::value(field, format!("{field} is {value}, but must be from {least} to {most}"))
-        })
+        usize::try_from(value)
+            .ok()
+            .filter(|value| range.contains(value))
+            .ok_or_else(|| {
+                let (least, most) = (range.start(), range.end());
+                Invalid::value(
+                    field,
+                    format!("{field} is {value}, but must be from {least} to {most}"),
+                )
+            })
     };
     value.map(check).transpose()
 }
@@ -89,7 +107,13 @@ pub fn within(field: &str, value: Option<i64>, range: RangeInclusive<usize>) -> 
 /// Refuses a list of more than `most` entries.
 pub(crate) fn at_most<T>(field: &str, list: &[T], most: usize) -> Result<(), Invalid> {
     if list.len() > most {
-        return Err(Invalid::value(field, format!("{field} has {} entries, but may have {most} at most", list.len())));
+        return Err(Invalid::value(
+            field,
+            format!(
+                "{field} has {} entries, but may have {most} at most",
+                list.len()
+            ),
+        ));
     }
     Ok(())
 }
@@ -97,7 +121,9 @@ pub(crate) fn at_most<T>(field: &str, list: &[T], most: usize) -> Result<(), Inv
 /// The `time_limit_ms` field that every solve and check has.
 #[doc(hidden)]
 pub fn time_limit(millis: Option<i64>) -> Result<Duration, Invalid> {
-    Ok(Duration::from_millis(within("time_limit_ms", millis, 1..=60_000)?.unwrap_or(5000) as u64))
+    Ok(Duration::from_millis(
+        within("time_limit_ms", millis, 1..=60_000)?.unwrap_or(5000) as u64,
+    ))
 }
 
 /// The largest whole number that JavaScript keeps.
@@ -110,7 +136,10 @@ pub(crate) fn count_limit(limit: Option<i64>) -> Result<u64, Invalid> {
 
 /// A name as it is compared: case, stray spaces, hyphens and the spelling of colour do not count.
 pub(crate) fn fold_name(name: &str) -> String {
-    name.trim().to_lowercase().replace(['-', ' '], "_").replace("color", "colour")
+    name.trim()
+        .to_lowercase()
+        .replace(['-', ' '], "_")
+        .replace("color", "colour")
 }
 
 /// The one of `known` that `name` means, or else advice that names the nearest.
@@ -125,16 +154,19 @@ pub fn match_name<'a>(name: &str, known: &[&'a str]) -> Result<&'a str, String> 
     }
     // A poor guess would lead the user astray.
     let is_close = |nearest: &&str| strsim::jaro_winkler(nearest, &name) > 0.75;
-    Err(match nearest(&name, known.iter().copied()).filter(is_close) {
-        Some(nearest) => format!("the nearest is {nearest} (known: {})", known.join(", ")),
-        None => format!("known are {}", known.join(", ")),
-    })
+    Err(
+        match nearest(&name, known.iter().copied()).filter(is_close) {
+            Some(nearest) => format!("the nearest is {nearest} (known: {})", known.join(", ")),
+            None => format!("known are {}", known.join(", ")),
+        },
+    )
 }
 
 /// The one of `known` that is most like `name`.
 #[doc(hidden)]
 pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let likeness = |known: &str| strsim::jaro_winkler(known, name) + strsim::sorensen_dice(known, name);
+    let likeness =
+        |known: &str| strsim::jaro_winkler(known, name) + strsim::sorensen_dice(known, name);
     known.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 

@@ -8,7 +8,9 @@ use super::{Invalid, from_value, shorten};
 /// Reads `a=1&b=svg&c` as `{"a": 1, "b": "svg", "c": true}`. An empty value means the default.
 pub fn from_query<T: DeserializeOwned>(query: &str) -> Result<T, Invalid> {
     let mut object = Map::new();
-    let pairs = query.split('&').flat_map(|pair| form_urlencoded::parse(pair.as_bytes()).zip([pair.contains('=')]));
+    let pairs = query
+        .split('&')
+        .flat_map(|pair| form_urlencoded::parse(pair.as_bytes()).zip([pair.contains('=')]));
     for ((name, text), has_value) in pairs {
         let value = match serde_json::from_str(&text.to_ascii_lowercase()) {
             _ if !has_value => true.into(),
@@ -20,6 +22,9 @@ pub fn from_query<T: DeserializeOwned>(query: &str) -> Result<T, Invalid> {
             return Err(Invalid::repeated(&shorten(&name)));
         }
     }
-    let in_query = |invalid: Invalid| Invalid { detail: format!("in the URL's query, {}", invalid.detail), ..invalid };
+    let in_query = |invalid: Invalid| Invalid {
+        detail: format!("in the URL's query, {}", invalid.detail),
+        ..invalid
+    };
     from_value(object.into()).map_err(in_query)
 }

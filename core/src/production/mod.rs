@@ -57,7 +57,8 @@ impl Order {
     pub fn seed_or_random(&self) -> u64 {
         const RANDOM_SEEDS: u64 = 1_000_000_000;
         // The standard library keys each hasher at random, which spares the core a system call of its own.
-        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % RANDOM_SEEDS)
+        self.seed
+            .unwrap_or_else(|| RandomState::new().hash_one(()) % RANDOM_SEEDS)
     }
 
     pub(crate) fn new(
@@ -65,12 +66,17 @@ impl Order {
         seed: Option<i64>,
         time_limit_ms: Option<i64>,
     ) -> Result<Self, Invalid> {
-        let millis = within("time_limit_ms", time_limit_ms, 1..=MOST_MILLIS)?.unwrap_or(USUAL_MILLIS);
+        let millis =
+            within("time_limit_ms", time_limit_ms, 1..=MOST_MILLIS)?.unwrap_or(USUAL_MILLIS);
         Ok(Self {
             count: within(count_field, count, 1..=MOST_ITEMS)?.unwrap_or(1),
             seed: within("seed", seed, 0..=LARGEST_WHOLE)?.map(|seed| seed as u64),
             time_limit: Duration::from_millis(millis as u64),
-            items: if count_field == "games" { "games" } else { "levels" },
+            items: if count_field == "games" {
+                "games"
+            } else {
+                "levels"
+            },
         })
     }
 }
@@ -121,7 +127,10 @@ pub struct Item {
 
 impl Item {
     pub(crate) fn new(item: &impl Serialize, fingerprint: u64) -> Self {
-        Self { json: serde_json::to_string(item).expect("an item is plain data"), fingerprint }
+        Self {
+            json: serde_json::to_string(item).expect("an item is plain data"),
+            fingerprint,
+        }
     }
 }
 
@@ -136,7 +145,10 @@ pub struct Blame {
 
 impl Blame {
     pub(crate) fn new(field: &str, detail: impl Into<String>) -> Self {
-        Self { field: field.to_owned(), detail: detail.into() }
+        Self {
+            field: field.to_owned(),
+            detail: detail.into(),
+        }
     }
 }
 
@@ -148,7 +160,10 @@ pub fn read_item<T: DeserializeOwned>(json: &str) -> T {
 /// Makes every item on this thread, for a caller that needs no job. Without a seed it uses 0.
 ///
 /// It gives the items as their own type, and how the run ended, unless `budget` ran out first.
-pub fn make_all<T: DeserializeOwned>(producer: &dyn Producer, budget: &Budget) -> (Vec<T>, Option<End>) {
+pub fn make_all<T: DeserializeOwned>(
+    producer: &dyn Producer,
+    budget: &Budget,
+) -> (Vec<T>, Option<End>) {
     let (mut run, mut items) = (Run::new(producer.order().seed.unwrap_or(0)), Vec::new());
     loop {
         let turn = run.take_turn(producer, 1, Instant::now() + Duration::from_secs(1), budget);

@@ -61,17 +61,30 @@ pub enum Cause {
 impl Shortfall {
     #[doc(hidden)]
     pub fn new(cause: Cause, detail: impl Into<String>) -> Self {
-        Self { cause, field: None, detail: detail.into() }
+        Self {
+            cause,
+            field: None,
+            detail: detail.into(),
+        }
     }
 
     fn blaming(cause: Cause, Blame { field, detail }: Blame) -> Self {
-        Self { cause, field: Some(field), detail }
+        Self {
+            cause,
+            field: Some(field),
+            detail,
+        }
     }
 }
 
 impl Run {
     /// How the run stands after a turn that ended with `end`: `None` if it goes on.
-    pub fn verdict(&self, order: Order, end: Option<End>, is_out_of_time: bool) -> Option<Result<(), Shortfall>> {
+    pub fn verdict(
+        &self,
+        order: Order,
+        end: Option<End>,
+        is_out_of_time: bool,
+    ) -> Option<Result<(), Shortfall>> {
         match end {
             Some(End::Complete) => Some(Ok(())),
             Some(End::Infeasible(blame)) => Some(Err(Shortfall::blaming(Cause::Infeasible, blame))),
@@ -85,7 +98,10 @@ impl Run {
         let had_its_chance = self.done() == 0 && order.time_limit >= TELLING_TIME;
         let blame = match self.misses() {
             (misses, Some(nearest)) if misses >= TELLING_MISSES || had_its_chance => {
-                let detail = format!("{} ({made}; attempts that failed in a row: {misses})", nearest.detail);
+                let detail = format!(
+                    "{} ({made}; attempts that failed in a row: {misses})",
+                    nearest.detail
+                );
                 Blame::new(&nearest.field, detail)
             }
             _ => {
@@ -100,7 +116,12 @@ impl Run {
 impl Production<String> {
     /// Makes every item as JSON, until `budget` is spent. `report` hears how many are made so far.
     #[doc(hidden)]
-    pub fn make(producer: &dyn Producer, threads: usize, budget: &Budget, mut report: impl FnMut(usize)) -> Self {
+    pub fn make(
+        producer: &dyn Producer,
+        threads: usize,
+        budget: &Budget,
+        mut report: impl FnMut(usize),
+    ) -> Self {
         let order = producer.order();
         let seed = order.seed_or_random();
         let mut run = Run::new(seed);
@@ -110,7 +131,11 @@ impl Production<String> {
             items.extend(turn.items.into_iter().map(|item| item.json));
             report(items.len());
             if let Some(verdict) = run.verdict(order, turn.end, budget.is_spent()) {
-                return Self { seed, items, shortfall: verdict.err() };
+                return Self {
+                    seed,
+                    items,
+                    shortfall: verdict.err(),
+                };
             }
         }
     }
@@ -133,7 +158,11 @@ mod tests {
 
     #[test]
     fn a_miss_in_a_moment_does_not_take_the_blame_from_the_time_limit() {
-        for (misses, millis, field) in [(1, 1, "time_limit_ms"), (1, 60_000, "rule"), (20, 1, "rule")] {
+        for (misses, millis, field) in [
+            (1, 1, "time_limit_ms"),
+            (1, 60_000, "rule"),
+            (20, 1, "rule"),
+        ] {
             let nearest = serde_json::json!([1, {"field": "rule", "detail": ""}]);
             let checkpoint = serde_json::json!({"fruitless": misses, "nearest": nearest});
             let run = Run::resume(1, &checkpoint.to_string(), Vec::new()).unwrap();

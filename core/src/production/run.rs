@@ -62,7 +62,11 @@ pub enum End {
 impl Run {
     /// A run from its start.
     pub fn new(seed: u64) -> Self {
-        Self { seed, fingerprints: HashSet::new(), checkpoint: Checkpoint::default() }
+        Self {
+            seed,
+            fingerprints: HashSet::new(),
+            checkpoint: Checkpoint::default(),
+        }
     }
 
     /// A run that goes on from a [`Run::checkpoint`], and the items that it had made by then.
@@ -86,12 +90,21 @@ impl Run {
 
     /// The attempts since the last new item, and what the best of them lacked.
     pub fn misses(&self) -> (u64, Option<&Blame>) {
-        (self.checkpoint.fruitless, self.checkpoint.nearest.as_ref().map(|(_, blame)| blame))
+        (
+            self.checkpoint.fruitless,
+            self.checkpoint.nearest.as_ref().map(|(_, blame)| blame),
+        )
     }
 
     /// Starts attempts until `pause_at`, and finishes those. When `budget` is spent it stops at
     /// once, and the attempts in hand are left for the next turn.
-    pub fn take_turn(&mut self, producer: &dyn Producer, threads: usize, pause_at: Instant, budget: &Budget) -> Turn {
+    pub fn take_turn(
+        &mut self,
+        producer: &dyn Producer,
+        threads: usize,
+        pause_at: Instant,
+        budget: &Budget,
+    ) -> Turn {
         let wanted = producer.order().count;
         let scheduler = Mutex::new(Scheduler {
             run: self,
@@ -107,7 +120,10 @@ impl Run {
         let work = || {
             while let Some(task) = next_task() {
                 let number = task.number;
-                let Ok(attempt) = budget.poll().and_then(|()| producer.attempt(task, budget)) else { return };
+                let Ok(attempt) = budget.poll().and_then(|()| producer.attempt(task, budget))
+                else {
+                    return;
+                };
                 lock().hand_in(number, attempt);
             }
         };
@@ -117,7 +133,10 @@ impl Run {
             }
             work();
         });
-        scheduler.into_inner().unwrap_or_else(PoisonError::into_inner).turn
+        scheduler
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .turn
     }
 }
 
@@ -137,8 +156,12 @@ impl Scheduler<'_> {
     /// The first attempt that is not finished or started, unless the others may be enough.
     fn next_task(&mut self) -> Option<Task> {
         let Checkpoint { next, pending, .. } = &self.run.checkpoint;
-        let waiting = pending.values().filter(|attempt| matches!(attempt, Attempt::Made(_))).count();
-        let is_enough = self.run.done() + waiting + self.in_hand >= self.wanted || waiting >= LOOKAHEAD * self.threads;
+        let waiting = pending
+            .values()
+            .filter(|attempt| matches!(attempt, Attempt::Made(_)))
+            .count();
+        let is_enough = self.run.done() + waiting + self.in_hand >= self.wanted
+            || waiting >= LOOKAHEAD * self.threads;
         let is_late = self.turn.items.len() >= ITEMS_PER_TURN || Instant::now() >= self.pause_at;
         let after_started = self.last_started.map_or(0, |last| last + 1).max(*next);
         let (number, draft) = (after_started..).find_map(|number| match pending.get(&number) {
@@ -147,12 +170,20 @@ impl Scheduler<'_> {
             Some(_) => None,
         })?;
         // Every turn starts an attempt, and nothing settles without the first one.
-        if self.turn.end.is_some() || (is_late && self.last_started.is_some()) || (is_enough && number != *next) {
+        if self.turn.end.is_some()
+            || (is_late && self.last_started.is_some())
+            || (is_enough && number != *next)
+        {
             return None;
         }
         self.last_started = Some(number);
         self.in_hand += 1;
-        Some(Task { seed: self.run.seed, number, draft: draft.cloned(), pause_at: self.pause_at })
+        Some(Task {
+            seed: self.run.seed,
+            number,
+            draft: draft.cloned(),
+            pause_at: self.pause_at,
+        })
     }
 
     fn hand_in(&mut self, number: u64, attempt: Attempt) {
@@ -170,19 +201,33 @@ impl Scheduler<'_> {
     }
 
     fn settle(&mut self, attempt: Attempt) -> Option<End> {
-        let Run { checkpoint, fingerprints, .. } = self.run;
+        let Run {
+            checkpoint,
+            fingerprints,
+            ..
+        } = self.run;
         let miss = match attempt {
             Attempt::Made(item) if fingerprints.insert(item.fingerprint) => {
                 self.turn.items.push(item);
                 (checkpoint.fruitless, checkpoint.nearest) = (0, None);
                 return (fingerprints.len() == self.wanted).then_some(End::Complete);
             }
-            Attempt::Made(_) => (0, Blame::new("count", "every further level that was found repeats an earlier one")),
+            Attempt::Made(_) => (
+                0,
+                Blame::new(
+                    "count",
+                    "every further level that was found repeats an earlier one",
+                ),
+            ),
             Attempt::Missed(distance, blame) => (distance, blame),
             Attempt::Infeasible(blame) => return Some(End::Infeasible(blame)),
             Attempt::Paused(_) => unreachable!("a paused attempt is not settled"),
         };
-        if checkpoint.nearest.as_ref().is_none_or(|nearest| miss.0 < nearest.0) {
+        if checkpoint
+            .nearest
+            .as_ref()
+            .is_none_or(|nearest| miss.0 < nearest.0)
+        {
             checkpoint.nearest = Some(miss);
         }
         checkpoint.fruitless += 1;

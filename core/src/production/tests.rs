@@ -15,20 +15,34 @@ struct Dice {
 
 impl Dice {
     fn throw(&self, seed: u64, number: u64) -> u64 {
-        Task { seed, number, draft: None, pause_at: Instant::now() }.random().random_range(0..self.faces)
+        Task {
+            seed,
+            number,
+            draft: None,
+            pause_at: Instant::now(),
+        }
+        .random()
+        .random_range(0..self.faces)
     }
 }
 
 impl Producer for Dice {
     fn order(&self) -> Order {
-        Order { count: self.count, seed: None, time_limit: Duration::MAX, items: "levels" }
+        Order {
+            count: self.count,
+            seed: None,
+            time_limit: Duration::MAX,
+            items: "levels",
+        }
     }
 
     fn attempt(&self, task: Task, _: &Budget) -> Result<Attempt, Spent> {
         std::thread::yield_now();
         let draft = task.draft.unwrap_or_default();
         Ok(match self.throw(task.seed, task.number) {
-            _ if task.number.is_multiple_of(3) && task.number < 200 && draft.len() < 2 => Attempt::Paused(draft + "."),
+            _ if task.number.is_multiple_of(3) && task.number < 200 && draft.len() < 2 => {
+                Attempt::Paused(draft + ".")
+            }
             low @ ..5 => Attempt::Missed(5 - low, Blame::new("faces", low.to_string())),
             face => Attempt::Made(Item::new(&face, face)),
         })
@@ -69,9 +83,15 @@ fn a_fruitless_run_ends_and_names_its_nearest_miss() {
     for (faces, field, made) in [(4, "faces", 0), (7, "count", 2)] {
         let (dice, mut run) = (Dice { count: 3, faces }, Run::new(1));
         let mut turn = || run.take_turn(&dice, 1, Instant::now(), &Budget::unlimited());
-        assert_eq!(std::iter::repeat_with(&mut turn).find_map(|turn| turn.end), Some(End::Fruitless));
+        assert_eq!(
+            std::iter::repeat_with(&mut turn).find_map(|turn| turn.end),
+            Some(End::Fruitless)
+        );
         let (attempts, blame) = run.misses();
-        assert_eq!((run.done(), attempts, blame.unwrap().field.as_str()), (made, MOST_FRUITLESS, field));
+        assert_eq!(
+            (run.done(), attempts, blame.unwrap().field.as_str()),
+            (made, MOST_FRUITLESS, field)
+        );
         assert!(made > 0 || blame.unwrap().detail == "3");
     }
 }

@@ -38,12 +38,20 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
                  side; crop it or scale it down"
             )));
         }
-        Ok(Self { bytes, format, memory: (memory + pixels * WORKING_BYTES_PER_PIXEL) as usize })
+        Ok(Self {
+            bytes,
+            format,
+            memory: (memory + pixels * WORKING_BYTES_PER_PIXEL) as usize,
+        })
     }
 
     /// What reading it may take of the machine.
     pub fn demand(&self) -> Demand {
-        if self.memory <= MOST_QUICK_BYTES { Demand::quick(self.memory) } else { Demand::long(self.memory) }
+        if self.memory <= MOST_QUICK_BYTES {
+            Demand::quick(self.memory)
+        } else {
+            Demand::long(self.memory)
+        }
     }
 
     /// Turned upright by its EXIF tag.
@@ -52,9 +60,9 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
         // The decoders of these two fill in what is missing.
         let is_whole = match self.format {
             ImageFormat::Jpeg => jpeg_has_its_end(bytes),
-            ImageFormat::WebP => {
-                bytes[4..].first_chunk().is_some_and(|&size| u32::from_le_bytes(size) as usize <= bytes.len() - 8)
-            }
+            ImageFormat::WebP => bytes[4..]
+                .first_chunk()
+                .is_some_and(|&size| u32::from_le_bytes(size) as usize <= bytes.len() - 8),
             _ => true,
         };
         if !is_whole {
@@ -73,14 +81,18 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
 
 fn format_of(bytes: &[u8]) -> Result<ImageFormat, Unread> {
     let cause = match image::guess_format(bytes) {
-        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)) => return Ok(format),
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)) => {
+            return Ok(format);
+        }
         _ if bytes.is_empty() => "the body is empty",
         Ok(format) => &format!("the picture is in the format {}", name(format)),
         _ if bytes.starts_with(b"\x89PNG") => "the PNG has lost its line breaks, as with curl -d",
         _ if bytes.get(4..8) == Some(b"ftyp") => "the file is a HEIF picture or a video",
         _ => "the body is not a picture",
     };
-    Err(Unread::Unreadable(format!("{cause}; send a PNG, JPEG or WebP file, as with curl --data-binary @FILE")))
+    Err(Unread::Unreadable(format!(
+        "{cause}; send a PNG, JPEG or WebP file, as with curl --data-binary @FILE"
+    )))
 }
 
 fn decoder(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder, Unread> {
@@ -89,7 +101,9 @@ fn decoder(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder, Unrea
     let mut limits = Limits::default();
     limits.max_alloc = Some(16 << 20);
     reader.limits(limits);
-    reader.into_decoder().map_err(|error| damaged(format, &error.to_string()))
+    reader
+        .into_decoder()
+        .map_err(|error| damaged(format, &error.to_string()))
 }
 
 fn name(format: ImageFormat) -> String {
@@ -112,7 +126,9 @@ fn jpeg_has_its_end(bytes: &[u8]) -> bool {
         rest = match *rest {
             [0xff, START_OF_SCAN, ..] => return rest.windows(2).any(|marker| marker == END),
             [0xff, 0xff, ..] => &rest[1..],
-            [0xff, _, high, low, ..] => rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or(&[]),
+            [0xff, _, high, low, ..] => rest
+                .get(2 + usize::from(u16::from_be_bytes([high, low]))..)
+                .unwrap_or(&[]),
             [_, ..] => &rest[1..],
             [] => return false,
         };

@@ -47,21 +47,32 @@ impl Game {
                 .iter()
                 .find(|[columns, rows]| columns * rows == cell_count)
                 .map(|&[columns, rows]| vec![columns; rows]),
-            Game::Sigmar => {
-                (cell_count == sigmar::ROW_LENGTHS.iter().sum::<usize>()).then(|| sigmar::ROW_LENGTHS.to_vec())
-            }
+            Game::Sigmar => (cell_count == sigmar::ROW_LENGTHS.iter().sum::<usize>())
+                .then(|| sigmar::ROW_LENGTHS.to_vec()),
         }
     }
 
     pub(super) fn places(self, row_lengths: &[usize]) -> Vec<Xy> {
-        places(row_lengths, if self == Game::Sigmar { sigmar::ROW_PITCH } else { 1.0 })
+        places(
+            row_lengths,
+            if self == Game::Sigmar {
+                sigmar::ROW_PITCH
+            } else {
+                1.0
+            },
+        )
     }
 
     pub(super) fn network(self) -> &'static Network {
-        static PAD: LazyLock<Network> =
-            LazyLock::new(|| Network::from_bytes(include_bytes!("weights/pad.bin"), pad::LETTERS.len() + 1));
-        static SIGMAR: LazyLock<Network> =
-            LazyLock::new(|| Network::from_bytes(include_bytes!("weights/sigmar.bin"), sigmar::LETTERS.len() + 1));
+        static PAD: LazyLock<Network> = LazyLock::new(|| {
+            Network::from_bytes(include_bytes!("weights/pad.bin"), pad::LETTERS.len() + 1)
+        });
+        static SIGMAR: LazyLock<Network> = LazyLock::new(|| {
+            Network::from_bytes(
+                include_bytes!("weights/sigmar.bin"),
+                sigmar::LETTERS.len() + 1,
+            )
+        });
         match self {
             Game::Pad => &PAD,
             Game::Sigmar => &SIGMAR,

@@ -15,7 +15,12 @@ pub struct Lattice {
 pub fn places(row_lengths: &[usize], row_pitch: f32) -> Vec<Xy> {
     let centred = |index: usize, count: usize| index as f32 - (count - 1) as f32 / 2.0;
     let row = |(row, &length): (usize, &usize)| {
-        (0..length).map(move |column| [centred(column, length), centred(row, row_lengths.len()) * row_pitch])
+        (0..length).map(move |column| {
+            [
+                centred(column, length),
+                centred(row, row_lengths.len()) * row_pitch,
+            ]
+        })
     };
     row_lengths.iter().enumerate().flat_map(row).collect()
 }
@@ -32,7 +37,10 @@ impl Lattice {
     }
 
     pub fn centred_on(self, place: Xy) -> Self {
-        Self { centre: self.pixel(place), ..self }
+        Self {
+            centre: self.pixel(place),
+            ..self
+        }
     }
 
     /// Whether all within `reach` of `place` is in the picture.
@@ -47,12 +55,15 @@ impl Lattice {
     /// `side` by `side` samples, in row order, of a square that is `span` pitches wide.
     pub fn patch(self, pyramid: &Pyramid, place: Xy, span: f32, side: usize) -> Vec<Colour> {
         let level = pyramid.level(self.pitch[0] * span / side as f32);
-        let sample = |[x, y]: Xy| level.colour(self.pixel([place[0] + x * span, place[1] + y * span]));
+        let sample =
+            |[x, y]: Xy| level.colour(self.pixel([place[0] + x * span, place[1] + y * span]));
         patch_places(side).map(sample).collect()
     }
 }
 
 /// Where a patch's samples lie, from -0.5 to 0.5.
 pub fn patch_places(side: usize) -> impl Iterator<Item = Xy> {
-    (0..side * side).map(move |index| [index % side, index / side].map(|step| (step as f32 + 0.5) / side as f32 - 0.5))
+    (0..side * side).map(move |index| {
+        [index % side, index / side].map(|step| (step as f32 + 0.5) / side as f32 - 0.5)
+    })
 }

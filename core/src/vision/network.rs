@@ -18,10 +18,18 @@ pub struct Network {
 impl Network {
     /// `bytes` holds `inputs`, then `outputs`, as little-endian `f32`.
     pub fn from_bytes(bytes: &[u8], classes: usize) -> Self {
-        let weights: Vec<f32> = bytes.as_chunks().0.iter().map(|&weight| f32::from_le_bytes(weight)).collect();
+        let weights: Vec<f32> = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&weight| f32::from_le_bytes(weight))
+            .collect();
         let rows = weights.as_chunks().0;
         let (inputs, outputs) = rows.split_at(rows.len() - classes);
-        Self { inputs: inputs.to_vec(), outputs: outputs.to_vec() }
+        Self {
+            inputs: inputs.to_vec(),
+            outputs: outputs.to_vec(),
+        }
     }
 
     /// The chance of each class.
@@ -30,7 +38,11 @@ impl Network {
     }
 
     pub fn hidden(&self, features: &[f32]) -> Hidden {
-        assert_eq!(features.len() + 1, self.inputs.len(), "the weights were fitted to these features");
+        assert_eq!(
+            features.len() + 1,
+            self.inputs.len(),
+            "the weights were fitted to these features"
+        );
         let mut sums = [0.0; HIDDEN];
         for (weights, feature) in self.inputs.iter().zip(features.iter().chain(&[1.0])) {
             add_scaled(&mut sums, weights, *feature);
@@ -40,19 +52,32 @@ impl Network {
     }
 
     pub fn chances(&self, hidden: &Hidden) -> Vec<f32> {
-        let logit = |weights: &Hidden| weights.iter().zip(hidden).map(|(weight, unit)| weight * unit).sum();
+        let logit = |weights: &Hidden| {
+            weights
+                .iter()
+                .zip(hidden)
+                .map(|(weight, unit)| weight * unit)
+                .sum()
+        };
         let logits: Vec<f32> = self.outputs.iter().map(logit).collect();
         let highest = logits.iter().copied().fold(f32::MIN, f32::max);
         let total: f32 = logits.iter().map(|logit| (logit - highest).exp()).sum();
-        logits.iter().map(|logit| (logit - highest).exp() / total).collect()
+        logits
+            .iter()
+            .map(|logit| (logit - highest).exp() / total)
+            .collect()
     }
 }
 
 pub fn add_scaled(sums: &mut Hidden, terms: &Hidden, factor: f32) {
-    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += factor * term);
+    sums.iter_mut()
+        .zip(terms)
+        .for_each(|(sum, term)| *sum += factor * term);
 }
 
 /// The index of the largest.
 pub fn likeliest(chances: &[f32]) -> usize {
-    (0..chances.len()).max_by(|&a, &b| chances[a].total_cmp(&chances[b])).unwrap_or(0)
+    (0..chances.len())
+        .max_by(|&a, &b| chances[a].total_cmp(&chances[b]))
+        .unwrap_or(0)
 }

@@ -18,7 +18,10 @@ pub fn patch(pyramid: &Pyramid, lattice: Lattice, place: Xy) -> Vec<Colour> {
 }
 
 pub fn patches(pyramid: &Pyramid, lattice: Lattice, places: &[Xy]) -> Vec<Vec<Colour>> {
-    places.iter().map(|&place| patch(pyramid, lattice, place)).collect()
+    places
+        .iter()
+        .map(|&place| patch(pyramid, lattice, place))
+        .collect()
 }
 
 /// The levels of black and white on a board, by which a dimmed one looks like any other.
@@ -34,11 +37,18 @@ impl Exposure {
     pub fn of(patches: &[Vec<Colour>]) -> Self {
         let mut channels: Vec<f32> = patches.iter().flatten().flatten().copied().collect();
         let count = channels.len();
-        let [black, white] =
-            [3, 95].map(|percent| *channels.select_nth_unstable_by(count * percent / 100, f32::total_cmp).1);
+        let [black, white] = [3, 95].map(|percent| {
+            *channels
+                .select_nth_unstable_by(count * percent / 100, f32::total_cmp)
+                .1
+        });
         let white = white.max(black + 20.0);
         let chroma: f32 = patches.iter().flatten().map(|&colour| hue(colour).1).sum();
-        Self { black, white, vividness: chroma / (count / 3) as f32 / (white - black) }
+        Self {
+            black,
+            white,
+            vividness: chroma / (count / 3) as f32 / (white - black),
+        }
     }
 
     /// With black at 0 and white at 1.
@@ -81,15 +91,28 @@ pub fn features(patch: &[Colour], exposure: Exposure) -> Vec<f32> {
     let (mut zones, mut quarters) = ([[0.0; 5]; ZONES], [0.0; 16]);
     for (place, &colour) in patch_places(SIDE).zip(patch) {
         let colour = exposure.level(colour);
-        let terms = [1.0, colour[0], colour[1], colour[2], brightness(colour).powi(2)];
-        zones[zone(place)].iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+        let terms = [
+            1.0,
+            colour[0],
+            colour[1],
+            colour[2],
+            brightness(colour).powi(2),
+        ];
+        zones[zone(place)]
+            .iter_mut()
+            .zip(terms)
+            .for_each(|(sum, term)| *sum += term);
         let [column, row] = place.map(|pitches| ((pitches + 0.5) * 4.0) as usize);
         quarters[4 * row + column] += brightness(colour) * 16.0 / patch.len() as f32;
         if place[0].hypot(place[1]) < FACE_RADIUS {
             let (hue, chroma) = hue(colour);
             tally(&mut hues, hue * HUES as f32, chroma);
             tally(&mut chromas, chroma.min(1.0) * (LEVELS - 1) as f32, 1.0);
-            tally(&mut brightnesses, brightness(colour).min(1.0) * (LEVELS - 1) as f32, 1.0);
+            tally(
+                &mut brightnesses,
+                brightness(colour).min(1.0) * (LEVELS - 1) as f32,
+                1.0,
+            );
         }
     }
     // The floor keeps a grey cell's noise from looking like a hue.
@@ -97,8 +120,20 @@ pub fn features(patch: &[Colour], exposure: Exposure) -> Vec<f32> {
         let total = bins.iter().sum::<f32>() + floor;
         Vec::from_iter(bins.iter().map(|bin| 3.0 * bin / total))
     };
-    let means = zones.iter().flat_map(|[count, sums @ ..]| sums.map(|sum| 2.0 * sum / count - 1.0));
-    let histograms = [shares(&hues, 10.0), shares(&chromas, 0.0), shares(&brightnesses, 0.0)].concat();
+    let means = zones
+        .iter()
+        .flat_map(|[count, sums @ ..]| sums.map(|sum| 2.0 * sum / count - 1.0));
+    let histograms = [
+        shares(&hues, 10.0),
+        shares(&chromas, 0.0),
+        shares(&brightnesses, 0.0),
+    ]
+    .concat();
     let coarse = quarters.map(|mean| 2.0 * mean - 1.0);
-    histograms.into_iter().chain(means).chain(coarse).chain([8.0 * exposure.vividness - 3.0]).collect()
+    histograms
+        .into_iter()
+        .chain(means)
+        .chain(coarse)
+        .chain([8.0 * exposure.vividness - 3.0])
+        .collect()
 }

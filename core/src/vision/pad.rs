@@ -32,26 +32,44 @@ fn grid([columns, rows]: [usize; 2]) -> Vec<Xy> {
 fn block_scores(plane: &Plane) -> Vec<f32> {
     const NOISE: f32 = 4.0;
     let mean_and_spread = |places: &[Xy]| {
-        let moments = plane.mean(places, |sample| sample).into_iter().zip(plane.mean(places, |sample| sample * sample));
+        let moments = plane
+            .mean(places, |sample| sample)
+            .into_iter()
+            .zip(plane.mean(places, |sample| sample * sample));
         moments.map(|(mean, square)| (mean, (square - mean * mean).max(0.0).sqrt()))
     };
     let on_orb = |place| [0.125, 0.625].map(|turns| beside(place, 0.24, turns));
-    let (orbs, corners) =
-        (Vec::from_iter(grid(BLOCK).into_iter().flat_map(on_orb)), grid(BLOCK.map(|cells| cells + 1)));
+    let (orbs, corners) = (
+        Vec::from_iter(grid(BLOCK).into_iter().flat_map(on_orb)),
+        grid(BLOCK.map(|cells| cells + 1)),
+    );
     let both = mean_and_spread(&orbs).zip(mean_and_spread(&corners));
-    both.map(|(orbs, corners)| (orbs.0 - corners.0) / (corners.1 + 0.5 * orbs.1 + NOISE)).collect()
+    both.map(|(orbs, corners)| (orbs.0 - corners.0) / (corners.1 + 0.5 * orbs.1 + NOISE))
+        .collect()
 }
 
 /// The orbs' rims against the borders between cells. The outer border is left out, since anything may lie beyond it.
 pub fn rims(size: [usize; 2], shade: Shade) -> Stencil {
-    let is_inner = |place: &Xy| (0..2).all(|axis| place[axis].abs() < size[axis] as f32 / 2.0 - 0.5);
-    let rim = |place| (0..16).map(move |step| beside(place, [0.42, 0.35][step % 2], step as f32 / 16.0));
+    let is_inner =
+        |place: &Xy| (0..2).all(|axis| place[axis].abs() < size[axis] as f32 / 2.0 - 0.5);
+    let rim =
+        |place| (0..16).map(move |step| beside(place, [0.42, 0.35][step % 2], step as f32 / 16.0));
     let border = |[x, y]: Xy| {
-        [-0.5, -0.33, -0.17, 0.17, 0.33].into_iter().flat_map(move |along| [[x + along, y + 0.5], [x + 0.5, y + along]])
+        [-0.5, -0.33, -0.17, 0.17, 0.33]
+            .into_iter()
+            .flat_map(move |along| [[x + along, y + 0.5], [x + 0.5, y + along]])
     };
     Stencil {
-        bright: grid(size).into_iter().flat_map(rim).filter(is_inner).collect(),
-        dark: grid(size).into_iter().flat_map(border).filter(is_inner).collect(),
+        bright: grid(size)
+            .into_iter()
+            .flat_map(rim)
+            .filter(is_inner)
+            .collect(),
+        dark: grid(size)
+            .into_iter()
+            .flat_map(border)
+            .filter(is_inner)
+            .collect(),
         detail: 0.07,
         shade,
         may_stretch: true,
@@ -61,30 +79,65 @@ pub fn rims(size: [usize; 2], shade: Shade) -> Stencil {
 /// Blocks of orbs, likeliest first, each with the shade that showed it. The later scans run only if the
 /// earlier ones gave no board.
 pub fn blocks(pyramid: &Pyramid) -> impl Iterator<Item = (Lattice, Shade)> {
-    let passes: [(Shade, _); 3] = [(brightness, USUAL), (brightness_or_coldness, USUAL), (brightness, SMALL)];
+    let passes: [(Shade, _); 3] = [
+        (brightness, USUAL),
+        (brightness_or_coldness, USUAL),
+        (brightness, SMALL),
+    ];
     passes.into_iter().flat_map(move |(shade, shares)| {
-        let scan = Scan { samples_per_pitch: 6.0, reach: [2.5, 2.0], shade, score: block_scores, least_score: 0.5 };
-        let stencil = Stencil { may_stretch: false, ..rims(BLOCK, shade) };
-        scan.candidates(pyramid, shares).into_iter().map(move |rough| (stencil.climb(pyramid, rough), shade))
+        let scan = Scan {
+            samples_per_pitch: 6.0,
+            reach: [2.5, 2.0],
+            shade,
+            score: block_scores,
+            least_score: 0.5,
+        };
+        let stencil = Stencil {
+            may_stretch: false,
+            ..rims(BLOCK, shade)
+        };
+        scan.candidates(pyramid, shares)
+            .into_iter()
+            .map(move |rough| (stencil.climb(pyramid, rough), shade))
     })
 }
 
 pub fn sight(pyramid: &Pyramid, network: &Network) -> Option<Sighting> {
-    let mut sightings = blocks(pyramid).filter_map(|(block, shade)| sight_around(pyramid, network, block, shade));
+    let mut sightings =
+        blocks(pyramid).filter_map(|(block, shade)| sight_around(pyramid, network, block, shade));
     let has_sure_cells = |sighting: &Sighting| sighting.cells.iter().any(|cell| cell.1 >= SURE);
     let first = sightings.next()?;
     // A lattice that is a little off gives only doubts, and a later one may fit.
-    Some(if has_sure_cells(&first) { first } else { sightings.find(has_sure_cells).unwrap_or(first) })
+    Some(if has_sure_cells(&first) {
+        first
+    } else {
+        sightings.find(has_sure_cells).unwrap_or(first)
+    })
 }
 
-fn sight_around(pyramid: &Pyramid, network: &Network, block: Lattice, shade: Shade) -> Option<Sighting> {
+fn sight_around(
+    pyramid: &Pyramid,
+    network: &Network,
+    block: Lattice,
+    shade: Shade,
+) -> Option<Sighting> {
     let exposure = Exposure::of(&orb::patches(pyramid, block, &grid(BLOCK)));
-    let classify = |lattice, place| network.classify(&orb::features(&orb::patch(pyramid, lattice, place), exposure));
+    let classify = |lattice, place| {
+        network.classify(&orb::features(
+            &orb::patch(pyramid, lattice, place),
+            exposure,
+        ))
+    };
     // An unseen orb is too like a dark margin to tell where the board ends.
-    let orb_chance =
-        |place| block.shows(pyramid, place, LEAST_SHOWN).then(|| classify(block, place)[..UNSEEN].iter().sum());
+    let orb_chance = |place| {
+        block
+            .shows(pyramid, place, LEAST_SHOWN)
+            .then(|| classify(block, place)[..UNSEEN].iter().sum())
+    };
     let survey = Survey(grid(SURVEYED).into_iter().map(orb_chance).collect());
-    let placement = survey.best_placement().filter(|&placement| survey.ends_at(placement))?;
+    let placement = survey
+        .best_placement()
+        .filter(|&placement| survey.ends_at(placement))?;
     let size = placement.size;
     let lattice = rims(size, shade).climb(pyramid, block.centred_on(placement.centre()));
     if has_slivers(pyramid, lattice, size) {
@@ -98,8 +151,15 @@ fn sight_around(pyramid: &Pyramid, network: &Network, block: Lattice, shade: Sha
     let mut cells: Vec<(usize, f32)> = grid(size).into_iter().map(read).collect();
     // So many doubts mean a kind of picture that the network does not know, on which it may be sure and wrong.
     let is_strange = 4 * cells.iter().filter(|cell| cell.1 < SURE).count() > cells.len();
-    for (_, confidence) in cells.iter_mut().filter(|cell| is_strange || NEVER_SURE.contains(&LETTERS[cell.0])) {
+    for (_, confidence) in cells
+        .iter_mut()
+        .filter(|cell| is_strange || NEVER_SURE.contains(&LETTERS[cell.0]))
+    {
         *confidence = confidence.min(DOUBTED);
     }
-    Some(Sighting { lattice, row_lengths: vec![size[0]; size[1]], cells })
+    Some(Sighting {
+        lattice,
+        row_lengths: vec![size[0]; size[1]],
+        cells,
+    })
 }

@@ -30,23 +30,35 @@ pub struct Backdrop {
 
 impl Backdrop {
     pub fn new(pyramid: &Pyramid, lattice: Lattice, places: &[Xy]) -> Self {
-        let reach = [0, 1].map(|axis| places.iter().map(|place| place[axis]).fold(0.0, f32::max) + MARGIN);
+        let reach =
+            [0, 1].map(|axis| places.iter().map(|place| place[axis]).fold(0.0, f32::max) + MARGIN);
         let wanted = [reach.map(|pitches| -pitches), reach].map(|place| lattice.pixel(place));
         let (picture, corners) = pyramid.level(lattice.pitch[0] / DETAIL).crop(wanted);
-        Self { picture, corners, pitch: lattice.pitch }
+        Self {
+            picture,
+            corners,
+            pitch: lattice.pitch,
+        }
     }
 
     /// Where a pixel of the screenshot is drawn.
     fn point(&self, pixel: Xy) -> Point {
-        let [x, y] = [0, 1].map(|axis| f64::from((pixel[axis] - self.corners[0][axis]) / self.pitch[axis]));
+        let [x, y] =
+            [0, 1].map(|axis| f64::from((pixel[axis] - self.corners[0][axis]) / self.pitch[axis]));
         Point::new(x, y) * CELL
     }
 
     fn image(&self, size: Point) -> Image {
         let mut jpeg = Vec::new();
-        JpegEncoder::new_with_quality(&mut jpeg, 80).encode_image(&self.picture).expect("it fits in a JPEG");
+        JpegEncoder::new_with_quality(&mut jpeg, 80)
+            .encode_image(&self.picture)
+            .expect("it fits in a JPEG");
         let address = format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(jpeg));
-        Image::new().set("width", size.x).set("height", size.y).set("preserveAspectRatio", "none").set("href", address)
+        Image::new()
+            .set("width", size.x)
+            .set("height", size.y)
+            .set("preserveAspectRatio", "none")
+            .set("href", address)
     }
 }
 
@@ -60,14 +72,32 @@ impl Reading {
         // The marks sit at corners, so that the cell itself still shows.
         let corner = Point::new(0.27, 0.27) * CELL;
         for (letter, cell) in self.board.chars().zip(&self.cells) {
-            let colour = if cell.confidence < SURE { "#ff5a4d" } else { "#fff" };
+            let colour = if cell.confidence < SURE {
+                "#ff5a4d"
+            } else {
+                "#fff"
+            };
             if letter != '.' || cell.confidence < SURE {
-                drawing = drawing.add(badge(&letter.to_string(), at(cell.centre) - corner, 0.16 * CELL, colour));
+                drawing = drawing.add(badge(
+                    &letter.to_string(),
+                    at(cell.centre) - corner,
+                    0.16 * CELL,
+                    colour,
+                ));
             }
         }
         if self.game == Game::Sigmar {
-            for (pixel, number) in touched.iter().filter_map(|&cell| self.centre(cell)).zip(1usize..) {
-                drawing = drawing.add(badge(&number.to_string(), at(pixel) + corner, 0.16 * CELL, "#ffd84d"));
+            for (pixel, number) in touched
+                .iter()
+                .filter_map(|&cell| self.centre(cell))
+                .zip(1usize..)
+            {
+                drawing = drawing.add(badge(
+                    &number.to_string(),
+                    at(pixel) + corner,
+                    0.16 * CELL,
+                    "#ffd84d",
+                ));
             }
         } else if !touched.is_empty() {
             let origin = at(self.cells[0].centre) - Point::new(0.5, 0.5) * CELL;

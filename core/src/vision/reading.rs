@@ -92,26 +92,51 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
             let [x, y] = lattice.pixel(place).map(|pixels| pixels as u32);
             // Rounded down, so that it is below the threshold exactly when the cell is uncertain.
             SeenCell {
-                centre: Pixel { x: x.min(width - 1), y: y.min(height - 1) },
+                centre: Pixel {
+                    x: x.min(width - 1),
+                    y: y.min(height - 1),
+                },
                 confidence: (confidence * 1000.0).floor() / 1000.0,
             }
         };
-        let board = cells.iter().map(|&(class, _)| char::from(game.letters()[class])).collect();
-        let cells: Vec<SeenCell> = game.places(&row_lengths).into_iter().zip(&cells).map(seen).collect();
+        let board = cells
+            .iter()
+            .map(|&(class, _)| char::from(game.letters()[class]))
+            .collect();
+        let cells: Vec<SeenCell> = game
+            .places(&row_lengths)
+            .into_iter()
+            .zip(&cells)
+            .map(seen)
+            .collect();
         let names = row_lengths
             .iter()
             .enumerate()
             .flat_map(|(row, &length)| (0..length).map(move |column| Cell::new(row, column)));
-        let uncertain = names.zip(&cells).filter(|(_, seen)| seen.confidence < SURE).map(|(cell, _)| cell).collect();
+        let uncertain = names
+            .zip(&cells)
+            .filter(|(_, seen)| seen.confidence < SURE)
+            .map(|(cell, _)| cell)
+            .collect();
         let backdrop = Backdrop::new(&pyramid, lattice, &game.places(&row_lengths));
-        Ok(Reading { board, cells, uncertain, width, height, game, backdrop, row_lengths })
+        Ok(Reading {
+            board,
+            cells,
+            uncertain,
+            width,
+            height,
+            game,
+            backdrop,
+            row_lengths,
+        })
     }
 }
 
 impl Reading {
     /// The centre of `cell`, if the board has it.
     pub fn centre(&self, cell: Cell) -> Option<Pixel> {
-        (cell.column < *self.row_lengths.get(cell.row)?)
-            .then(|| self.cells[self.row_lengths[..cell.row].iter().sum::<usize>() + cell.column].centre)
+        (cell.column < *self.row_lengths.get(cell.row)?).then(|| {
+            self.cells[self.row_lengths[..cell.row].iter().sum::<usize>() + cell.column].centre
+        })
     }
 }

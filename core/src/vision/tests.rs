@@ -12,7 +12,8 @@ use crate::budget::Budget;
 use crate::games::{Cell, seeded};
 
 const ORBS: &str = "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR";
-const DEAL: &str = "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s.";
+const DEAL: &str =
+    "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s.";
 
 fn file(picture: &RgbImage, format: ImageFormat) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
@@ -30,20 +31,38 @@ fn painted(game: Game) -> Mock {
 
 /// The deal, and the board after each move of its solution.
 fn game_in_progress() -> Vec<String> {
-    let puzzle = crate::games::sigmar::SolveRequest::new(DEAL).validate().unwrap();
+    let puzzle = crate::games::sigmar::SolveRequest::new(DEAL)
+        .validate()
+        .unwrap();
     let mut letters = DEAL.as_bytes().to_vec();
     let after = |step: crate::games::sigmar::Move| {
-        step.cells
-            .iter()
-            .for_each(|cell| letters[sigmar::ROW_LENGTHS[..cell.row].iter().sum::<usize>() + cell.column] = b'.');
+        step.cells.iter().for_each(|cell| {
+            letters[sigmar::ROW_LENGTHS[..cell.row].iter().sum::<usize>() + cell.column] = b'.'
+        });
         String::from_utf8(letters.clone()).unwrap()
     };
-    [DEAL.to_owned()].into_iter().chain(puzzle.solve(&Budget::unlimited()).moves.into_iter().map(after)).collect()
+    [DEAL.to_owned()]
+        .into_iter()
+        .chain(
+            puzzle
+                .solve(&Budget::unlimited())
+                .moves
+                .into_iter()
+                .map(after),
+        )
+        .collect()
 }
 
 fn boards() -> impl Strategy<Value = (Game, String)> {
-    let orbs = prop_oneof!["[RBGLDHRBGLDHJPX]{20}", "[RBGLDH]{29}[JPX]", "[RBGLDH]{39}JPX"];
-    prop_oneof![(Just(Game::Pad), orbs), (Just(Game::Sigmar), prop::sample::select(game_in_progress()))]
+    let orbs = prop_oneof![
+        "[RBGLDHRBGLDHJPX]{20}",
+        "[RBGLDH]{29}[JPX]",
+        "[RBGLDH]{39}JPX"
+    ];
+    prop_oneof![
+        (Just(Game::Pad), orbs),
+        (Just(Game::Sigmar), prop::sample::select(game_in_progress()))
+    ]
 }
 
 proptest! {
@@ -103,8 +122,17 @@ proptest! {
 fn a_tight_crop_and_a_slight_stretch_are_read() {
     let tight = imageops::crop_imm(&painted(Game::Pad).picture, 48, 48, 6 * 48, 5 * 48).to_image();
     assert_eq!(read(Game::Pad, &tight).unwrap().board, ORBS);
-    assert_eq!(read(Game::Pad, &imageops::resize(&tight, 600, 480, FilterType::Triangle)).unwrap().board, ORBS);
-    let hexagon = imageops::crop_imm(&painted(Game::Sigmar).picture, 48, 48, 11 * 48, 463).to_image();
+    assert_eq!(
+        read(
+            Game::Pad,
+            &imageops::resize(&tight, 600, 480, FilterType::Triangle)
+        )
+        .unwrap()
+        .board,
+        ORBS
+    );
+    let hexagon =
+        imageops::crop_imm(&painted(Game::Sigmar).picture, 48, 48, 11 * 48, 463).to_image();
     assert_eq!(read(Game::Sigmar, &hexagon).unwrap().board, DEAL);
 }
 
@@ -112,16 +140,30 @@ fn a_tight_crop_and_a_slight_stretch_are_read() {
 fn part_of_a_board_or_another_games_is_no_board() {
     for (game, other) in [(Game::Pad, Game::Sigmar), (Game::Sigmar, Game::Pad)] {
         let whole = painted(game).picture;
-        let part = imageops::crop_imm(&whole, 0, 0, whole.width(), whole.height() - 2 * 48).to_image();
-        assert!(matches!(read(game, &part), Err(Unread::NoBoard(_))), "{game:?}");
-        assert!(matches!(read(other, &whole), Err(Unread::NoBoard(_))), "{game:?}");
+        let part =
+            imageops::crop_imm(&whole, 0, 0, whole.width(), whole.height() - 2 * 48).to_image();
+        assert!(
+            matches!(read(game, &part), Err(Unread::NoBoard(_))),
+            "{game:?}"
+        );
+        assert!(
+            matches!(read(other, &whole), Err(Unread::NoBoard(_))),
+            "{game:?}"
+        );
     }
 }
 
 #[test]
 fn a_board_that_is_clipped_at_a_corner_is_never_taken_for_a_smaller_one() {
     for lost in (2..=38).step_by(4) {
-        let clipped = imageops::crop_imm(&painted(Game::Pad).picture, 0, 0, 7 * 48 - lost, 6 * 48 - lost).to_image();
+        let clipped = imageops::crop_imm(
+            &painted(Game::Pad).picture,
+            0,
+            0,
+            7 * 48 - lost,
+            6 * 48 - lost,
+        )
+        .to_image();
         match read(Game::Pad, &clipped) {
             Ok(reading) => assert_eq!(reading.board, ORBS, "{lost} pixels"),
             Err(refusal) => assert!(lost > 10, "{lost} pixels: {refusal}"),
@@ -132,19 +174,36 @@ fn a_board_that_is_clipped_at_a_corner_is_never_taken_for_a_smaller_one() {
 #[test]
 fn a_board_of_dark_hazards_is_found() {
     let board = "JJXJRJJXJJJJXJBJJJXJJJJXJJGJJX";
-    assert_eq!(read(Game::Pad, &paint(Game::Pad, board, 48.0, 0).unwrap().picture).unwrap().board, board);
+    assert_eq!(
+        read(
+            Game::Pad,
+            &paint(Game::Pad, board, 48.0, 0).unwrap().picture
+        )
+        .unwrap()
+        .board,
+        board
+    );
 }
 
 #[test]
 fn a_small_window_on_a_large_desktop_is_found() {
     let mut desktop = RgbImage::from_pixel(2560, 1440, Rgb([30, 60, 90]));
-    imageops::replace(&mut desktop, &paint(Game::Pad, ORBS, 36.0, 0).unwrap().picture, 1900, 700);
+    imageops::replace(
+        &mut desktop,
+        &paint(Game::Pad, ORBS, 36.0, 0).unwrap().picture,
+        1900,
+        700,
+    );
     assert_eq!(read(Game::Pad, &desktop).unwrap().board, ORBS);
 }
 
 #[test]
 fn no_marble_is_lost_in_white_as_a_sure_empty_cell() {
-    let reading = read(Game::Sigmar, &imageops::brighten(&painted(Game::Sigmar).picture, 85)).unwrap();
+    let reading = read(
+        Game::Sigmar,
+        &imageops::brighten(&painted(Game::Sigmar).picture, 85),
+    )
+    .unwrap();
     assert!(reading.uncertain.len() > 30);
     assert!(
         reading
@@ -158,10 +217,21 @@ fn no_marble_is_lost_in_white_as_a_sure_empty_cell() {
 
 #[test]
 fn a_covered_cell_is_uncertain() {
-    for (game, index, cell) in [(Game::Pad, 8, Cell::new(1, 2)), (Game::Sigmar, 45, Cell::new(5, 5))] {
-        let Mock { mut picture, centres } = painted(game);
+    for (game, index, cell) in [
+        (Game::Pad, 8, Cell::new(1, 2)),
+        (Game::Sigmar, 45, Cell::new(5, 5)),
+    ] {
+        let Mock {
+            mut picture,
+            centres,
+        } = painted(game);
         let [x, y] = centres[index].map(|pixels| pixels as i64 - 20);
-        imageops::replace(&mut picture, &RgbImage::from_pixel(40, 40, Rgb([235; 3])), x, y);
+        imageops::replace(
+            &mut picture,
+            &RgbImage::from_pixel(40, 40, Rgb([235; 3])),
+            x,
+            y,
+        );
         assert_eq!(read(game, &picture).unwrap().uncertain, [cell], "{game:?}");
     }
 }
@@ -169,20 +239,44 @@ fn a_covered_cell_is_uncertain() {
 #[test]
 fn orbs_that_were_never_seen_in_the_game_are_never_sure() {
     let board = ORBS.replacen("RH", "M?", 1);
-    let reading = read(Game::Pad, &paint(Game::Pad, &board, 48.0, 0).unwrap().picture).unwrap();
-    assert_eq!((reading.board, reading.uncertain), (board, vec![Cell::new(0, 0), Cell::new(0, 1)]));
+    let reading = read(
+        Game::Pad,
+        &paint(Game::Pad, &board, 48.0, 0).unwrap().picture,
+    )
+    .unwrap();
+    assert_eq!(
+        (reading.board, reading.uncertain),
+        (board, vec![Cell::new(0, 0), Cell::new(0, 1)])
+    );
 }
 
 fn classes(board: &str) -> Vec<usize> {
-    board.bytes().map(|letter| sigmar::LETTERS.iter().position(|&known| known == letter).unwrap()).collect()
+    board
+        .bytes()
+        .map(|letter| {
+            sigmar::LETTERS
+                .iter()
+                .position(|&known| known == letter)
+                .unwrap()
+        })
+        .collect()
 }
 
 #[test]
 fn every_position_of_a_game_can_arise_and_none_with_a_marble_less() {
     for board in game_in_progress() {
-        assert!(counts::can_arise(counts::count(&classes(&board))), "{board}");
-        for letter in "aefwsvmq12345".chars().filter(|&letter| board.contains(letter)) {
-            assert!(!counts::can_arise(counts::count(&classes(&board.replacen(letter, ".", 1)))), "{board} {letter}");
+        assert!(
+            counts::can_arise(counts::count(&classes(&board))),
+            "{board}"
+        );
+        for letter in "aefwsvmq12345"
+            .chars()
+            .filter(|&letter| board.contains(letter))
+        {
+            assert!(
+                !counts::can_arise(counts::count(&classes(&board.replacen(letter, ".", 1)))),
+                "{board} {letter}"
+            );
         }
     }
 }
@@ -191,10 +285,14 @@ fn every_position_of_a_game_can_arise_and_none_with_a_marble_less() {
 fn the_counts_settle_a_doubt_but_do_not_hide_a_conflict() {
     let (truth, vitae) = (classes(DEAL), DEAL.find('v').unwrap());
     let settled = |chance_of_mors: f32| {
-        let one_hot =
-            |&class: &usize| Vec::from_iter((0..=sigmar::LETTERS.len()).map(|other| f32::from(other == class)));
+        let one_hot = |&class: &usize| {
+            Vec::from_iter((0..=sigmar::LETTERS.len()).map(|other| f32::from(other == class)))
+        };
         let mut chances: Vec<Vec<f32>> = truth.iter().map(one_hot).collect();
-        (chances[vitae][truth[vitae]], chances[vitae][truth[vitae] + 1]) = (1.0 - chance_of_mors, chance_of_mors);
+        (
+            chances[vitae][truth[vitae]],
+            chances[vitae][truth[vitae] + 1],
+        ) = (1.0 - chance_of_mors, chance_of_mors);
         counts::settle(&chances)
     };
     let (class, confidence) = settled(0.7)[vitae];
@@ -208,22 +306,42 @@ fn a_picture_is_turned_upright_by_its_exif_tag() {
     let upright = painted(Game::Pad).picture;
     let mut bytes = Vec::new();
     let mut encoder = JpegEncoder::new_with_quality(&mut bytes, 90);
-    encoder.set_exif_metadata(b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0".to_vec()).unwrap();
-    encoder.encode_image(&imageops::rotate270(&upright)).unwrap();
+    encoder
+        .set_exif_metadata(
+            b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0".to_vec(),
+        )
+        .unwrap();
+    encoder
+        .encode_image(&imageops::rotate270(&upright))
+        .unwrap();
     let reading = Screenshot::open(bytes).unwrap().read(Game::Pad).unwrap();
-    assert_eq!((reading.board.as_str(), (reading.width, reading.height)), (ORBS, upright.dimensions()));
+    assert_eq!(
+        (reading.board.as_str(), (reading.width, reading.height)),
+        (ORBS, upright.dimensions())
+    );
 }
 
 #[test]
 fn a_file_that_is_cut_off_or_went_through_curl_d_is_refused() {
     for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP] {
         let whole = file(&painted(Game::Pad).picture, format);
-        let stripped = whole.iter().copied().filter(|byte| !b"\r\n\0".contains(byte)).collect();
-        let cut = [12, 100, whole.len() / 2, whole.len() - 30].map(|length| whole[..length].to_vec());
+        let stripped = whole
+            .iter()
+            .copied()
+            .filter(|byte| !b"\r\n\0".contains(byte))
+            .collect();
+        let cut =
+            [12, 100, whole.len() / 2, whole.len() - 30].map(|length| whole[..length].to_vec());
         for bytes in cut.into_iter().chain([stripped]) {
-            let refusal = Screenshot::open(&bytes).and_then(|screenshot| screenshot.read(Game::Pad)).err();
+            let refusal = Screenshot::open(&bytes)
+                .and_then(|screenshot| screenshot.read(Game::Pad))
+                .err();
             let is_explained = matches!(&refusal, Some(Unread::Unreadable(detail)) if detail.contains("--data-binary"));
-            assert!(is_explained, "{format:?}, {} bytes: {refusal:?}", bytes.len());
+            assert!(
+                is_explained,
+                "{format:?}, {} bytes: {refusal:?}",
+                bytes.len()
+            );
         }
     }
 }
@@ -231,14 +349,25 @@ fn a_file_that_is_cut_off_or_went_through_curl_d_is_refused() {
 #[test]
 fn too_many_pixels_are_refused_by_the_header() {
     let mut bytes = file(&RgbImage::new(8, 8), ImageFormat::Jpeg);
-    let frame = bytes.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
-    for ([height, width], is_allowed) in
-        [([5000u16, 5000], true), ([5000, 5001], false), ([8, 16_385], false), ([65_535; 2], false)]
-    {
-        bytes[frame + 5..][..4].copy_from_slice([height.to_be_bytes(), width.to_be_bytes()].as_flattened());
+    let frame = bytes
+        .windows(2)
+        .position(|marker| marker == [0xff, 0xc0])
+        .unwrap();
+    for ([height, width], is_allowed) in [
+        ([5000u16, 5000], true),
+        ([5000, 5001], false),
+        ([8, 16_385], false),
+        ([65_535; 2], false),
+    ] {
+        bytes[frame + 5..][..4]
+            .copy_from_slice([height.to_be_bytes(), width.to_be_bytes()].as_flattened());
         let refusal = Screenshot::open(&bytes).err();
         assert!(
-            if is_allowed { refusal.is_none() } else { matches!(refusal, Some(Unread::TooLarge(_))) },
+            if is_allowed {
+                refusal.is_none()
+            } else {
+                matches!(refusal, Some(Unread::TooLarge(_)))
+            },
             "{refusal:?}"
         );
     }

@@ -13,7 +13,10 @@ fn solving_and_counting() {
         ("R2 B2 G4 Y1 R4 G4 G1 B1 B2", 3),
         ("R3 B1 G4 B5 G3 B1 B4 G3 R1 B4 G3 R5", 4),
         ("R1 R3 Y4 Y1 Y1 Y1 G2 G4 Y3 R4 B2 R2 B2 B1 Y3 Y3", 4),
-        ("R4 R4 B1 R2 G4 R2 B2 R3 R3 B2 B1 G4 B2 B4 R4 B3 G3 B1 R4 R1", 5),
+        (
+            "R4 R4 B1 R2 G4 R2 B2 R3 R3 B2 B1 G4 B2 B4 R4 B3 G3 B1 R4 R1",
+            5,
+        ),
     ];
     let mut signature = Signature::default();
     for (hand, width) in hands_and_widths {
@@ -23,7 +26,11 @@ fn solving_and_counting() {
             let request = json!({"rule": "color,number", "free_cards": cards, "level_layout": layout, "count_limit": count_limit});
             let puzzle = read::<SolveRequest>(&request).validate().unwrap();
             let fields = ["/status", "/solution_count", "/stats/nodes"];
-            signature.add(&json!([hand, width, count_limit]), puzzle.solve(&Budget::unlimited()), &fields);
+            signature.add(
+                &json!([hand, width, count_limit]),
+                puzzle.solve(&Budget::unlimited()),
+                &fields,
+            );
         }
     }
     signature.assert_is("cards-solve");
@@ -40,7 +47,11 @@ fn generated_levels() {
     let mut signature = Signature::default();
     for request in requests {
         let generator = read::<GenerateRequest>(&request).validate().unwrap();
-        signature.add_job(&request, &generator, &["/solution_count", "/effort", "/level_layout", "/free_cards"]);
+        signature.add_job(
+            &request,
+            &generator,
+            &["/solution_count", "/effort", "/level_layout", "/free_cards"],
+        );
     }
     signature.assert_is("cards-generate");
 }

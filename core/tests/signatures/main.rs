@@ -40,7 +40,9 @@ impl Signature {
     fn add_fields(&mut self, answer: &Value, fields: &[&str]) {
         self.0 += "   ";
         for field in fields {
-            let value = answer.pointer(field).unwrap_or_else(|| panic!("no {field} in {answer}"));
+            let value = answer
+                .pointer(field)
+                .unwrap_or_else(|| panic!("no {field} in {answer}"));
             self.0 += &format!(" {}={value}", field.rsplit('/').next().unwrap());
         }
         self.0 += "\n";
@@ -48,7 +50,10 @@ impl Signature {
 
     #[track_caller]
     fn assert_is(&self, name: &str) {
-        let path = format!("{}/tests/signatures/snapshots/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+        let path = format!(
+            "{}/tests/signatures/snapshots/{name}.txt",
+            env!("CARGO_MANIFEST_DIR")
+        );
         expect_test::expect_file![path].assert_eq(&self.0);
     }
 }

@@ -11,7 +11,13 @@ fn signature(requests: impl IntoIterator<Item = Value>) -> Signature {
     let mut signature = Signature::default();
     for request in requests {
         let puzzle = read::<SolveRequest>(&request).validate().unwrap();
-        let fields = ["/combo_count", "/steps", "/stats/nodes", "/profiles", "/dragged_board"];
+        let fields = [
+            "/combo_count",
+            "/steps",
+            "/stats/nodes",
+            "/profiles",
+            "/dragged_board",
+        ];
         signature.add(&request, puzzle.solve(&Budget::unlimited()), &fields);
     }
     signature

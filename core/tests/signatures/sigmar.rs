@@ -21,8 +21,15 @@ fn a_deal_and_its_shuffles() {
     ];
     let mut signature = Signature::default();
     for board in boards {
-        let answer = SolveRequest::new(board).validate().unwrap().solve(&Budget::unlimited());
-        signature.add(&json!(board), answer, &["/status", "/stats/nodes", "/moves"]);
+        let answer = SolveRequest::new(board)
+            .validate()
+            .unwrap()
+            .solve(&Budget::unlimited());
+        signature.add(
+            &json!(board),
+            answer,
+            &["/status", "/stats/nodes", "/moves"],
+        );
     }
     signature.assert_is("sigmar-solve");
 }
@@ -30,9 +37,16 @@ fn a_deal_and_its_shuffles() {
 #[test]
 fn generated_deals() {
     let mut signature = Signature::default();
-    for request in [json!({"count": 3, "seed": 1}), json!({"difficulty": "hard", "seed": 9007199254740991_u64})] {
+    for request in [
+        json!({"count": 3, "seed": 1}),
+        json!({"difficulty": "hard", "seed": 9007199254740991_u64}),
+    ] {
         let generator = read::<GenerateRequest>(&request).validate().unwrap();
-        signature.add_job(&request, &generator, &["/board", "/difficulty", "/win_rate"]);
+        signature.add_job(
+            &request,
+            &generator,
+            &["/board", "/difficulty", "/win_rate"],
+        );
     }
     signature.assert_is("sigmar-generate");
 }

@@ -33,14 +33,23 @@ impl Jobs {
             // Without this, nginx holds the events back.
             (HeaderName::from_static("x-accel-buffering"), "no"),
         ];
-        (headers, Body::from_stream(events.flat_map(stream::iter).map(Ok::<_, Infallible>))).into_response()
+        (
+            headers,
+            Body::from_stream(events.flat_map(stream::iter).map(Ok::<_, Infallible>)),
+        )
+            .into_response()
     }
 
     async fn event(self: Arc<Self>, next: Next) -> Option<(Vec<Bytes>, Next)> {
         let job = match next {
             Next::Send(job) => job,
             Next::Watch(job) => {
-                match tokio::time::timeout(KEEP_ALIVE, self.service.queue.next_state(&self.owner, &job)).await {
+                match tokio::time::timeout(
+                    KEEP_ALIVE,
+                    self.service.queue.next_state(&self.owner, &job),
+                )
+                .await
+                {
                     Ok(changed) => changed?,
                     Err(_) => return Some((vec![":\n\n".into()], Next::Watch(job))),
                 }
@@ -48,7 +57,14 @@ impl Jobs {
             Next::End => return None,
         };
         let data = self.job_json(&job).await.ok()?;
-        let (name, next) = if job.is_finished() { ("finished", Next::End) } else { ("progress", Next::Watch(job)) };
-        Some((vec![format!("event: {name}\ndata: ").into(), data, "\n\n".into()], next))
+        let (name, next) = if job.is_finished() {
+            ("finished", Next::End)
+        } else {
+            ("progress", Next::Watch(job))
+        };
+        Some((
+            vec![format!("event: {name}\ndata: ").into(), data, "\n\n".into()],
+            next,
+        ))
     }
 }

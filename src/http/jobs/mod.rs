@@ -65,27 +65,43 @@ impl FromRequestParts<Shared> for Jobs {
     async fn from_request_parts(parts: &mut Parts, service: &Shared) -> Result<Self, Problem> {
         Ok(Self {
             service: service.clone(),
-            owner: parts.extensions.get::<Owner>().expect("job routes check the key").clone(),
+            owner: parts
+                .extensions
+                .get::<Owner>()
+                .expect("job routes check the key")
+                .clone(),
         })
     }
 }
 
 pub fn no_such_job(id: &str) -> Problem {
-    Problem::new(Code::NotFound, format!("there is no job {}; it may have been deleted, or have expired", shorten(id)))
+    Problem::new(
+        Code::NotFound,
+        format!(
+            "there is no job {}; it may have been deleted, or have expired",
+            shorten(id)
+        ),
+    )
 }
 
 pub fn wait_time(seconds: Option<f64>) -> Result<Duration, Invalid> {
     match seconds.unwrap_or(0.0) {
         seconds @ 0.0..=LONGEST_WAIT_SECS => Ok(Duration::from_secs_f64(seconds)),
-        seconds => {
-            Err(Invalid::value("wait", format!("wait is {seconds}, but must be from 0 to {LONGEST_WAIT_SECS} seconds")))
-        }
+        seconds => Err(Invalid::value(
+            "wait",
+            format!("wait is {seconds}, but must be from 0 to {LONGEST_WAIT_SECS} seconds"),
+        )),
     }
 }
 
 impl Jobs {
     pub async fn get(&self, id: &str) -> Result<Job, Problem> {
-        self.service.queue.store.get(&self.owner, id).await?.ok_or_else(|| no_such_job(id))
+        self.service
+            .queue
+            .store
+            .get(&self.owner, id)
+            .await?
+            .ok_or_else(|| no_such_job(id))
     }
 
     /// The job once it has finished, or as it stands after `time` or at shutdown.
@@ -107,15 +123,27 @@ impl Jobs {
         if !job.is_finished() {
             return Ok(view.json(|json| json.push_str("null")).into());
         }
-        self.render(job, 0..job.done, move |kind, items| view.json(|json| kind.write_result(seed, items, json))).await
+        self.render(job, 0..job.done, move |kind, items| {
+            view.json(|json| kind.write_result(seed, items, json))
+        })
+        .await
     }
 
     fn location(&self, job: &Job) -> [(HeaderName, String); 1] {
-        [(LOCATION, format!("{}/jobs/{}", self.service.base_path, job.id))]
+        [(
+            LOCATION,
+            format!("{}/jobs/{}", self.service.base_path, job.id),
+        )]
     }
 
     pub async fn reply(&self, status: StatusCode, job: &Job) -> Result<Response, Problem> {
-        Ok((status, self.location(job), [(CONTENT_TYPE, JSON)], self.job_json(job).await?).into_response())
+        Ok((
+            status,
+            self.location(job),
+            [(CONTENT_TYPE, JSON)],
+            self.job_json(job).await?,
+        )
+            .into_response())
     }
 
     /// A failed job's problem, in place of its result.
@@ -128,10 +156,22 @@ impl Jobs {
     }
 
     /// The items that the job has saved. A contact sheet shows those on `page`, from 1.
-    pub async fn reply_with_result(&self, job: &Job, format: Format, page: usize) -> Result<Response, Problem> {
+    pub async fn reply_with_result(
+        &self,
+        job: &Job,
+        format: Format,
+        page: usize,
+    ) -> Result<Response, Problem> {
         let (seed, done) = (job.seed, job.done);
-        let shortfall = format!(" (only {done} of {}: the job's status is {})", job.total, job.status.name());
-        let title = format!("Made by puzzled from the seed {seed}{}", if done < job.total { &shortfall } else { "" });
+        let shortfall = format!(
+            " (only {done} of {}: the job's status is {})",
+            job.total,
+            job.status.name()
+        );
+        let title = format!(
+            "Made by puzzled from the seed {seed}{}",
+            if done < job.total { &shortfall } else { "" }
+        );
         let (media_type, body) = match format {
             Format::Json => {
                 let write = move |kind: &Kind, items| {
@@ -143,14 +183,27 @@ impl Jobs {
             }
             Format::Text => (
                 "text/plain; charset=utf-8",
-                self.render(job, 0..done, move |kind, items| kind.text(&title, items)).await?,
+                self.render(job, 0..done, move |kind, items| kind.text(&title, items))
+                    .await?,
             ),
             Format::Svg => {
-                let (first, pages) = ((page - 1) * ITEMS_PER_SHEET, done.div_ceil(ITEMS_PER_SHEET).max(1));
-                let paging = if pages > 1 { format!(", page {page} of {pages}") } else { String::new() };
-                let draw =
-                    move |kind: &Kind, items: Vec<String>| kind.sheet(&items, first + 1, &format!("{title}{paging}"));
-                ("image/svg+xml", self.render(job, first..done.min(first + ITEMS_PER_SHEET), draw).await?)
+                let (first, pages) = (
+                    (page - 1) * ITEMS_PER_SHEET,
+                    done.div_ceil(ITEMS_PER_SHEET).max(1),
+                );
+                let paging = if pages > 1 {
+                    format!(", page {page} of {pages}")
+                } else {
+                    String::new()
+                };
+                let draw = move |kind: &Kind, items: Vec<String>| {
+                    kind.sheet(&items, first + 1, &format!("{title}{paging}"))
+                };
+                (
+                    "image/svg+xml",
+                    self.render(job, first..done.min(first + ITEMS_PER_SHEET), draw)
+                        .await?,
+                )
             }
         };
         Ok((self.location(job), [(CONTENT_TYPE, media_type)], body).into_response())
@@ -163,12 +216,27 @@ impl Jobs {
         numbers: Range<usize>,
         write: impl FnOnce(&Kind, Vec<String>) -> String + Send + 'static,
     ) -> Result<Bytes, Problem> {
-        let kind = kinds::named(&job.kind)
-            .ok_or_else(|| Problem::new(Code::Overloaded, "a later release made this job; try again"))?;
-        let permit = self.service.compute.admit_result(job.result_bytes / job.done.max(1) * numbers.len()).await?;
-        let items = self.service.queue.store.items(&job.id, numbers).await?.ok_or_else(|| no_such_job(&job.id))?;
+        let kind = kinds::named(&job.kind).ok_or_else(|| {
+            Problem::new(Code::Overloaded, "a later release made this job; try again")
+        })?;
+        let permit = self
+            .service
+            .compute
+            .admit_result(job.result_bytes / job.done.max(1) * numbers.len())
+            .await?;
+        let items = self
+            .service
+            .queue
+            .store
+            .items(&job.id, numbers)
+            .await?
+            .ok_or_else(|| no_such_job(&job.id))?;
         let writing = tokio::task::spawn_blocking(move || permit.attach_to(write(kind, items)));
-        Ok(Bytes::from_owner(writing.await.map_err(|error| Failure::Crashed(error.to_string()))?))
+        Ok(Bytes::from_owner(
+            writing
+                .await
+                .map_err(|error| Failure::Crashed(error.to_string()))?,
+        ))
     }
 }
 
@@ -212,16 +280,29 @@ fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Invalid> {
 
 impl Submission {
     pub async fn submit(self, kind: &Kind) -> Result<Response, Problem> {
-        let Self { jobs, idempotency_key, query: SubmitQuery { wait, format }, body } = self;
+        let Self {
+            jobs,
+            idempotency_key,
+            query: SubmitQuery { wait, format },
+            body,
+        } = self;
         let time = wait_time(wait)?;
-        let stored = jobs.service.queue.submit(&jobs.owner, idempotency_key.as_deref(), kind, body).await?;
+        let stored = jobs
+            .service
+            .queue
+            .submit(&jobs.owner, idempotency_key.as_deref(), kind, body)
+            .await?;
         let job = jobs.wait(stored.clone(), time).await?;
         let reply = match format.filter(|_| job.is_finished()) {
             Some(_) if let Some(error) = job.error.clone() => return Ok(jobs.failure(&job, error)),
             Some(format) => jobs.reply_with_result(&job, format, 1).await,
             None => {
                 jobs.reply(
-                    if wait.is_some() && job.is_finished() { StatusCode::OK } else { StatusCode::ACCEPTED },
+                    if wait.is_some() && job.is_finished() {
+                        StatusCode::OK
+                    } else {
+                        StatusCode::ACCEPTED
+                    },
                     &job,
                 )
                 .await
@@ -229,7 +310,9 @@ impl Submission {
         };
         // The job is stored, so a 503 now would have the client submit it again.
         match reply {
-            Err(problem) if problem.status() == StatusCode::SERVICE_UNAVAILABLE && !stored.is_finished() => {
+            Err(problem)
+                if problem.status() == StatusCode::SERVICE_UNAVAILABLE && !stored.is_finished() =>
+            {
                 jobs.reply(StatusCode::ACCEPTED, &stored).await
             }
             reply => reply,

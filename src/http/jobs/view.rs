@@ -93,13 +93,17 @@ enum Level {
 impl From<&Job> for JobView {
     fn from(job: &Job) -> Self {
         let time = |millis: i64| {
-            humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(millis as u64)).to_string()
+            humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(millis as u64))
+                .to_string()
         };
         Self {
             id: job.id.clone(),
             kind: job.kind.clone(),
             status: job.status,
-            progress: JobProgress { done: job.done, total: job.total },
+            progress: JobProgress {
+                done: job.done,
+                total: job.total,
+            },
             created_at: time(job.created_at),
             started_at: job.started_at.map(time),
             finished_at: job.finished_at.map(time),

@@ -13,7 +13,10 @@ use crate::jobs::kinds;
 use puzzled_core::games::cards::{Answer, CheckRequest, GenerateRequest, Judgement, SolveRequest};
 
 pub fn routes() -> OpenApiRouter<Shared> {
-    OpenApiRouter::new().routes(routes!(cards_solve)).routes(routes!(cards_check)).routes(routes!(cards_generate))
+    OpenApiRouter::new()
+        .routes(routes!(cards_solve))
+        .routes(routes!(cards_check))
+        .routes(routes!(cards_generate))
 }
 
 /// Solve a level
@@ -41,7 +44,11 @@ async fn cards_solve(
     JsonBody(request): JsonBody<SolveRequest>,
 ) -> Result<Response, Problem> {
     let puzzle = request.validate()?;
-    let answer = solver.run(puzzle.demand(), puzzle.time_limit(), move |budget| puzzle.solve(budget)).await?;
+    let answer = solver
+        .run(puzzle.demand(), puzzle.time_limit(), move |budget| {
+            puzzle.solve(budget)
+        })
+        .await?;
     Ok(view.reply(&answer, || answer.picture()))
 }
 
@@ -60,7 +67,10 @@ async fn cards_solve(
         (Judgement = "application/json"), (String = "image/svg+xml", example = "<svg>…</svg>"),
     ))),
 )]
-async fn cards_check(Query(view): Query<View>, JsonBody(request): JsonBody<CheckRequest>) -> Result<Response, Problem> {
+async fn cards_check(
+    Query(view): Query<View>,
+    JsonBody(request): JsonBody<CheckRequest>,
+) -> Result<Response, Problem> {
     let judgement = request.validate()?.check(&request.solution)?;
     Ok(view.reply(&judgement, || judgement.picture()))
 }

@@ -13,7 +13,10 @@ use crate::jobs::kinds;
 use puzzled_core::games::g2048::{Answer, CheckRequest, Judgement, PlayRequest, SolveRequest};
 
 pub fn routes() -> OpenApiRouter<Shared> {
-    OpenApiRouter::new().routes(routes!(g2048_solve)).routes(routes!(g2048_check)).routes(routes!(g2048_play))
+    OpenApiRouter::new()
+        .routes(routes!(g2048_solve))
+        .routes(routes!(g2048_check))
+        .routes(routes!(g2048_play))
 }
 
 /// Find the best move
@@ -37,7 +40,11 @@ async fn g2048_solve(
     JsonBody(request): JsonBody<SolveRequest>,
 ) -> Result<Response, Problem> {
     let puzzle = request.validate()?;
-    let answer = solver.run(puzzle.demand(), puzzle.time_limit(), move |budget| puzzle.solve(budget)).await?;
+    let answer = solver
+        .run(puzzle.demand(), puzzle.time_limit(), move |budget| {
+            puzzle.solve(budget)
+        })
+        .await?;
     Ok(view.reply(&answer, || answer.picture()))
 }
 
@@ -59,8 +66,11 @@ async fn g2048_check(
     JsonBody(request): JsonBody<CheckRequest>,
 ) -> Result<Response, Problem> {
     let (puzzle, played) = request.validate()?;
-    let judgement =
-        solver.run(puzzle.demand(), puzzle.time_limit(), move |budget| puzzle.check(played, budget)).await?;
+    let judgement = solver
+        .run(puzzle.demand(), puzzle.time_limit(), move |budget| {
+            puzzle.check(played, budget)
+        })
+        .await?;
     Ok(view.reply(&judgement, || judgement.picture()))
 }
 

@@ -12,7 +12,9 @@ use utoipa_axum::routes;
 
 use crate::http::Shared;
 use crate::http::extract::Query;
-use crate::http::jobs::{Format, ITEMS_PER_SHEET, JobResult, JobView, Jobs, no_such_job, wait_time};
+use crate::http::jobs::{
+    Format, ITEMS_PER_SHEET, JobResult, JobView, Jobs, no_such_job, wait_time,
+};
 use crate::http::problem::Problem;
 use crate::jobs::{Filter, JobStatus, kinds};
 use puzzled_core::input::{Invalid, match_name, shorten, within};
@@ -44,7 +46,9 @@ impl FromRequestParts<Shared> for Id {
     async fn from_request_parts(parts: &mut Parts, service: &Shared) -> Result<Self, Problem> {
         // PostgreSQL would fail on some text, and none but this can name a job.
         match Path::<String>::from_request_parts(parts, service).await {
-            Ok(Path(id)) if id.bytes().all(|byte| byte.is_ascii_hexdigit()) => Ok(Self(id.to_ascii_lowercase())),
+            Ok(Path(id)) if id.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
+                Ok(Self(id.to_ascii_lowercase()))
+            }
             Ok(Path(id)) => Err(no_such_job(&id)),
             Err(_) => Err(no_such_job("with such an id")),
         }
@@ -84,23 +88,43 @@ struct JobList {
 async fn list_jobs(jobs: Jobs, Query(query): Query<ListQuery>) -> Result<Json<JobList>, Problem> {
     let limit = within("limit", query.limit, 1..=LONGEST_PAGE)?.unwrap_or(50);
     let kind = |name: String| {
-        match_name(&name, &kinds::ALL.map(|kind| kind.name))
-            .map_err(|advice| Invalid::value("kind", format!("\"{}\" is unknown; {advice}", shorten(&name))))
+        match_name(&name, &kinds::ALL.map(|kind| kind.name)).map_err(|advice| {
+            Invalid::value(
+                "kind",
+                format!("\"{}\" is unknown; {advice}", shorten(&name)),
+            )
+        })
     };
     let serial = |cursor: String| {
-        let serial = cursor.strip_prefix(CURSOR).and_then(|serial| serial.parse().ok());
+        let serial = cursor
+            .strip_prefix(CURSOR)
+            .and_then(|serial| serial.parse().ok());
         serial.ok_or_else(|| Invalid::value("after", "after must be the next of an earlier page"))
     };
-    let (kind, before) = (query.kind.map(kind).transpose()?, query.after.map(serial).transpose()?);
+    let (kind, before) = (
+        query.kind.map(kind).transpose()?,
+        query.after.map(serial).transpose()?,
+    );
     let mut found = jobs
         .service
         .queue
         .store
-        .list(&jobs.owner, &Filter { status: query.status, kind, before, limit: limit + 1 })
+        .list(
+            &jobs.owner,
+            &Filter {
+                status: query.status,
+                kind,
+                before,
+                limit: limit + 1,
+            },
+        )
         .await?;
     let next = (found.len() > limit).then(|| format!("{CURSOR}{}", found[limit - 1].serial));
     found.truncate(limit);
-    Ok(Json(JobList { jobs: found.iter().map(JobView::from).collect(), next }))
+    Ok(Json(JobList {
+        jobs: found.iter().map(JobView::from).collect(),
+        next,
+    }))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -115,9 +139,17 @@ struct WaitQuery {
 ///
 /// With its result, once it has finished.
 #[utoipa::path(get, path = "/jobs/{id}", tag = "Jobs", params(Id, WaitQuery), responses((status = 200, description = "The job.", body = JobView)))]
-async fn get_job(jobs: Jobs, Id(id): Id, Query(query): Query<WaitQuery>) -> Result<Response, Problem> {
+async fn get_job(
+    jobs: Jobs,
+    Id(id): Id,
+    Query(query): Query<WaitQuery>,
+) -> Result<Response, Problem> {
     let time = wait_time(query.wait)?;
-    jobs.reply(StatusCode::OK, &jobs.wait(jobs.get(&id).await?, time).await?).await
+    jobs.reply(
+        StatusCode::OK,
+        &jobs.wait(jobs.get(&id).await?, time).await?,
+    )
+    .await
 }
 
 /// One server-sent event.
@@ -170,15 +202,28 @@ struct ResultQuery {
     )),
     (status = 202, description = "The job, which has not finished.", body = JobView),
 ))]
-async fn job_result(jobs: Jobs, Id(id): Id, Query(query): Query<ResultQuery>) -> Result<Response, Problem> {
+async fn job_result(
+    jobs: Jobs,
+    Id(id): Id,
+    Query(query): Query<ResultQuery>,
+) -> Result<Response, Problem> {
     let (time, is_partial) = (wait_time(query.wait)?, query.partial == Some(true));
     let job = jobs.wait(jobs.get(&id).await?, time).await?;
     match job.error.clone() {
         Some(error) if !is_partial => Ok(jobs.failure(&job, error)),
         None if !is_partial && !job.is_finished() => jobs.reply(StatusCode::ACCEPTED, &job).await,
         _ => {
-            let page = within("page", query.page, 1..=job.done.div_ceil(ITEMS_PER_SHEET).max(1))?;
-            jobs.reply_with_result(&job, query.format.unwrap_or(Format::Json), page.unwrap_or(1)).await
+            let page = within(
+                "page",
+                query.page,
+                1..=job.done.div_ceil(ITEMS_PER_SHEET).max(1),
+            )?;
+            jobs.reply_with_result(
+                &job,
+                query.format.unwrap_or(Format::Json),
+                page.unwrap_or(1),
+            )
+            .await
         }
     }
 }
@@ -188,7 +233,13 @@ async fn job_result(jobs: Jobs, Id(id): Id, Query(query): Query<ResultQuery>) ->
 /// Stops its work within a second, and keeps what it has made. A finished job stays as it is.
 #[utoipa::path(post, path = "/jobs/{id}/cancel", tag = "Jobs", params(Id), responses((status = 200, description = "The job.", body = JobView)))]
 async fn cancel_job(jobs: Jobs, Id(id): Id) -> Result<Response, Problem> {
-    let job = jobs.service.queue.store.cancel(&jobs.owner, &id).await?.ok_or_else(|| no_such_job(&id))?;
+    let job = jobs
+        .service
+        .queue
+        .store
+        .cancel(&jobs.owner, &id)
+        .await?
+        .ok_or_else(|| no_such_job(&id))?;
     jobs.service.queue.announce(&id);
     jobs.reply(StatusCode::OK, &job).await
 }
@@ -200,5 +251,9 @@ async fn cancel_job(jobs: Jobs, Id(id): Id) -> Result<Response, Problem> {
 async fn delete_job(jobs: Jobs, Id(id): Id) -> Result<StatusCode, Problem> {
     let was_there = jobs.service.queue.store.delete(&jobs.owner, &id).await?;
     jobs.service.queue.announce(&id);
-    if was_there { Ok(StatusCode::NO_CONTENT) } else { Err(no_such_job(&id)) }
+    if was_there {
+        Ok(StatusCode::NO_CONTENT)
+    } else {
+        Err(no_such_job(&id))
+    }
 }

@@ -18,7 +18,10 @@ use puzzled_core::games::lazor::{Answer, CheckRequest, GenerateRequest, Judgemen
 use puzzled_core::input::Invalid;
 
 pub fn routes() -> OpenApiRouter<Shared> {
-    OpenApiRouter::new().routes(routes!(lazor_solve)).routes(routes!(lazor_check)).routes(routes!(lazor_generate))
+    OpenApiRouter::new()
+        .routes(routes!(lazor_solve))
+        .routes(routes!(lazor_check))
+        .routes(routes!(lazor_generate))
 }
 
 /// A raw file has no other place for its options.
@@ -75,23 +78,40 @@ async fn lazor_solve(
 ) -> Result<Response, Problem> {
     let mut request = body.into_json_or(SolveRequest::new);
     request.count_limit = given_once("count_limit", request.count_limit, query.count_limit)?;
-    request.time_limit_ms = given_once("time_limit_ms", request.time_limit_ms, query.time_limit_ms)?;
+    request.time_limit_ms =
+        given_once("time_limit_ms", request.time_limit_ms, query.time_limit_ms)?;
     let puzzle = request.validate()?;
-    let answer = solver.run(puzzle.demand(), puzzle.time_limit(), move |budget| puzzle.solve(budget)).await?;
+    let answer = solver
+        .run(puzzle.demand(), puzzle.time_limit(), move |budget| {
+            puzzle.solve(budget)
+        })
+        .await?;
     match query.format {
         None | Some(Format::Json) => Ok(Json(answer).into_response()),
         Some(Format::Svg) => Ok(reply::svg(answer.picture())),
         Some(Format::Bff) => {
-            let why_not = || answer.reason.as_deref().unwrap_or("time ran out; raise time_limit_ms");
+            let why_not = || {
+                answer
+                    .reason
+                    .as_deref()
+                    .unwrap_or("time ran out; raise time_limit_ms")
+            };
             let file = answer.bff().ok_or_else(|| {
-                Problem::new(Code::NoSolution, format!("there is no solution to write: {}", why_not()))
+                Problem::new(
+                    Code::NoSolution,
+                    format!("there is no solution to write: {}", why_not()),
+                )
             })?;
             Ok(([(CONTENT_TYPE, "text/plain; charset=utf-8")], file).into_response())
         }
     }
 }
 
-fn given_once(field: &str, in_body: Option<i64>, in_query: Option<i64>) -> Result<Option<i64>, Invalid> {
+fn given_once(
+    field: &str,
+    in_body: Option<i64>,
+    in_query: Option<i64>,
+) -> Result<Option<i64>, Invalid> {
     match (in_body, in_query) {
         (Some(one), Some(other)) if one != other => Err(Invalid::repeated(field)),
         _ => Ok(in_body.or(in_query)),
@@ -113,7 +133,10 @@ fn given_once(field: &str, in_body: Option<i64>, in_query: Option<i64>) -> Resul
         (Judgement = "application/json"), (String = "image/svg+xml", example = "<svg>…</svg>"),
     ))),
 )]
-async fn lazor_check(Query(view): Query<View>, JsonBody(request): JsonBody<CheckRequest>) -> Result<Response, Problem> {
+async fn lazor_check(
+    Query(view): Query<View>,
+    JsonBody(request): JsonBody<CheckRequest>,
+) -> Result<Response, Problem> {
     let judgement = request.validate()?.check(&request.solution)?;
     Ok(view.reply(&judgement, || judgement.picture()))
 }

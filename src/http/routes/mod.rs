@@ -31,8 +31,15 @@ pub fn games() -> OpenApiRouter<Shared> {
 }
 
 pub async fn not_found(uri: Uri) -> Problem {
-    static KNOWN: LazyLock<Vec<String>> =
-        LazyLock::new(|| games().merge(status::routes()).into_openapi().paths.paths.into_keys().collect());
+    static KNOWN: LazyLock<Vec<String>> = LazyLock::new(|| {
+        games()
+            .merge(status::routes())
+            .into_openapi()
+            .paths
+            .paths
+            .into_keys()
+            .collect()
+    });
     let path = shorten(uri.path());
     let nearest = nearest(&path, KNOWN.iter().map(String::as_str)).unwrap_or("/");
     Problem::new(
@@ -42,7 +49,14 @@ pub async fn not_found(uri: Uri) -> Problem {
 }
 
 pub async fn wrong_method(method: Method, uri: Uri) -> Problem {
-    let advice = if method == Method::GET { "use POST" } else { "the Allow header lists those it does" };
+    let advice = if method == Method::GET {
+        "use POST"
+    } else {
+        "the Allow header lists those it does"
+    };
     let (path, method) = (shorten(uri.path()), shorten(method.as_str()));
-    Problem::new(Code::MethodNotAllowed, format!("{path} does not take the method {method}; {advice}"))
+    Problem::new(
+        Code::MethodNotAllowed,
+        format!("{path} does not take the method {method}; {advice}"),
+    )
 }

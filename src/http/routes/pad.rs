@@ -14,7 +14,10 @@ use puzzled_core::games::pad::{Answer, CheckRequest, SolveRequest};
 use puzzled_core::vision::Game;
 
 pub fn routes() -> OpenApiRouter<Shared> {
-    OpenApiRouter::new().routes(routes!(pad_solve)).routes(routes!(pad_check)).routes(routes!(pad_detect))
+    OpenApiRouter::new()
+        .routes(routes!(pad_solve))
+        .routes(routes!(pad_check))
+        .routes(routes!(pad_detect))
 }
 
 /// Find the best path
@@ -47,7 +50,11 @@ async fn pad_solve(
     JsonBody(request): JsonBody<SolveRequest>,
 ) -> Result<Response, Problem> {
     let puzzle = request.validate()?;
-    let answer = solver.run(puzzle.demand(), puzzle.time_limit(), move |budget| puzzle.solve(budget)).await?;
+    let answer = solver
+        .run(puzzle.demand(), puzzle.time_limit(), move |budget| {
+            puzzle.solve(budget)
+        })
+        .await?;
     Ok(view.reply(&answer, || answer.best.picture()))
 }
 
@@ -87,5 +94,9 @@ async fn pad_detect(detector: Detector) -> Result<Response, Problem> {
         let puzzle = SolveRequest::new(board).validate()?;
         Ok((puzzle.demand(), move |budget: &Budget| puzzle.solve(budget)))
     };
-    detector.answer(Game::Pad, prepare, |answer: &Answer| answer.best.path.clone()).await
+    detector
+        .answer(Game::Pad, prepare, |answer: &Answer| {
+            answer.best.path.clone()
+        })
+        .await
 }

@@ -16,7 +16,9 @@ const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; base-uri '
 struct Files;
 
 pub fn routes() -> Router<Shared> {
-    Router::new().route("/", get(file)).route("/web/{*file}", get(file))
+    Router::new()
+        .route("/", get(file))
+        .route("/web/{*file}", get(file))
 }
 
 async fn file(uri: Uri) -> Response {
@@ -28,7 +30,11 @@ async fn file(uri: Uri) -> Response {
         Some("svg") => "image/svg+xml",
         _ => "application/octet-stream",
     };
-    let headers = [(CONTENT_TYPE, media_type), (CONTENT_SECURITY_POLICY, POLICY), (CACHE_CONTROL, "no-cache")];
+    let headers = [
+        (CONTENT_TYPE, media_type),
+        (CONTENT_SECURITY_POLICY, POLICY),
+        (CACHE_CONTROL, "no-cache"),
+    ];
     match Files::get(name) {
         Some(file) => (headers, file.data).into_response(),
         None => super::not_found(uri).await.into_response(),

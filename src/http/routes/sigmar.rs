@@ -49,7 +49,11 @@ async fn sigmar_solve(
     JsonBody(request): JsonBody<SolveRequest>,
 ) -> Result<Response, Problem> {
     let puzzle = request.validate()?;
-    let answer = solver.run(puzzle.demand(), puzzle.time_limit(), move |budget| puzzle.solve(budget)).await?;
+    let answer = solver
+        .run(puzzle.demand(), puzzle.time_limit(), move |budget| {
+            puzzle.solve(budget)
+        })
+        .await?;
     Ok(view.reply(&answer, || answer.picture()))
 }
 
@@ -78,8 +82,11 @@ async fn sigmar_check(
     JsonBody(request): JsonBody<CheckRequest>,
 ) -> Result<Response, Problem> {
     let puzzle = request.validate()?;
-    let judgement =
-        solver.run(puzzle.demand(), puzzle.time_limit(), move |budget| puzzle.check(request.moves(), budget)).await?;
+    let judgement = solver
+        .run(puzzle.demand(), puzzle.time_limit(), move |budget| {
+            puzzle.check(request.moves(), budget)
+        })
+        .await?;
     Ok(view.reply(&judgement, || judgement.picture()))
 }
 
@@ -108,6 +115,12 @@ async fn sigmar_detect(detector: Detector) -> Result<Response, Problem> {
         let puzzle = SolveRequest::new(board).validate()?;
         Ok((puzzle.demand(), move |budget: &Budget| puzzle.solve(budget)))
     };
-    let clicks = |answer: &Answer| answer.moves.iter().flat_map(|step| step.cells.clone()).collect();
+    let clicks = |answer: &Answer| {
+        answer
+            .moves
+            .iter()
+            .flat_map(|step| step.cells.clone())
+            .collect()
+    };
     detector.answer(Game::Sigmar, prepare, clicks).await
 }

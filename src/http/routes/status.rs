@@ -31,7 +31,10 @@ struct Health {
     version: &'static str,
 }
 
-const HEALTHY: Health = Health { status: "ok", version: env!("CARGO_PKG_VERSION") };
+const HEALTHY: Health = Health {
+    status: "ok",
+    version: env!("CARGO_PKG_VERSION"),
+};
 
 /// Is the process alive?
 ///
@@ -63,7 +66,10 @@ async fn readyz(State(service): State<Shared>) -> Result<Json<Health>, Problem> 
 async fn metrics(State(service): State<Shared>) -> impl IntoResponse {
     let backlog = service.queue.store.backlog().await.ok();
     (
-        [(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+        [(
+            CONTENT_TYPE,
+            "application/openmetrics-text; version=1.0.0; charset=utf-8",
+        )],
         service.metrics.render(service.compute.occupancy(), backlog),
     )
 }
@@ -75,5 +81,8 @@ async fn metrics(State(service): State<Shared>) -> impl IntoResponse {
     status = 200, description = "The OpenAPI document.", body = Object, example = json!({"openapi": "3.1.0"}),
 )))]
 async fn openapi(State(service): State<Shared>) -> impl IntoResponse {
-    ([(CONTENT_TYPE, "application/json")], service.openapi_json.clone())
+    (
+        [(CONTENT_TYPE, "application/json")],
+        service.openapi_json.clone(),
+    )
 }

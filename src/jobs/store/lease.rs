@@ -28,7 +28,11 @@ pub struct Worker {
 impl Worker {
     pub fn new(kinds: &[&str], lease: Duration) -> Self {
         let name = uuid::Uuid::new_v4().simple().to_string();
-        Self { name, kinds: format!(" {} ", kinds.join(" ")), lease_ms: lease.as_millis() as i64 }
+        Self {
+            name,
+            kinds: format!(" {} ", kinds.join(" ")),
+            lease_ms: lease.as_millis() as i64,
+        }
     }
 }
 
@@ -58,8 +62,15 @@ pub struct Progress {
 impl Store {
     /// The job that has waited longest for a turn.
     pub async fn claim(&self, worker: &Worker) -> Result<Option<Claim>, Unavailable> {
-        let skip_locked = if self.is_postgres { "FOR UPDATE OF jobs SKIP LOCKED" } else { "" };
-        let returning = with_job!("RETURNING claim, lost_workers, request, checkpoint, run_ms,", "");
+        let skip_locked = if self.is_postgres {
+            "FOR UPDATE OF jobs SKIP LOCKED"
+        } else {
+            ""
+        };
+        let returning = with_job!(
+            "RETURNING claim, lost_workers, request, checkpoint, run_ms,",
+            ""
+        );
         let update = query(AssertSqlSafe(format!(
             "UPDATE jobs SET status = 'running', claim = claim + 1, worker = $2,
                  lost_workers = lost_workers + CASE WHEN lease_until IS NULL OR worker = $2 THEN 0 ELSE 1 END,
@@ -67,31 +78,52 @@ impl Store {
              WHERE serial = (SELECT serial FROM jobs WHERE {CLAIMABLE} ORDER BY waiting_since, serial LIMIT 1 {skip_locked})
              {returning}"
         )));
-        let claims = update.bind(&worker.kinds).bind(&worker.name).bind(worker.lease_ms).try_map(|row| {
-            Ok(Claim {
-                job: read_job(&row)?,
-                number: row.try_get("claim")?,
-                lease_ms: worker.lease_ms,
-                lost_workers: row.try_get("lost_workers")?,
-                request: row.try_get("request")?,
-                checkpoint: row.try_get("checkpoint")?,
-                running_time: Duration::from_millis(row.try_get::<i64, _>("run_ms")? as u64),
-            })
-        });
+        let claims = update
+            .bind(&worker.kinds)
+            .bind(&worker.name)
+            .bind(worker.lease_ms)
+            .try_map(|row| {
+                Ok(Claim {
+                    job: read_job(&row)?,
+                    number: row.try_get("claim")?,
+                    lease_ms: worker.lease_ms,
+                    lost_workers: row.try_get("lost_workers")?,
+                    request: row.try_get("request")?,
+                    checkpoint: row.try_get("checkpoint")?,
+                    running_time: Duration::from_millis(row.try_get::<i64, _>("run_ms")? as u64),
+                })
+            });
         Ok(self.run(claims.fetch_all(&self.pool)).await?.pop())
     }
 
     /// Whether another job waits for a turn.
     pub async fn is_wanted(&self, worker: &Worker) -> Result<bool, Unavailable> {
-        let select = query(AssertSqlSafe(format!("SELECT id FROM jobs WHERE {CLAIMABLE} LIMIT 1")));
-        Ok(self.run(select.bind(&worker.kinds).bind("nobody").fetch_optional(&self.pool)).await?.is_some())
+        let select = query(AssertSqlSafe(format!(
+            "SELECT id FROM jobs WHERE {CLAIMABLE} LIMIT 1"
+        )));
+        Ok(self
+            .run(
+                select
+                    .bind(&worker.kinds)
+                    .bind("nobody")
+                    .fetch_optional(&self.pool),
+            )
+            .await?
+            .is_some())
     }
 
     pub async fn fingerprints(&self, claim: &Claim) -> Result<Vec<u64>, Unavailable> {
-        let select =
-            sqlx::query_scalar::<_, i64>("SELECT fingerprint FROM job_items WHERE job_id = $1 AND number < $2");
-        let fingerprints =
-            self.run(select.bind(&claim.job.id).bind(claim.job.done as i64).fetch_all(&self.pool)).await?;
+        let select = sqlx::query_scalar::<_, i64>(
+            "SELECT fingerprint FROM job_items WHERE job_id = $1 AND number < $2",
+        );
+        let fingerprints = self
+            .run(
+                select
+                    .bind(&claim.job.id)
+                    .bind(claim.job.done as i64)
+                    .fetch_all(&self.pool),
+            )
+            .await?;
         Ok(fingerprints.into_iter().map(i64::cast_unsigned).collect())
     }
 
@@ -101,7 +133,13 @@ impl Store {
             "UPDATE jobs SET lease_until = (SELECT ms FROM clock) + $3 WHERE id = $1 AND claim = $2 AND lease_until IS NOT NULL",
         );
         Ok(self
-            .run(update.bind(&claim.job.id).bind(claim.number).bind(claim.lease_ms).execute(&self.pool))
+            .run(
+                update
+                    .bind(&claim.job.id)
+                    .bind(claim.number)
+                    .bind(claim.lease_ms)
+                    .execute(&self.pool),
+            )
             .await?
             .rows_affected()
             > 0)
@@ -116,7 +154,12 @@ impl Store {
         };
         let (job, running_time) = (&claim.job, claim.running_time + progress.running_time);
         let done = job.done + progress.items.len();
-        let result_bytes = job.result_bytes + progress.items.iter().map(|item| item.json.len()).sum::<usize>();
+        let result_bytes = job.result_bytes
+            + progress
+                .items
+                .iter()
+                .map(|item| item.json.len())
+                .sum::<usize>();
         let update = query(
             "UPDATE jobs SET status = $4, error = $5, done = $6, result_bytes = $7, run_ms = $8,
                  checkpoint = CASE WHEN $4 = 'running' THEN $9 ELSE '{}' END,
@@ -124,7 +167,12 @@ impl Store {
                  finished_at = CASE WHEN $4 <> 'running' THEN (SELECT ms FROM clock) END
              WHERE id = $1 AND claim = $2 AND lease_until IS NOT NULL",
         );
-        let update = update.bind(&job.id).bind(claim.number).bind(claim.lease_ms).bind(status.name()).bind(error);
+        let update = update
+            .bind(&job.id)
+            .bind(claim.number)
+            .bind(claim.lease_ms)
+            .bind(status.name())
+            .bind(error);
         let update = update
             .bind(done as i64)
             .bind(result_bytes as i64)
@@ -136,7 +184,9 @@ impl Store {
                 return Ok(false);
             }
             for (item, number) in progress.items.iter().zip(job.done as i64..) {
-                let insert = query("INSERT INTO job_items (job_id, number, fingerprint, item) VALUES ($1, $2, $3, $4)");
+                let insert = query(
+                    "INSERT INTO job_items (job_id, number, fingerprint, item) VALUES ($1, $2, $3, $4)",
+                );
                 insert
                     .bind(&job.id)
                     .bind(number)
@@ -147,8 +197,11 @@ impl Store {
             }
             transaction.commit().await.map(|()| true)
         };
-        let is_held = self.run(write.inspect(|outcome| self.health().note_save(&job.id, outcome))).await?;
-        (claim.job.done, claim.job.result_bytes, claim.running_time) = (done, result_bytes, running_time);
+        let is_held = self
+            .run(write.inspect(|outcome| self.health().note_save(&job.id, outcome)))
+            .await?;
+        (claim.job.done, claim.job.result_bytes, claim.running_time) =
+            (done, result_bytes, running_time);
         Ok(is_held)
     }
 
@@ -156,11 +209,18 @@ impl Store {
     /// has taken it over meanwhile, shows that this worker was not lost after all.
     pub async fn abandon(&self, claim: &Claim) -> Result<(), Unavailable> {
         self.hand_back(claim, JobStatus::Running).await?;
-        let update =
-            query("UPDATE jobs SET lost_workers = lost_workers - 1 WHERE id = $1 AND claim > $2 AND lost_workers > $3");
-        self.run(update.bind(&claim.job.id).bind(claim.number).bind(claim.lost_workers).execute(&self.pool))
-            .await
-            .map(drop)
+        let update = query(
+            "UPDATE jobs SET lost_workers = lost_workers - 1 WHERE id = $1 AND claim > $2 AND lost_workers > $3",
+        );
+        self.run(
+            update
+                .bind(&claim.job.id)
+                .bind(claim.number)
+                .bind(claim.lost_workers)
+                .execute(&self.pool),
+        )
+        .await
+        .map(drop)
     }
 
     /// Puts the job behind the others that wait, at no cost to it.
@@ -169,6 +229,14 @@ impl Store {
             "UPDATE jobs SET status = $3, lease_until = NULL, waiting_since = (SELECT ms FROM clock) + 1
              WHERE id = $1 AND claim = $2 AND lease_until IS NOT NULL",
         );
-        self.run(update.bind(&claim.job.id).bind(claim.number).bind(status.name()).execute(&self.pool)).await.map(drop)
+        self.run(
+            update
+                .bind(&claim.job.id)
+                .bind(claim.number)
+                .bind(status.name())
+                .execute(&self.pool),
+        )
+        .await
+        .map(drop)
     }
 }

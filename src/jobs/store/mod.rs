@@ -55,12 +55,15 @@ impl Health {
         if outcome.as_ref().is_err_and(is_refusal) {
             self.unsaved = Some((id.to_owned(), Instant::now()));
         }
-        self.unsaved.take_if(|(unsaved, _)| outcome.is_ok() && unsaved == id);
+        self.unsaved
+            .take_if(|(unsaved, _)| outcome.is_ok() && unsaved == id);
     }
 
     /// A disk that is nearly full still takes small writes, but no job's results.
     fn loses_saves(&self) -> bool {
-        self.unsaved.as_ref().is_some_and(|(_, moment)| moment.elapsed() < SAVE_MEMORY)
+        self.unsaved
+            .as_ref()
+            .is_some_and(|(_, moment)| moment.elapsed() < SAVE_MEMORY)
     }
 }
 
@@ -70,7 +73,9 @@ impl Store {
     pub fn new(url: &str) -> io::Result<Self> {
         sqlx::any::install_default_drivers();
         let (options, is_postgres) = connect_options(url).map_err(|why| {
-            io::Error::other(format!("--database {why}; give sqlite://FILE or postgres://USER:PASSWORD@HOST/DATABASE"))
+            io::Error::other(format!(
+                "--database {why}; give sqlite://FILE or postgres://USER:PASSWORD@HOST/DATABASE"
+            ))
         })?;
         let setup = match is_postgres {
             // A replica that freezes in a transaction must not keep its job's row locked.
@@ -80,9 +85,16 @@ impl Store {
         let pool = AnyPoolOptions::new()
             .max_connections(8)
             .acquire_timeout(CONNECT_TIMEOUT)
-            .after_connect(move |connection, _| Box::pin(async move { connection.execute(setup).await.map(drop) }))
+            .after_connect(move |connection, _| {
+                Box::pin(async move { connection.execute(setup).await.map(drop) })
+            })
             .connect_lazy_with(options);
-        Ok(Self { pool, is_postgres, migrated: OnceCell::new(), health: Mutex::default() })
+        Ok(Self {
+            pool,
+            is_postgres,
+            migrated: OnceCell::new(),
+            health: Mutex::default(),
+        })
     }
 
     /// Whether the database takes writes.
@@ -92,7 +104,11 @@ impl Store {
             return Err(Unavailable);
         }
         if !is_recent(self.health().probed_at, MEMORY) {
-            self.run(sqlx::query("UPDATE probe SET written_at = (SELECT ms FROM clock)").execute(&self.pool)).await?;
+            self.run(
+                sqlx::query("UPDATE probe SET written_at = (SELECT ms FROM clock)")
+                    .execute(&self.pool),
+            )
+            .await?;
             self.health().probed_at = Some(Instant::now());
         }
         Ok(())
@@ -104,21 +120,26 @@ impl Store {
     }
 
     /// Every operation goes through here.
-    async fn run<T>(&self, operation: impl Future<Output = sqlx::Result<T>>) -> Result<T, Unavailable> {
+    async fn run<T>(
+        &self,
+        operation: impl Future<Output = sqlx::Result<T>>,
+    ) -> Result<T, Unavailable> {
         let whole = async {
             self.migrated.get_or_try_init(|| self.migrate()).await?;
             operation.await
         };
         let outcome = tokio::time::timeout(TIMEOUT, whole).await;
-        outcome.unwrap_or_else(|elapsed| Err(io::Error::from(elapsed).into())).map_err(|error| {
-            let mut health = self.health();
-            health.failed_at = Some(Instant::now());
-            if !is_recent(health.logged_at, Duration::from_secs(10)) {
-                health.logged_at = health.failed_at;
-                tracing::error!(%error, "the job database failed; jobs wait until it is back");
-            }
-            Unavailable
-        })
+        outcome
+            .unwrap_or_else(|elapsed| Err(io::Error::from(elapsed).into()))
+            .map_err(|error| {
+                let mut health = self.health();
+                health.failed_at = Some(Instant::now());
+                if !is_recent(health.logged_at, Duration::from_secs(10)) {
+                    health.logged_at = health.failed_at;
+                    tracing::error!(%error, "the job database failed; jobs wait until it is back");
+                }
+                Unavailable
+            })
     }
 
     /// On a connection of its own, so that a failure half way cannot leave a lock in the pool.
@@ -127,11 +148,22 @@ impl Store {
         if !self.is_postgres {
             connection.execute("PRAGMA journal_mode = WAL").await?;
         }
-        let scripts = if self.is_postgres { POSTGRES_MIGRATIONS } else { SQLITE_MIGRATIONS };
-        let migration = |(sql, version)| {
-            Migration::new(version, "jobs".into(), MigrationType::Simple, SqlStr::from_static(sql), false)
+        let scripts = if self.is_postgres {
+            POSTGRES_MIGRATIONS
+        } else {
+            SQLITE_MIGRATIONS
         };
-        let migrator = Migrator::with_migrations(scripts.into_iter().zip(1..).map(migration).collect());
+        let migration = |(sql, version)| {
+            Migration::new(
+                version,
+                "jobs".into(),
+                MigrationType::Simple,
+                SqlStr::from_static(sql),
+                false,
+            )
+        };
+        let migrator =
+            Migrator::with_migrations(scripts.into_iter().zip(1..).map(migration).collect());
         migrator.run_direct(None, &mut connection, false).await?;
         connection.close().await
     }
@@ -147,7 +179,9 @@ fn is_refusal(error: &sqlx::Error) -> bool {
     /// How PostgreSQL's codes begin for a broken link, a shutdown, and a transaction that took too long.
     const SESSION_ENDED: [&str; 4] = ["08", "57P", "25P03", "25P04"];
     let ends_session = |code: &str| SESSION_ENDED.iter().any(|start| code.starts_with(start));
-    error.as_database_error().is_some_and(|error| !error.code().as_deref().is_some_and(ends_session))
+    error
+        .as_database_error()
+        .is_some_and(|error| !error.code().as_deref().is_some_and(ends_session))
 }
 
 fn is_recent(moment: Option<Instant>, span: Duration) -> bool {
@@ -160,16 +194,24 @@ fn connect_options(url: &str) -> Result<(AnyConnectOptions, bool), &'static str>
     let (url, is_postgres) = match url.trim().split_once(':') {
         Some(("postgres" | "postgresql", _)) => (url.trim().to_owned(), true),
         Some(("sqlite", rest))
-            if rest.contains(":memory:") || rest.contains("mode=memory") || rest.trim_matches('/').is_empty() =>
+            if rest.contains(":memory:")
+                || rest.contains("mode=memory")
+                || rest.trim_matches('/').is_empty() =>
         {
             return Err("must name a file, or jobs would be lost");
         }
         // Without the slashes, a file's name need not be a valid host name.
         Some(("sqlite", rest)) => {
-            let (path, joint) = (rest.strip_prefix("//").unwrap_or(rest), if rest.contains('?') { '&' } else { '?' });
+            let (path, joint) = (
+                rest.strip_prefix("//").unwrap_or(rest),
+                if rest.contains('?') { '&' } else { '?' },
+            );
             (format!("sqlite:{path}{joint}mode=rwc"), false)
         }
         _ => return Err("names no known database"),
     };
-    Ok((url.parse().map_err(|_| "is not a valid address")?, is_postgres))
+    Ok((
+        url.parse().map_err(|_| "is not a valid address")?,
+        is_postgres,
+    ))
 }

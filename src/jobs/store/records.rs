@@ -63,7 +63,9 @@ pub struct Backlog {
 pub(super) fn read_job(row: &AnyRow) -> sqlx::Result<Job> {
     let (status, error): (String, Option<String>) = (row.try_get("status")?, row.try_get("error")?);
     let count = |column| row.try_get::<i64, _>(column).map(|count| count as usize);
-    let status = JobStatus::ALL.into_iter().find(|known| known.name() == status);
+    let status = JobStatus::ALL
+        .into_iter()
+        .find(|known| known.name() == status);
     Ok(Job {
         serial: row.try_get("serial")?,
         id: row.try_get("id")?,
@@ -85,7 +87,11 @@ pub(super) fn read_job(row: &AnyRow) -> sqlx::Result<Job> {
 
 impl Store {
     /// Stores the job, unless its key is known or `most_unfinished` jobs are unfinished.
-    pub async fn submit(&self, job: NewJob<'_>, most_unfinished: u32) -> Result<Submitted, Unavailable> {
+    pub async fn submit(
+        &self,
+        job: NewJob<'_>,
+        most_unfinished: u32,
+    ) -> Result<Submitted, Unavailable> {
         if self.health().loses_saves() {
             return Err(Unavailable);
         }
@@ -96,26 +102,57 @@ impl Store {
              ON CONFLICT DO NOTHING RETURNING",
             ""
         ));
-        let insert =
-            insert.bind(uuid::Uuid::new_v4().simple().to_string()).bind(&job.owner.0).bind(job.idempotency_key);
-        let insert = insert.bind(job.kind).bind(job.request).bind(job.seed as i64).bind(job.total as i64);
-        let known = query(with_job!("SELECT request,", "FROM jobs WHERE owner = $1 AND idempotency_key = $2"));
+        let insert = insert
+            .bind(uuid::Uuid::new_v4().simple().to_string())
+            .bind(&job.owner.0)
+            .bind(job.idempotency_key);
+        let insert = insert
+            .bind(job.kind)
+            .bind(job.request)
+            .bind(job.seed as i64)
+            .bind(job.total as i64);
+        let known = query(with_job!(
+            "SELECT request,",
+            "FROM jobs WHERE owner = $1 AND idempotency_key = $2"
+        ));
         self.run(async {
             // SQLite commits only after its last row, so reading just the first could miss a failure.
-            if let Some(row) = insert.bind(i64::from(most_unfinished)).fetch_all(&self.pool).await?.first() {
+            if let Some(row) = insert
+                .bind(i64::from(most_unfinished))
+                .fetch_all(&self.pool)
+                .await?
+                .first()
+            {
                 return Ok(Submitted::New(read_job(row)?));
             }
-            Ok(match known.bind(&job.owner.0).bind(job.idempotency_key).fetch_optional(&self.pool).await? {
-                Some(row) => Submitted::Known(read_job(&row)?, row.try_get("request")?),
-                None => Submitted::Full,
-            })
+            Ok(
+                match known
+                    .bind(&job.owner.0)
+                    .bind(job.idempotency_key)
+                    .fetch_optional(&self.pool)
+                    .await?
+                {
+                    Some(row) => Submitted::Known(read_job(&row)?, row.try_get("request")?),
+                    None => Submitted::Full,
+                },
+            )
         })
         .await
     }
 
     pub async fn get(&self, owner: &Owner, id: &str) -> Result<Option<Job>, Unavailable> {
-        let select = query(with_job!("SELECT", "FROM jobs WHERE owner = $1 AND id = $2")).bind(&owner.0).bind(id);
-        self.run(select.try_map(|row| read_job(&row)).fetch_optional(&self.pool)).await
+        let select = query(with_job!(
+            "SELECT",
+            "FROM jobs WHERE owner = $1 AND id = $2"
+        ))
+        .bind(&owner.0)
+        .bind(id);
+        self.run(
+            select
+                .try_map(|row| read_job(&row))
+                .fetch_optional(&self.pool),
+        )
+        .await
     }
 
     /// Newest first.
@@ -125,20 +162,32 @@ impl Store {
             "FROM jobs WHERE owner = $1 AND $2 IN ('', status) AND $3 IN ('', kind) AND serial < $4
              ORDER BY serial DESC LIMIT $5"
         ));
-        let select =
-            select.bind(&owner.0).bind(filter.status.map_or("", JobStatus::name)).bind(filter.kind.unwrap_or(""));
-        let select = select.bind(filter.before.unwrap_or(i64::MAX)).bind(filter.limit as i64);
-        self.run(select.try_map(|row| read_job(&row)).fetch_all(&self.pool)).await
+        let select = select
+            .bind(&owner.0)
+            .bind(filter.status.map_or("", JobStatus::name))
+            .bind(filter.kind.unwrap_or(""));
+        let select = select
+            .bind(filter.before.unwrap_or(i64::MAX))
+            .bind(filter.limit as i64);
+        self.run(select.try_map(|row| read_job(&row)).fetch_all(&self.pool))
+            .await
     }
 
     /// The items with these numbers, from 0. `None` if the job was deleted meanwhile.
-    pub async fn items(&self, id: &str, numbers: Range<usize>) -> Result<Option<Vec<String>>, Unavailable> {
+    pub async fn items(
+        &self,
+        id: &str,
+        numbers: Range<usize>,
+    ) -> Result<Option<Vec<String>>, Unavailable> {
         let mut items = Vec::with_capacity(numbers.len());
         for first in numbers.clone().step_by(PAGE) {
             let select = sqlx::query_scalar(
                 "SELECT item FROM job_items WHERE job_id = $1 AND number >= $2 AND number < $3 ORDER BY number",
             );
-            let select = select.bind(id).bind(first as i64).bind(numbers.end.min(first + PAGE) as i64);
+            let select = select
+                .bind(id)
+                .bind(first as i64)
+                .bind(numbers.end.min(first + PAGE) as i64);
             items.append(&mut self.run(select.fetch_all(&self.pool)).await?);
         }
         Ok(Some(items).filter(|items| items.len() == numbers.len()))
@@ -150,20 +199,32 @@ impl Store {
             "UPDATE jobs SET status = 'canceled', finished_at = (SELECT ms FROM clock), lease_until = NULL, checkpoint = '{}'
              WHERE owner = $1 AND id = $2 AND finished_at IS NULL",
         );
-        self.run(update.bind(&owner.0).bind(id).execute(&self.pool)).await?;
+        self.run(update.bind(&owner.0).bind(id).execute(&self.pool))
+            .await?;
         self.get(owner, id).await
     }
 
     /// Says whether there was such a job.
     pub async fn delete(&self, owner: &Owner, id: &str) -> Result<bool, Unavailable> {
-        let delete = query("DELETE FROM jobs WHERE owner = $1 AND id = $2").bind(&owner.0).bind(id);
+        let delete = query("DELETE FROM jobs WHERE owner = $1 AND id = $2")
+            .bind(&owner.0)
+            .bind(id);
         Ok(self.run(delete.execute(&self.pool)).await?.rows_affected() > 0)
     }
 
     /// Deletes the jobs that finished more than `retention` ago, one by one, since each may be large.
     pub async fn sweep(&self, retention: Duration) -> Result<(), Unavailable> {
         let sql = "DELETE FROM jobs WHERE serial = (SELECT serial FROM jobs WHERE finished_at < (SELECT ms FROM clock) - $1 LIMIT 1)";
-        while self.run(query(sql).bind(retention.as_millis() as i64).execute(&self.pool)).await?.rows_affected() > 0 {
+        while self
+            .run(
+                query(sql)
+                    .bind(retention.as_millis() as i64)
+                    .execute(&self.pool),
+            )
+            .await?
+            .rows_affected()
+            > 0
+        {
             // Leaves SQLite's one writer to others for a moment.
             tokio::time::sleep(Duration::from_millis(5)).await;
         }
@@ -181,6 +242,11 @@ impl Store {
             jobs,
             oldest: Duration::from_millis(age.max(0) as u64),
         };
-        Ok(self.run(select.fetch_all(&self.pool)).await?.into_iter().map(backlog).collect())
+        Ok(self
+            .run(select.fetch_all(&self.pool))
+            .await?
+            .into_iter()
+            .map(backlog)
+            .collect())
     }
 }

@@ -19,7 +19,10 @@ pub struct Answer {
     pub status: Status,
     /// When `unsolvable`: why.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false, example = "no free card matches the locked cards beside [0, 1]")]
+    #[schema(
+        nullable = false,
+        example = "no free card matches the locked cards beside [0, 1]"
+    )]
     pub reason: Option<String>,
     /// The layout, filled; `null` unless `solved`.
     #[schema(required = true)]
@@ -46,7 +49,10 @@ pub struct Judgement {
     pub solved: bool,
     /// When not `solved`: why.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false, example = "the solution has 2 pairs of neighbours that do not match")]
+    #[schema(
+        nullable = false,
+        example = "the solution has 2 pairs of neighbours that do not match"
+    )]
     pub reason: Option<String>,
     /// The pairs of neighbours that do not match.
     #[schema(value_type = Vec<Vec<Cell>>, example = json!([[[0, 0], [0, 1]]]))]
@@ -67,23 +73,51 @@ impl Puzzle {
     pub fn solve(&self, budget: &Budget) -> Answer {
         let (verdict, count) = solve::decide(&self.level, self.count_limit, budget);
         let (status, solution, reason) = verdict.into_parts();
-        assert!(solution.iter().all(|filled| rules::is_solution(&self.level, filled)), "a solution keeps the rules");
-        let (solution_count, count_exact, level) = (count.found, count.is_exact, self.level.clone());
-        Answer { status, reason, solution, solution_count, count_exact, stats: budget.stats(), level }
+        assert!(
+            solution
+                .iter()
+                .all(|filled| rules::is_solution(&self.level, filled)),
+            "a solution keeps the rules"
+        );
+        let (solution_count, count_exact, level) =
+            (count.found, count.is_exact, self.level.clone());
+        Answer {
+            status,
+            reason,
+            solution,
+            solution_count,
+            count_exact,
+            stats: budget.stats(),
+            level,
+        }
     }
 
     /// Judges a player's own placement, finished or not. It is refused only if its slots are not the level's.
     pub fn check(&self, filled: &Layout) -> Result<Judgement, Invalid> {
         let level = self.level.clone();
-        let differs = |&cell: &Cell| (level.layout[cell] == Slot::Hole) != (filled[cell] == Slot::Hole);
+        let differs =
+            |&cell: &Cell| (level.layout[cell] == Slot::Hole) != (filled[cell] == Slot::Hole);
         if let Some(cell) = level.layout.slots().chain(filled.slots()).find(differs) {
-            let detail =
-                format!("only one of solution and level_layout has a slot at {cell}; give both the same shape");
+            let detail = format!(
+                "only one of solution and level_layout has a slot at {cell}; give both the same shape"
+            );
             return Err(Invalid::value("solution", detail));
         }
         let conflicts = rules::conflicts(&level, filled);
-        let pairs = || format!("the solution has {} of neighbours that do not match", counted(conflicts.len(), "pair"));
-        let reason = rules::placement_fault(&level, filled).or_else(|| (!conflicts.is_empty()).then(pairs));
-        Ok(Judgement { solved: reason.is_none(), reason, conflicts, filled: filled.clone(), level })
+        let pairs = || {
+            format!(
+                "the solution has {} of neighbours that do not match",
+                counted(conflicts.len(), "pair")
+            )
+        };
+        let reason =
+            rules::placement_fault(&level, filled).or_else(|| (!conflicts.is_empty()).then(pairs));
+        Ok(Judgement {
+            solved: reason.is_none(),
+            reason,
+            conflicts,
+            filled: filled.clone(),
+            level,
+        })
     }
 }

@@ -29,15 +29,23 @@ pub enum Slot {
 impl Slot {
     /// The card, if it holds one.
     pub fn card(&self) -> Option<&Card> {
-        if let Self::Card(card) = self { Some(card) } else { None }
+        if let Self::Card(card) = self {
+            Some(card)
+        } else {
+            None
+        }
     }
 
     fn read(value: Value) -> Result<Self, String> {
         match value {
             Value::Null => Ok(Self::Open),
             Value::String(text) if text.trim() == "#" => Ok(Self::Hole),
-            Value::Array(_) => Err("a list is not a slot; give rows only, or one row alone".to_owned()),
-            card => Card::read(card).map(Self::Card).map_err(|why| why + "; null is an open slot, and \"#\" none"),
+            Value::Array(_) => {
+                Err("a list is not a slot; give rows only, or one row alone".to_owned())
+            }
+            card => Card::read(card)
+                .map(Self::Card)
+                .map_err(|why| why + "; null is an open slot, and \"#\" none"),
         }
     }
 }
@@ -65,16 +73,35 @@ impl Layout {
         let rows = match value {
             Value::Array(rows) if rows.iter().all(Value::is_array) => rows,
             Value::Array(_) => vec![value],
-            _ => return Err("give a list of rows, or one row alone, such as [\"R1\", null, \"#\"]".to_owned()),
+            _ => {
+                return Err(
+                    "give a list of rows, or one row alone, such as [\"R1\", null, \"#\"]"
+                        .to_owned(),
+                );
+            }
         };
         let read_row = |(row, slots): (usize, Value)| {
-            let slots = serde_json::from_value::<Vec<Value>>(slots).unwrap_or_default().into_iter().enumerate();
-            slots.map(|(column, slot)| Slot::read(slot).map_err(|why| format!("at [{row}, {column}], {why}"))).collect()
+            let slots = serde_json::from_value::<Vec<Value>>(slots)
+                .unwrap_or_default()
+                .into_iter()
+                .enumerate();
+            slots
+                .map(|(column, slot)| {
+                    Slot::read(slot).map_err(|why| format!("at [{row}, {column}], {why}"))
+                })
+                .collect()
         };
-        let layout = Self(rows.into_iter().enumerate().map(read_row).collect::<Result<_, _>>()?);
+        let layout = Self(
+            rows.into_iter()
+                .enumerate()
+                .map(read_row)
+                .collect::<Result<_, _>>()?,
+        );
         let (slots, (height, width)) = (layout.slots().count(), layout.size());
         if !(1..=MOST_SLOTS).contains(&slots) {
-            return Err(format!("the layout has {slots} slots, but must have from 1 to {MOST_SLOTS}"));
+            return Err(format!(
+                "the layout has {slots} slots, but must have from 1 to {MOST_SLOTS}"
+            ));
         }
         if height.max(width) > MOST_SLOTS {
             return Err(format!(
@@ -96,7 +123,8 @@ impl Layout {
 
     /// Every cell that is not a hole, in row order.
     pub(super) fn slots(&self) -> impl Iterator<Item = Cell> {
-        let cells = (0..self.0.len()).flat_map(|row| (0..self.0[row].len()).map(move |column| Cell::new(row, column)));
+        let cells = (0..self.0.len())
+            .flat_map(|row| (0..self.0[row].len()).map(move |column| Cell::new(row, column)));
         cells.filter(|&cell| self[cell] != Slot::Hole)
     }
 
@@ -117,7 +145,10 @@ impl Index<Cell> for Layout {
     type Output = Slot;
 
     fn index(&self, cell: Cell) -> &Slot {
-        self.0.get(cell.row).and_then(|row| row.get(cell.column)).unwrap_or(&Slot::Hole)
+        self.0
+            .get(cell.row)
+            .and_then(|row| row.get(cell.column))
+            .unwrap_or(&Slot::Hole)
     }
 }
 
@@ -135,10 +166,14 @@ impl<'de> Deserialize<'de> for Layout {
 
 impl PartialSchema for Layout {
     fn schema() -> RefOr<Schema> {
-        let slot =
-            OneOfBuilder::new().item(Ref::from_schema_name("Card")).item(ObjectBuilder::new().schema_type(Type::Null));
+        let slot = OneOfBuilder::new()
+            .item(Ref::from_schema_name("Card"))
+            .item(ObjectBuilder::new().schema_type(Type::Null));
         let row = Schema::from(ArrayBuilder::new().items(slot).max_items(Some(MOST_SLOTS)));
-        let rows = ArrayBuilder::new().items(RefOr::T(row.clone())).min_items(Some(1)).max_items(Some(MOST_SLOTS));
+        let rows = ArrayBuilder::new()
+            .items(RefOr::T(row.clone()))
+            .min_items(Some(1))
+            .max_items(Some(MOST_SLOTS));
         OneOfBuilder::new()
             .description(Some(
                 "Rows of cards (locked), `null` (open) and `\"#\"` (no slot), with up to 64 slots. In a request a single \

@@ -54,23 +54,37 @@ impl Card {
 
     fn from_code(code: &str) -> Option<Self> {
         let (letter, digits) = code.trim().split_at_checked(1)?;
-        let colour = CODE_COLOURS.into_iter().find(|colour| colour[..1].eq_ignore_ascii_case(letter))?;
-        let number: u32 = Some(digits.trim()).filter(|digits| !digits.starts_with('+'))?.parse().ok()?;
+        let colour = CODE_COLOURS
+            .into_iter()
+            .find(|colour| colour[..1].eq_ignore_ascii_case(letter))?;
+        let number: u32 = Some(digits.trim())
+            .filter(|digits| !digits.starts_with('+'))?
+            .parse()
+            .ok()?;
         Self::read(serde_json::json!({"color": colour, "number": number})).ok()
     }
 
     fn with_attributes(given: Map<String, Value>) -> Result<Self, String> {
         let mut values = BTreeMap::new();
         for (name, value) in &given {
-            require_keepable(value, DEEPEST_VALUE).map_err(|why| format!("the card's {} {why}", shorten(name)))?;
-            let texts: BTreeSet<String> =
-                listed_values(value).map(|value| plain(value).to_lowercase().nfc().collect()).collect();
+            require_keepable(value, DEEPEST_VALUE)
+                .map_err(|why| format!("the card's {} {why}", shorten(name)))?;
+            let texts: BTreeSet<String> = listed_values(value)
+                .map(|value| plain(value).to_lowercase().nfc().collect())
+                .collect();
             if !texts.is_empty() && values.insert(fold_name(name), texts).is_some() {
-                return Err(format!("the card has {} twice, spelt in two ways; keep one", shorten(name)));
+                return Err(format!(
+                    "the card has {} twice, spelt in two ways; keep one",
+                    shorten(name)
+                ));
             }
         }
         let hash = hash_text(&serde_json::to_string(&values).expect("the values are plain text"));
-        Ok(Self(Arc::new(Attributes { given, values, hash })))
+        Ok(Self(Arc::new(Attributes {
+            given,
+            values,
+            hash,
+        })))
     }
 
     /// The attributes as they were given.
@@ -91,8 +105,17 @@ impl Card {
 
     /// One attribute as it was given, such as `red` or `red/blue`.
     pub(super) fn show(&self, attribute: &str) -> Option<String> {
-        let (_, value) = self.0.given.iter().find(|(name, value)| !value.is_null() && fold_name(name) == attribute)?;
-        Some(listed_values(value).map(plain).collect::<Vec<_>>().join("/"))
+        let (_, value) = self
+            .0
+            .given
+            .iter()
+            .find(|(name, value)| !value.is_null() && fold_name(name) == attribute)?;
+        Some(
+            listed_values(value)
+                .map(plain)
+                .collect::<Vec<_>>()
+                .join("/"),
+        )
     }
 }
 
@@ -102,7 +125,10 @@ fn require_keepable(value: &Value, depth: usize) -> Result<(), String> {
     match value {
         _ if depth == 0 => Err(format!("is nested more than {DEEPEST_VALUE} deep")),
         Value::Number(number)
-            if number.is_f64() && number.as_f64().is_some_and(|number| number.abs() >= 2f64.powi(63)) =>
+            if number.is_f64()
+                && number
+                    .as_f64()
+                    .is_some_and(|number| number.abs() >= 2f64.powi(63)) =>
         {
             Err("has too many digits for a number; put it in quotes".to_owned())
         }
@@ -113,7 +139,11 @@ fn require_keepable(value: &Value, depth: usize) -> Result<(), String> {
 }
 
 fn listed_values(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter(|value| !value.is_null())
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
+        .iter()
+        .filter(|value| !value.is_null())
 }
 
 fn plain(value: &Value) -> String {
@@ -127,13 +157,22 @@ fn plain(value: &Value) -> String {
 
 impl PartialEq for Card {
     fn eq(&self, other: &Self) -> bool {
-        self.0.hash == other.0.hash && (Arc::ptr_eq(&self.0, &other.0) || self.0.values == other.0.values)
+        self.0.hash == other.0.hash
+            && (Arc::ptr_eq(&self.0, &other.0) || self.0.values == other.0.values)
     }
 }
 
 impl fmt::Display for Card {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let all = || self.0.values.keys().filter_map(|name| self.show(name)).take(8).collect::<Vec<_>>().join(" ");
+        let all = || {
+            self.0
+                .values
+                .keys()
+                .filter_map(|name| self.show(name))
+                .take(8)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         formatter.write_str(&shorten(&self.show("name").unwrap_or_else(all)))
     }
 }
@@ -176,11 +215,23 @@ pub struct Rule {
 
 impl Rule {
     fn read(value: &Value) -> Result<Self, String> {
-        let (mut rule, parts) = (Self::default(), listed_values(value).map(Value::as_str).collect::<Option<Vec<_>>>());
-        let parts = parts.ok_or("give attributes' names, such as \"color,number\" or [\"color\", \"number\"]")?;
-        for name in parts.iter().flat_map(|part| part.split([',', '|'])).map(str::trim) {
+        let (mut rule, parts) = (
+            Self::default(),
+            listed_values(value)
+                .map(Value::as_str)
+                .collect::<Option<Vec<_>>>(),
+        );
+        let parts = parts
+            .ok_or("give attributes' names, such as \"color,number\" or [\"color\", \"number\"]")?;
+        for name in parts
+            .iter()
+            .flat_map(|part| part.split([',', '|']))
+            .map(str::trim)
+        {
             if rule.given.len() == MOST_RULE_ATTRIBUTES {
-                return Err(format!("the rule may name {MOST_RULE_ATTRIBUTES} attributes at most"));
+                return Err(format!(
+                    "the rule may name {MOST_RULE_ATTRIBUTES} attributes at most"
+                ));
             }
             if !name.is_empty() && !rule.folded.contains(&fold_name(name)) {
                 rule.given.push(name.to_owned());
@@ -200,16 +251,33 @@ impl Rule {
     }
 
     /// Refuses an attribute that none of `cards` has, as a typo.
-    pub(super) fn require_known<'a>(&self, cards: impl Iterator<Item = &'a Card>) -> Result<(), Invalid> {
-        let names = cards.flat_map(|card| card.attributes().keys()).map(String::as_str);
+    pub(super) fn require_known<'a>(
+        &self,
+        cards: impl Iterator<Item = &'a Card>,
+    ) -> Result<(), Invalid> {
+        let names = cards
+            .flat_map(|card| card.attributes().keys())
+            .map(String::as_str);
         let known: BTreeSet<&str> = names.chain(USUAL_ATTRIBUTES).collect();
         let folded: BTreeSet<String> = known.iter().map(|name| fold_name(name)).collect();
-        let Some((name, _)) = self.given.iter().zip(&self.folded).find(|(_, name)| !folded.contains(*name)) else {
+        let Some((name, _)) = self
+            .given
+            .iter()
+            .zip(&self.folded)
+            .find(|(_, name)| !folded.contains(*name))
+        else {
             return Ok(());
         };
-        let listed: Vec<&str> = known.into_iter().filter(|name| name.len() < 40).take(40).collect();
+        let listed: Vec<&str> = known
+            .into_iter()
+            .filter(|name| name.len() < 40)
+            .take(40)
+            .collect();
         let advice = match_name(name, &listed).err().unwrap_or_default();
-        Err(Invalid::value("rule", format!("no card has the attribute \"{}\"; {advice}", shorten(name))))
+        Err(Invalid::value(
+            "rule",
+            format!("no card has the attribute \"{}\"; {advice}", shorten(name)),
+        ))
     }
 }
 

@@ -15,7 +15,12 @@ pub fn level_file(level: &GeneratedLevel, number: usize) -> String {
         format!("rule = {}", string(&level.rule.to_string())),
         "free_cards = [".to_owned(),
     ];
-    lines.extend(level.free_cards.iter().map(|free| format!("    {},", card(free))));
+    lines.extend(
+        level
+            .free_cards
+            .iter()
+            .map(|free| format!("    {},", card(free))),
+    );
     lines.extend(["]".to_owned(), "level_layout = [".to_owned()]);
     for row in level.level_layout.rows() {
         lines.push("    [".to_owned());
@@ -39,9 +44,14 @@ fn literal(value: &Value) -> String {
         Value::Bool(flag) => if *flag { "True" } else { "False" }.to_owned(),
         Value::Number(number) => number.to_string(),
         Value::String(text) => string(text),
-        Value::Array(items) => format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(literal).collect::<Vec<_>>().join(", ")
+        ),
         Value::Object(entries) => {
-            let entries = entries.iter().map(|(key, value)| format!("{}: {}", string(key), literal(value)));
+            let entries = entries
+                .iter()
+                .map(|(key, value)| format!("{}: {}", string(key), literal(value)));
             format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
         }
     }
@@ -53,8 +63,13 @@ fn string(text: &str) -> String {
     for letter in text.chars() {
         match letter {
             '"' | '\\' => quoted.extend(['\\', letter]),
-            '\0'..' ' | '\u{7f}'..'\u{a0}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' => {
-                write!(quoted, "\\u{:04x}", u32::from(letter)).expect("writing to a string cannot fail");
+            '\0'..' '
+            | '\u{7f}'..'\u{a0}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}'
+            | '\u{feff}' => {
+                write!(quoted, "\\u{:04x}", u32::from(letter))
+                    .expect("writing to a string cannot fail");
             }
             _ => quoted.push(letter),
         }

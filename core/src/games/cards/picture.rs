@@ -21,7 +21,10 @@ impl Answer {
             Status::Unsolvable => "Unsolvable",
             Status::TimedOut => "Undecided: time ran out",
         };
-        let (level, filled) = (&self.level, self.solution.as_ref().unwrap_or(&self.level.layout));
+        let (level, filled) = (
+            &self.level,
+            self.solution.as_ref().unwrap_or(&self.level.layout),
+        );
         let (drawing, size) = layout(&level.rule, &level.layout, filled);
         framed(drawing, size, title, self.reason.as_deref().unwrap_or(KEY))
     }
@@ -37,7 +40,12 @@ impl Judgement {
                 .map(|arm| polyline([between - arm, between + arm], "#ff2d2d", 6.0))
         });
         let title = if self.solved { "Solved" } else { "Not solved" };
-        framed(strokes.fold(drawing, Group::add), size, title, self.reason.as_deref().unwrap_or(KEY))
+        framed(
+            strokes.fold(drawing, Group::add),
+            size,
+            title,
+            self.reason.as_deref().unwrap_or(KEY),
+        )
     }
 }
 
@@ -48,7 +56,11 @@ pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> St
         Tile {
             drawing,
             size,
-            caption: format!("{}, effort {}", caption(level.solution_count, level.count_exact), level.effort),
+            caption: format!(
+                "{}, effort {}",
+                caption(level.solution_count, level.count_exact),
+                level.effort
+            ),
         }
     };
     sheet(levels.iter().map(tile).collect(), first, title, KEY)
@@ -67,22 +79,40 @@ fn layout(rule: &Rule, level: &Layout, filled: &Layout) -> (Group, Point) {
 }
 
 fn centre(cell: Cell) -> Point {
-    Point::new((cell.column as f64 + 0.5) * PITCH.x, (cell.row as f64 + 0.5) * PITCH.y)
+    Point::new(
+        (cell.column as f64 + 0.5) * PITCH.x,
+        (cell.row as f64 + 0.5) * PITCH.y,
+    )
 }
 
 fn outline(centre: Point) -> Rectangle {
     let size = PITCH - Point::new(GAP, GAP);
     let corner = centre - size * 0.5;
-    Rectangle::new().set("x", corner.x).set("y", corner.y).set("width", size.x).set("height", size.y).set("rx", 8)
+    Rectangle::new()
+        .set("x", corner.x)
+        .set("y", corner.y)
+        .set("width", size.x)
+        .set("height", size.y)
+        .set("rx", 8)
 }
 
 /// It shows its values under the rule, and its name when the pointer rests on it.
 fn card(card: &Card, rule: &Rule, centre: Point, is_locked: bool) -> Group {
     let (fill, ink) = paint(card);
     let edge = if is_locked { "#ffd633" } else { "#6b625a" };
-    let face = outline(centre).set("fill", fill).set("stroke", edge).set("stroke-width", if is_locked { 5 } else { 1 });
-    let mut group = Group::new().add(Title::new(printable(&card.to_string()))).add(face);
-    let mut lines: Vec<String> = rule.attributes().iter().filter_map(|name| card.show(name)).take(4).collect();
+    let face = outline(centre)
+        .set("fill", fill)
+        .set("stroke", edge)
+        .set("stroke-width", if is_locked { 5 } else { 1 });
+    let mut group = Group::new()
+        .add(Title::new(printable(&card.to_string())))
+        .add(face);
+    let mut lines: Vec<String> = rule
+        .attributes()
+        .iter()
+        .filter_map(|name| card.show(name))
+        .take(4)
+        .collect();
     if lines.is_empty() {
         lines.push(card.to_string());
     }
@@ -90,17 +120,37 @@ fn card(card: &Card, rule: &Rule, centre: Point, is_locked: bool) -> Group {
         let at = centre + Point::new(0.0, 20.0 * (index as f64 - (lines.len() - 1) as f64 / 2.0));
         group = group.add(match line.char_indices().nth(LETTERS_PER_LINE) {
             Some((end, _)) => label(&format!("{}…", &line[..end]), at, 10.0, ink),
-            None => label(line, at, if line.chars().count() <= 3 { 20.0 } else { 12.0 }, ink),
+            None => label(
+                line,
+                at,
+                if line.chars().count() <= 3 {
+                    20.0
+                } else {
+                    12.0
+                },
+                ink,
+            ),
         });
     }
-    let dot = Circle::new().set("r", 5).set("fill", edge).set("stroke", "#111");
-    if is_locked { group.add((centre + Point::new(27.0, -35.0)).centring(dot)) } else { group }
+    let dot = Circle::new()
+        .set("r", 5)
+        .set("fill", edge)
+        .set("stroke", "#111");
+    if is_locked {
+        group.add((centre + Point::new(27.0, -35.0)).centring(dot))
+    } else {
+        group
+    }
 }
 
 /// Its fill and its ink. A user's text never becomes an attribute of the picture.
 fn paint(card: &Card) -> (&'static str, &'static str) {
     let colours = card.values("colour");
-    match colours.first().filter(|_| colours.len() == 1).map(String::as_str) {
+    match colours
+        .first()
+        .filter(|_| colours.len() == 1)
+        .map(String::as_str)
+    {
         Some("red") => ("#c9362c", "#fff"),
         Some("green") => ("#2e7d3c", "#fff"),
         Some("blue") => ("#2864c4", "#fff"),

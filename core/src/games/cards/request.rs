@@ -99,10 +99,18 @@ impl Puzzle {
 fn level(rule: &Rule, free_cards: &[Card], layout: &Layout) -> Result<Level, Invalid> {
     let open = layout.open_slots().count();
     if free_cards.len() != open {
-        let (cards, slots) = (counted(free_cards.len(), "card"), counted(open, "open slot"));
-        let detail = format!("free_cards has {cards}, but level_layout has {slots}; give one for each null");
+        let (cards, slots) = (
+            counted(free_cards.len(), "card"),
+            counted(open, "open slot"),
+        );
+        let detail =
+            format!("free_cards has {cards}, but level_layout has {slots}; give one for each null");
         return Err(Invalid::value("free_cards", detail));
     }
     rule.require_known(free_cards.iter().chain(layout.cards()))?;
-    Ok(Level { rule: rule.clone(), free_cards: free_cards.to_vec(), layout: layout.clone() })
+    Ok(Level {
+        rule: rule.clone(),
+        free_cards: free_cards.to_vec(),
+        layout: layout.clone(),
+    })
 }

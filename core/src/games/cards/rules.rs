@@ -7,12 +7,16 @@ use crate::games::Cell;
 use crate::games::wording::counted;
 
 pub(super) fn is_match(rule: &Rule, one: &Card, other: &Card) -> bool {
-    rule.attributes().iter().any(|name| !one.values(name).is_disjoint(other.values(name)))
+    rule.attributes()
+        .iter()
+        .any(|name| !one.values(name).is_disjoint(other.values(name)))
 }
 
 /// The neighbours in `filled` that do not match. Two locked ones are not compared.
 pub(super) fn conflicts(level: &Level, filled: &Layout) -> Vec<[Cell; 2]> {
-    let pairs = filled.slots().flat_map(|one| filled.slots().map(move |other| [one, other]));
+    let pairs = filled
+        .slots()
+        .flat_map(|one| filled.slots().map(move |other| [one, other]));
     let is_conflict = |&[one, other]: &[Cell; 2]| {
         one < other
             && are_neighbours(one, other)
@@ -36,7 +40,9 @@ pub(super) fn placement_fault(level: &Level, filled: &Layout) -> Option<String> 
             }
             (Slot::Open, Slot::Card(card)) => match hand.iter().position(|&free| free == card) {
                 Some(index) => drop(hand.swap_remove(index)),
-                None if level.free_cards.contains(card) => return Some(format!("{card} at {cell} is used too often")),
+                None if level.free_cards.contains(card) => {
+                    return Some(format!("{card} at {cell} is used too often"));
+                }
                 None => return Some(format!("{card} at {cell} is not one of the free cards")),
             },
             _ => {}

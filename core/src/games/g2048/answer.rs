@@ -80,16 +80,30 @@ impl Puzzle {
     /// Searches ever deeper, up to the request's depth or until `budget` is spent.
     pub fn solve(&self, budget: &Budget) -> Answer {
         let (found, depth) = Solver::new(self.strategy, budget).deepen(&self.board, usize::MAX);
-        let legal = Move::ALL.into_iter().filter(|&way| rules::slide(&self.board, way).is_some());
+        let legal = Move::ALL
+            .into_iter()
+            .filter(|&way| rules::slide(&self.board, way).is_some());
         let chosen = best(&found);
         let highest = found.into_iter().flatten().fold(f64::MIN, f64::max);
         // Sums of `f32` in another order, as for mirrored moves, differ in their last digit.
-        let noise = if self.strategy.algorithm == Algorithm::Minimax { 0.0 } else { 1e-6 * highest.abs() };
+        let noise = if self.strategy.algorithm == Algorithm::Minimax {
+            0.0
+        } else {
+            1e-6 * highest.abs()
+        };
         let value = |way: Move| {
             let value = found[way as usize].expect("the search knows the legal moves");
-            (way, rounded(if highest - value <= noise { highest } else { value }))
+            (
+                way,
+                rounded(if highest - value <= noise {
+                    highest
+                } else {
+                    value
+                }),
+            )
         };
-        let slid = chosen.map(|way| rules::slide(&self.board, way).expect("the search's move is legal"));
+        let slid =
+            chosen.map(|way| rules::slide(&self.board, way).expect("the search's move is legal"));
         let (board_after, points) = slid.unwrap_or((self.board, 0));
         Answer {
             r#move: chosen,
@@ -106,9 +120,29 @@ impl Puzzle {
 
     /// Compares `played` with the best move.
     pub fn check(&self, played: Move, budget: &Budget) -> Judgement {
-        let Answer { r#move: best_move, values, algorithm, depth, stats, board, .. } = self.solve(budget);
-        let loss = best_move.zip(values.get(&played)).map(|(best, value)| rounded(values[&best] - value));
-        Judgement { legal: loss.is_some(), best_move, loss, values, algorithm, depth, stats, board, played }
+        let Answer {
+            r#move: best_move,
+            values,
+            algorithm,
+            depth,
+            stats,
+            board,
+            ..
+        } = self.solve(budget);
+        let loss = best_move
+            .zip(values.get(&played))
+            .map(|(best, value)| rounded(values[&best] - value));
+        Judgement {
+            legal: loss.is_some(),
+            best_move,
+            loss,
+            values,
+            algorithm,
+            depth,
+            stats,
+            board,
+            played,
+        }
     }
 }
 

@@ -53,14 +53,22 @@ pub(super) fn tile(exponent: u8) -> u64 {
 
 impl Board {
     pub(super) fn empty(height: usize, width: usize) -> Self {
-        Self { height: height as u8, width: width as u8, ..Self::default() }
+        Self {
+            height: height as u8,
+            width: width as u8,
+            ..Self::default()
+        }
     }
 
     /// A request's `board`.
     pub(super) fn read(rows: &[Vec<Option<i64>>]) -> Result<Self, Invalid> {
-        let board = Self::from_rows(rows, LARGEST_EXPONENT).map_err(|detail| Invalid::value("board", detail))?;
+        let board = Self::from_rows(rows, LARGEST_EXPONENT)
+            .map_err(|detail| Invalid::value("board", detail))?;
         if board.largest_tile() == 0 {
-            return Err(Invalid::value("board", "the board has no tile; a game starts with two"));
+            return Err(Invalid::value(
+                "board",
+                "the board has no tile; a game starts with two",
+            ));
         }
         Ok(board)
     }
@@ -75,13 +83,17 @@ impl Board {
         }
         if !SIDES.contains(&height) || !SIDES.contains(&width) {
             let (rows, cells) = (counted(height, "row"), counted(width, "cell"));
-            return Err(format!("the board has {rows} of {cells}, but both must be from 3 to {LONGEST_SIDE}"));
+            return Err(format!(
+                "the board has {rows} of {cells}, but both must be from 3 to {LONGEST_SIDE}"
+            ));
         }
         let mut board = Self::empty(height, width);
         for cell in board.cells() {
             board[cell] = match rows[cell.row][cell.column].unwrap_or(0) {
                 0 => 0,
-                value @ 2.. if value.count_ones() == 1 && value.ilog2() <= largest_exponent => value.ilog2() as u8,
+                value @ 2.. if value.count_ones() == 1 && value.ilog2() <= largest_exponent => {
+                    value.ilog2() as u8
+                }
                 value => {
                     let largest = 1u64 << largest_exponent;
                     return Err(format!(
@@ -96,7 +108,10 @@ impl Board {
     /// The tiles' values, with 0 for an empty cell.
     pub fn rows(&self) -> Vec<Vec<u64>> {
         let (height, width) = self.size();
-        self.exponents[..height].iter().map(|row| row[..width].iter().copied().map(tile).collect()).collect()
+        self.exponents[..height]
+            .iter()
+            .map(|row| row[..width].iter().copied().map(tile).collect())
+            .collect()
     }
 
     /// Height and width.
@@ -111,7 +126,14 @@ impl Board {
     }
 
     pub(super) fn largest_tile(&self) -> u64 {
-        tile(self.exponents.as_flattened().iter().copied().max().unwrap_or(0))
+        tile(
+            self.exponents
+                .as_flattened()
+                .iter()
+                .copied()
+                .max()
+                .unwrap_or(0),
+        )
     }
 }
 

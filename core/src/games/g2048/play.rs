@@ -81,19 +81,43 @@ struct Table {
 }
 
 impl Table {
-    fn new(Match { start, strategy, .. }: &Match, seed: u64) -> Self {
+    fn new(
+        Match {
+            start, strategy, ..
+        }: &Match,
+        seed: u64,
+    ) -> Self {
         let mut board = *start;
         for opening in (1..=2).filter(|_| start.largest_tile() == 0) {
-            rules::spawn(&mut board, strategy.four_chance, luck(seed, u64::MAX - opening));
+            rules::spawn(
+                &mut board,
+                strategy.four_chance,
+                luck(seed, u64::MAX - opening),
+            );
         }
-        Self { seed, board, score: 0, move_count: 0, moves: String::new() }
+        Self {
+            seed,
+            board,
+            score: 0,
+            move_count: 0,
+            moves: String::new(),
+        }
     }
 
     fn play(&mut self, way: Move, four_chance: f64) -> Turn {
         let (after, points) = rules::slide(&self.board, way).expect("the search's move is legal");
-        (self.board, self.score, self.move_count) = (after, self.score + points, self.move_count + 1);
-        let cell = rules::spawn(&mut self.board, four_chance, luck(self.seed, self.move_count as u64));
-        Turn { r#move: way, cell, tile: tile(self.board[cell]) }
+        (self.board, self.score, self.move_count) =
+            (after, self.score + points, self.move_count + 1);
+        let cell = rules::spawn(
+            &mut self.board,
+            four_chance,
+            luck(self.seed, self.move_count as u64),
+        );
+        Turn {
+            r#move: way,
+            cell,
+            tile: tile(self.board[cell]),
+        }
     }
 }
 
@@ -107,26 +131,39 @@ impl Producer for Match {
     }
 
     fn attempt(&self, task: Task, budget: &Budget) -> Result<Attempt, Spent> {
-        let mut table =
-            task.draft.map_or_else(|| Table::new(self, mix(task.seed, task.number)), |draft| read_item(&draft));
+        let mut table = task.draft.map_or_else(
+            || Table::new(self, mix(task.seed, task.number)),
+            |draft| read_item(&draft),
+        );
         let mut solver = Solver::new(self.strategy, budget);
         while table.move_count < self.max_moves
             && let Some(way) = solver.choose(&table.board)?
         {
             table.play(way, self.strategy.four_chance);
-            table.moves.extend(self.record.then_some(char::from(b'0' + way as u8)));
+            table
+                .moves
+                .extend(self.record.then_some(char::from(b'0' + way as u8)));
             if Instant::now() >= task.pause_at {
-                return Ok(Attempt::Paused(serde_json::to_string(&table).expect("a game is plain data")));
+                return Ok(Attempt::Paused(
+                    serde_json::to_string(&table).expect("a game is plain data"),
+                ));
             }
         }
         let mut replay = Table::new(self, table.seed);
         let start = self.record.then_some(replay.board);
-        let turn = |digit: u8| replay.play(Move::ALL[usize::from(digit - b'0')], self.strategy.four_chance);
+        let turn = |digit: u8| {
+            replay.play(
+                Move::ALL[usize::from(digit - b'0')],
+                self.strategy.four_chance,
+            )
+        };
         let game = Game {
             score: table.score,
             max_tile: table.board.largest_tile(),
             move_count: table.move_count,
-            game_over: Move::ALL.into_iter().all(|way| rules::slide(&table.board, way).is_none()),
+            game_over: Move::ALL
+                .into_iter()
+                .all(|way| rules::slide(&table.board, way).is_none()),
             final_board: table.board,
             start,
             turns: self.record.then(|| table.moves.bytes().map(turn).collect()),
@@ -152,15 +189,24 @@ pub struct Summary {
 impl Summary {
     /// From each game's score and largest tile.
     pub fn new(games: impl IntoIterator<Item = (u64, u64)>) -> Self {
-        let (mut scores, tiles): (Vec<f64>, Vec<u64>) =
-            games.into_iter().map(|(score, tile)| (score as f64, tile)).unzip();
+        let (mut scores, tiles): (Vec<f64>, Vec<u64>) = games
+            .into_iter()
+            .map(|(score, tile)| (score as f64, tile))
+            .unzip();
         scores.sort_by(f64::total_cmp);
         let count = scores.len().max(1) as f64;
         let mean_score = scores.iter().fold(0.0, |sum, score| sum + score) / count;
-        let variance =
-            scores.iter().fold(0.0, |sum, score| sum + (score - mean_score).powi(2)) / (count - 1.0).max(1.0);
+        let variance = scores
+            .iter()
+            .fold(0.0, |sum, score| sum + (score - mean_score).powi(2))
+            / (count - 1.0).max(1.0);
         let middle = |index: usize| scores.get(index / 2).copied().unwrap_or(0.0);
-        let rate = |tile: u64| (tile, tiles.iter().filter(|&&largest| largest >= tile).count() as f64 / count);
+        let rate = |tile: u64| {
+            (
+                tile,
+                tiles.iter().filter(|&&largest| largest >= tile).count() as f64 / count,
+            )
+        };
         let largest = tiles.iter().copied().fold(32768, u64::max);
         Self {
             mean_score,
@@ -180,5 +226,9 @@ impl Game {
 
 /// One line of text on a game.
 pub fn game_line(game: &Game, number: usize) -> String {
-    format!("Game {number}: {}, largest tile {}\n", game.caption(), game.max_tile)
+    format!(
+        "Game {number}: {}, largest tile {}\n",
+        game.caption(),
+        game.max_tile
+    )
 }

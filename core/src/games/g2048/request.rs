@@ -56,18 +56,39 @@ pub struct Weights {
 impl Weights {
     fn or_defaults(self) -> Result<[f64; 5], Invalid> {
         let names = ["empty", "monotonicity", "identicity", "corner", "penalty"];
-        let (given, mut weights) =
-            ([self.empty, self.monotonicity, self.identicity, self.corner, self.penalty], MINIMAX_WEIGHTS);
+        let (given, mut weights) = (
+            [
+                self.empty,
+                self.monotonicity,
+                self.identicity,
+                self.corner,
+                self.penalty,
+            ],
+            MINIMAX_WEIGHTS,
+        );
         for ((weight, given), name) in weights.iter_mut().zip(given).zip(names) {
-            *weight = between(&format!("weights.{name}"), given.unwrap_or(*weight), -LARGEST_WEIGHT, LARGEST_WEIGHT)?;
+            *weight = between(
+                &format!("weights.{name}"),
+                given.unwrap_or(*weight),
+                -LARGEST_WEIGHT,
+                LARGEST_WEIGHT,
+            )?;
         }
         Ok(weights)
     }
 }
 
 fn between(field: &str, value: f64, least: f64, most: f64) -> Result<f64, Invalid> {
-    let refusal = || Invalid::value(field, format!("{field} is {value:?}, but must be from {least} to {most}"));
-    (least..=most).contains(&value).then_some(value).ok_or_else(refusal)
+    let refusal = || {
+        Invalid::value(
+            field,
+            format!("{field} is {value:?}, but must be from {least} to {most}"),
+        )
+    };
+    (least..=most)
+        .contains(&value)
+        .then_some(value)
+        .ok_or_else(refusal)
 }
 
 /// Declares a request with its own fields, then those that say how to search.
@@ -175,7 +196,11 @@ impl SolveRequest {
     /// The puzzle that this asks for, or the first fault in the request.
     pub fn validate(&self) -> Result<Puzzle, Invalid> {
         let board = Board::read(&self.board)?;
-        Ok(Puzzle { board, strategy: self.strategy(&board)?, time_limit: input::time_limit(self.time_limit_ms)? })
+        Ok(Puzzle {
+            board,
+            strategy: self.strategy(&board)?,
+            time_limit: input::time_limit(self.time_limit_ms)?,
+        })
     }
 }
 
@@ -183,8 +208,11 @@ impl CheckRequest {
     /// The puzzle and the player's move, or the first fault in the request. An illegal move is no fault.
     pub fn validate(&self) -> Result<(Puzzle, Move), Invalid> {
         let board = Board::read(&self.board)?;
-        let puzzle =
-            Puzzle { board, strategy: self.strategy(&board)?, time_limit: input::time_limit(self.time_limit_ms)? };
+        let puzzle = Puzzle {
+            board,
+            strategy: self.strategy(&board)?,
+            time_limit: input::time_limit(self.time_limit_ms)?,
+        };
         Ok((puzzle, self.r#move.ok_or_else(|| Invalid::missing("move"))?))
     }
 }
@@ -193,10 +221,15 @@ impl PlayRequest {
     /// The match that this asks for, or the first fault in the request.
     pub fn validate(&self) -> Result<Match, Invalid> {
         let (side, record) = (within("size", self.size, SIDES)?, self.record == Some(true));
-        let start =
-            self.board.as_deref().map_or(Ok(Board::empty(side.unwrap_or(4), side.unwrap_or(4))), Board::read)?;
+        let start = self.board.as_deref().map_or(
+            Ok(Board::empty(side.unwrap_or(4), side.unwrap_or(4))),
+            Board::read,
+        )?;
         if side.is_some_and(|side| start.size() != (side, side)) {
-            return Err(Invalid::value("size", "size is not that of board; give one of the two"));
+            return Err(Invalid::value(
+                "size",
+                "size is not that of board; give one of the two",
+            ));
         }
         let most_moves = if record { USUAL_MOVES } else { MOST_MOVES };
         Ok(Match {
@@ -220,17 +253,29 @@ fn strategy(
         (None, (4, 4)) => Algorithm::Ntuple,
         (None, _) => Algorithm::Expectimax,
         (Some(Algorithm::Ntuple), (height, width)) if (height, width) != (4, 4) => {
-            let detail = format!("the algorithm ntuple plays only on 4×4, not on {height}×{width}; use expectimax");
+            let detail = format!(
+                "the algorithm ntuple plays only on 4×4, not on {height}×{width}; use expectimax"
+            );
             return Err(Invalid::value("algorithm", detail));
         }
         (Some(algorithm), _) => algorithm,
     };
     if weights.is_some() && algorithm != Algorithm::Minimax {
-        return Err(Invalid::value("weights", "weights are only for minimax; add \"algorithm\": \"minimax\""));
+        return Err(Invalid::value(
+            "weights",
+            "weights are only for minimax; add \"algorithm\": \"minimax\"",
+        ));
     }
-    let mut strategy =
-        Strategy::new(algorithm, within("depth", depth, 1..=DEEPEST)?.unwrap_or(usual_depth(algorithm, board)));
-    strategy.four_chance = between("four_chance", four_chance.unwrap_or(strategy.four_chance), 0.0, 1.0)?;
+    let mut strategy = Strategy::new(
+        algorithm,
+        within("depth", depth, 1..=DEEPEST)?.unwrap_or(usual_depth(algorithm, board)),
+    );
+    strategy.four_chance = between(
+        "four_chance",
+        four_chance.unwrap_or(strategy.four_chance),
+        0.0,
+        1.0,
+    )?;
     strategy.weights = weights.map_or(Ok(strategy.weights), Weights::or_defaults)?;
     Ok(strategy)
 }

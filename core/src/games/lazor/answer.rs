@@ -32,7 +32,10 @@ pub struct Answer {
     pub status: Status,
     /// When `unsolvable`: why.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false, example = "the level has 5 blocks to place, but only 4 open cells")]
+    #[schema(
+        nullable = false,
+        example = "the level has 5 blocks to place, but only 4 open cells"
+    )]
     pub reason: Option<String>,
     /// The rows, with the solution's blocks filled in if there is one.
     #[schema(value_type = Vec<String>, example = json!(["ooo", "Aoo", "oCx"]))]
@@ -64,7 +67,10 @@ pub struct Judgement {
     pub solved: bool,
     /// When not `solved`: why.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false, example = "the level has 2 reflect blocks to place, but the grid places 1")]
+    #[schema(
+        nullable = false,
+        example = "the level has 2 reflect blocks to place, but the grid places 1"
+    )]
     pub reason: Option<String>,
     /// The targets that no beam lights.
     pub missed: Vec<Point>,
@@ -87,26 +93,54 @@ impl Puzzle {
     pub fn solve(&self, budget: &Budget) -> Answer {
         let (verdict, count) = solve::decide(&self.level, self.count_limit, budget);
         let (status, solution, reason) = verdict.into_parts();
-        let Judgement { solved, beams, grid, level, .. } =
-            self.judge(solution.unwrap_or_else(|| self.level.grid.clone()));
-        assert!(solved || status != Status::Solved, "a solution lights every target");
+        let Judgement {
+            solved,
+            beams,
+            grid,
+            level,
+            ..
+        } = self.judge(solution.unwrap_or_else(|| self.level.grid.clone()));
+        assert!(
+            solved || status != Status::Solved,
+            "a solution lights every target"
+        );
         let placement = |cell: Cell| match (level.grid[cell], grid[cell]) {
             (Tile::Open, Tile::Block(block)) => Some(Placement { block, cell }),
             _ => None,
         };
         let placements = grid.cells().filter_map(placement).collect();
         let (solution_count, count_exact) = (count.found, count.is_exact);
-        Answer { status, reason, grid, placements, beams, solution_count, count_exact, stats: budget.stats(), level }
+        Answer {
+            status,
+            reason,
+            grid,
+            placements,
+            beams,
+            solution_count,
+            count_exact,
+            stats: budget.stats(),
+            level,
+        }
     }
 
     /// Judges a player's own grid. It is refused only if it is not a grid of the level's size.
     pub fn check(&self, solution: &[String]) -> Result<Judgement, Invalid> {
         let (filled, wanted) = (read_grid("solution", solution)?, &self.level.grid);
-        let size = |grid: &Grid| format!("{} of {}", counted(grid.height, "row"), counted(grid.width, "cell"));
+        let size = |grid: &Grid| {
+            format!(
+                "{} of {}",
+                counted(grid.height, "row"),
+                counted(grid.width, "cell")
+            )
+        };
         if (filled.height, filled.width) != (wanted.height, wanted.width) {
             return Err(Invalid::value(
                 "solution",
-                format!("the solution has {}, but the level has {}", size(&filled), size(wanted)),
+                format!(
+                    "the solution has {}, but the level has {}",
+                    size(&filled),
+                    size(wanted)
+                ),
             ));
         }
         Ok(self.judge(filled))
@@ -115,16 +149,30 @@ impl Puzzle {
     fn judge(&self, grid: Grid) -> Judgement {
         let beams = rules::trace(&grid, &self.level.lasers);
         let missed = rules::missed(&self.level.targets, &beams);
-        let unlit = || (!missed.is_empty()).then(|| format!("the beams miss {}", counted(missed.len(), "target")));
+        let unlit = || {
+            (!missed.is_empty())
+                .then(|| format!("the beams miss {}", counted(missed.len(), "target")))
+        };
         let reason = rules::placement_fault(&self.level, &grid).or_else(unlit);
-        Judgement { solved: reason.is_none(), reason, missed, beams, grid, level: self.level.clone() }
+        Judgement {
+            solved: reason.is_none(),
+            reason,
+            missed,
+            beams,
+            grid,
+            level: self.level.clone(),
+        }
     }
 }
 
 impl Answer {
     /// The solution as a `.bff` file with its blocks fixed in the grid, if there is a solution.
     pub fn bff(&self) -> Option<String> {
-        let solved = || Level { grid: self.grid.clone(), blocks: [0; 3], ..self.level.clone() };
+        let solved = || Level {
+            grid: self.grid.clone(),
+            blocks: [0; 3],
+            ..self.level.clone()
+        };
         (self.status == Status::Solved).then(|| write_bff(&solved()))
     }
 }

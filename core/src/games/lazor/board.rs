@@ -58,7 +58,9 @@ impl Tile {
 
 /// The middle of a cell's side, in half cells from the top left. The cell `[row, column]` has its
 /// centre at x = 2·column + 1, y = 2·row + 1, so on a side x + y is odd.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema,
+)]
 #[serde(deny_unknown_fields)]
 #[schema(as = LazorPoint)]
 pub struct Point {
@@ -97,7 +99,10 @@ pub struct Laser {
 
 impl Laser {
     pub(super) fn point(self) -> Point {
-        Point { x: self.x, y: self.y }
+        Point {
+            x: self.x,
+            y: self.y,
+        }
     }
 }
 
@@ -112,7 +117,10 @@ pub struct Grid {
 impl Grid {
     /// The rows: `o` open, `x` barred, and `A`, `B` or `C` for a block.
     pub fn rows(&self) -> Vec<String> {
-        self.tiles.chunks(self.width).map(|row| row.iter().map(|tile| tile.letter()).collect()).collect()
+        self.tiles
+            .chunks(self.width)
+            .map(|row| row.iter().map(|tile| tile.letter()).collect())
+            .collect()
     }
 
     /// Every cell, in row order.
@@ -129,11 +137,15 @@ impl Grid {
     pub(super) fn require_side(&self, point: Point) -> Result<(), String> {
         let (right, bottom) = (2 * self.width as i64, 2 * self.height as i64);
         if !(0..=right).contains(&point.x) || !(0..=bottom).contains(&point.y) {
-            return Err(format!("{point} is off the grid; x runs from 0 to {right}, and y from 0 to {bottom}"));
+            return Err(format!(
+                "{point} is off the grid; x runs from 0 to {right}, and y from 0 to {bottom}"
+            ));
         }
         if (point.x + point.y) % 2 == 0 {
             let place = if point.x % 2 == 0 { "corner" } else { "centre" };
-            return Err(format!("{point} is a cell's {place}; give the middle of a side, where x + y is odd"));
+            return Err(format!(
+                "{point} is a cell's {place}; give the middle of a side, where x + y is odd"
+            ));
         }
         Ok(())
     }
@@ -141,7 +153,10 @@ impl Grid {
     pub(super) fn require_laser(&self, laser: Laser) -> Result<(), String> {
         self.require_side(laser.point())?;
         if laser.dx.unsigned_abs() != 1 || laser.dy.unsigned_abs() != 1 {
-            return Err(format!("the direction is ({}, {}), but dx and dy must each be 1 or -1", laser.dx, laser.dy));
+            return Err(format!(
+                "the direction is ({}, {}), but dx and dy must each be 1 or -1",
+                laser.dx, laser.dy
+            ));
         }
         Ok(())
     }
@@ -179,11 +194,21 @@ pub(super) struct Level {
 
 impl Level {
     /// Sorts the lasers and targets and drops repeats, so that their order changes no answer.
-    pub fn new(grid: Grid, blocks: [usize; 3], mut lasers: Vec<Laser>, mut targets: Vec<Point>) -> Self {
+    pub fn new(
+        grid: Grid,
+        blocks: [usize; 3],
+        mut lasers: Vec<Laser>,
+        mut targets: Vec<Point>,
+    ) -> Self {
         lasers.sort_unstable();
         lasers.dedup();
         targets.sort_unstable();
         targets.dedup();
-        Self { grid, blocks, lasers, targets }
+        Self {
+            grid,
+            blocks,
+            lasers,
+            targets,
+        }
     }
 }

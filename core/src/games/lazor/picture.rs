@@ -26,7 +26,13 @@ impl Answer {
             Status::Unsolvable => "Unsolvable".to_owned(),
             Status::TimedOut => "Undecided: time ran out".to_owned(),
         };
-        picture(&self.level, &self.grid, &self.beams, &title, self.reason.as_deref())
+        picture(
+            &self.level,
+            &self.grid,
+            &self.beams,
+            &title,
+            self.reason.as_deref(),
+        )
     }
 }
 
@@ -46,37 +52,83 @@ impl Judgement {
 /// Solved levels side by side, as an SVG picture. The first has the number `first`.
 pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
     let tile = |made: &GeneratedLevel| {
-        let (level, grid) = (read_bff(&made.bff).ok()?, read_grid("solution", &made.solution).ok()?);
+        let (level, grid) = (
+            read_bff(&made.bff).ok()?,
+            read_grid("solution", &made.solution).ok()?,
+        );
         let (drawing, size) = drawing(&level, &grid, &rules::trace(&grid, &level.lasers));
-        Some(drawing::Tile { drawing, size, caption: caption(made.solution_count, true) })
+        Some(drawing::Tile {
+            drawing,
+            size,
+            caption: caption(made.solution_count, true),
+        })
     };
-    sheet(levels.iter().map(|made| tile(made).expect("a generated level is valid")).collect(), first, title, KEY)
+    sheet(
+        levels
+            .iter()
+            .map(|made| tile(made).expect("a generated level is valid"))
+            .collect(),
+        first,
+        title,
+        KEY,
+    )
 }
 
-fn picture(level: &Level, grid: &Grid, beams: &[Vec<board::Point>], title: &str, reason: Option<&str>) -> String {
+fn picture(
+    level: &Level,
+    grid: &Grid,
+    beams: &[Vec<board::Point>],
+    title: &str,
+    reason: Option<&str>,
+) -> String {
     let (drawing, size) = drawing(level, grid, beams);
     framed(drawing, size, title, reason.unwrap_or(KEY))
 }
 
 fn drawing(level: &Level, grid: &Grid, beams: &[Vec<board::Point>]) -> (Group, Point) {
-    let mut drawing =
-        grid.cells().fold(Group::new(), |group, cell| group.add(tile(grid[cell], level.grid[cell], cell)));
+    let mut drawing = grid.cells().fold(Group::new(), |group, cell| {
+        group.add(tile(grid[cell], level.grid[cell], cell))
+    });
     for beam in beams {
-        drawing = drawing.add(polyline(beam.iter().copied().map(place).chain(exit(grid, beam)), BEAM, 3.5));
+        drawing = drawing.add(polyline(
+            beam.iter().copied().map(place).chain(exit(grid, beam)),
+            BEAM,
+            3.5,
+        ));
     }
     let missed = rules::missed(&level.targets, beams);
     for target in &level.targets {
         // A missed target is dashed too, to be told apart without colour.
-        let (colour, dashes) = if missed.contains(target) { ("#fff", "4 3") } else { ("#4be07a", "none") };
-        let ring = Circle::new().set("r", 10).set("fill", "none").set("stroke", colour).set("stroke-width", 4);
+        let (colour, dashes) = if missed.contains(target) {
+            ("#fff", "4 3")
+        } else {
+            ("#4be07a", "none")
+        };
+        let ring = Circle::new()
+            .set("r", 10)
+            .set("fill", "none")
+            .set("stroke", colour)
+            .set("stroke-width", 4);
         drawing = drawing.add(place(*target).centring(ring.set("stroke-dasharray", dashes)));
     }
     for laser in &level.lasers {
-        let (at, heading) = (place(laser.point()), Point::new(laser.dx as f64, laser.dy as f64));
-        let source = Circle::new().set("r", 7).set("fill", BEAM).set("stroke", "#fff").set("stroke-width", 2);
-        drawing = drawing.add(polyline([at, at + heading * 11.0], "#fff", 3.5)).add(at.centring(source));
+        let (at, heading) = (
+            place(laser.point()),
+            Point::new(laser.dx as f64, laser.dy as f64),
+        );
+        let source = Circle::new()
+            .set("r", 7)
+            .set("fill", BEAM)
+            .set("stroke", "#fff")
+            .set("stroke-width", 2);
+        drawing = drawing
+            .add(polyline([at, at + heading * 11.0], "#fff", 3.5))
+            .add(at.centring(source));
     }
-    (drawing, Point::new(grid.width as f64, grid.height as f64) * CELL + Point::new(BORDER, BORDER) * 2.0)
+    (
+        drawing,
+        Point::new(grid.width as f64, grid.height as f64) * CELL + Point::new(BORDER, BORDER) * 2.0,
+    )
 }
 
 fn place(point: board::Point) -> Point {
@@ -86,14 +138,20 @@ fn place(point: board::Point) -> Point {
 /// A little further along a beam that leaves the grid.
 fn exit(grid: &Grid, beam: &[board::Point]) -> Option<Point> {
     let &[before, last] = beam.last_chunk()?;
-    let is_at_edge = last.x % (2 * grid.width as i64) == 0 || last.y % (2 * grid.height as i64) == 0;
+    let is_at_edge =
+        last.x % (2 * grid.width as i64) == 0 || last.y % (2 * grid.height as i64) == 0;
     is_at_edge.then(|| place(last) + (place(last) - place(before)) * 0.5)
 }
 
 fn tile(tile: Tile, in_level: Tile, cell: Cell) -> Group {
-    let centre = place(board::Point { x: 2 * cell.column as i64 + 1, y: 2 * cell.row as i64 + 1 });
+    let centre = place(board::Point {
+        x: 2 * cell.column as i64 + 1,
+        y: 2 * cell.row as i64 + 1,
+    });
     let side = CELL - 6.0;
-    let square = Rectangle::new().set("x", centre.x - side / 2.0).set("y", centre.y - side / 2.0);
+    let square = Rectangle::new()
+        .set("x", centre.x - side / 2.0)
+        .set("y", centre.y - side / 2.0);
     let square = square.set("width", side).set("height", side).set("rx", 6);
     let block = match tile {
         Tile::Open => return Group::new().add(square.set("fill", "#38302a")),
@@ -105,7 +163,16 @@ fn tile(tile: Tile, in_level: Tile, cell: Cell) -> Group {
         Block::Opaque => ("#000", "#fff"),
         Block::Refract => ("#5c9fc9", "#111"),
     };
-    let edge = if in_level == tile { "#6b625a" } else { "#ffd633" };
-    let square = square.set("fill", fill).set("stroke", edge).set("stroke-width", 3);
-    Group::new().add(square).add(label(&block.letter().to_string(), centre, 26.0, ink))
+    let edge = if in_level == tile {
+        "#6b625a"
+    } else {
+        "#ffd633"
+    };
+    let square = square
+        .set("fill", fill)
+        .set("stroke", edge)
+        .set("stroke-width", 3);
+    Group::new()
+        .add(square)
+        .add(label(&block.letter().to_string(), centre, 26.0, ink))
 }

@@ -33,8 +33,12 @@ impl Blocks {
     /// By kind.
     pub(super) fn counts(self) -> Result<[usize; 3], Invalid> {
         let mut counts = [0; 3];
-        for (block, count) in Block::ALL.into_iter().zip([self.reflect, self.opaque, self.refract]) {
-            let count = within(block.name(), count, 0..=MOST_BLOCKS).map_err(|invalid| invalid.inside("blocks"))?;
+        for (block, count) in Block::ALL
+            .into_iter()
+            .zip([self.reflect, self.opaque, self.refract])
+        {
+            let count = within(block.name(), count, 0..=MOST_BLOCKS)
+                .map_err(|invalid| invalid.inside("blocks"))?;
             counts[block as usize] = count.unwrap_or(0);
         }
         Ok(counts)
@@ -107,7 +111,10 @@ request! {
 impl SolveRequest {
     /// A request for the level in a `.bff` file, with every option at its default.
     pub fn new(bff: &str) -> Self {
-        Self { bff: Some(bff.to_owned()), ..Self::default() }
+        Self {
+            bff: Some(bff.to_owned()),
+            ..Self::default()
+        }
     }
 }
 
@@ -136,14 +143,22 @@ struct Parts<'a> {
 
 impl Parts<'_> {
     fn level(&self, bff: Option<&str>) -> Result<Level, Invalid> {
-        let given = [self.grid.is_some(), self.blocks.is_some(), self.lasers.is_some(), self.targets.is_some()];
-        let first_given =
-            ["grid", "blocks", "lasers", "targets"].into_iter().zip(given).find(|&(_, is_given)| is_given);
+        let given = [
+            self.grid.is_some(),
+            self.blocks.is_some(),
+            self.lasers.is_some(),
+            self.targets.is_some(),
+        ];
+        let first_given = ["grid", "blocks", "lasers", "targets"]
+            .into_iter()
+            .zip(given)
+            .find(|&(_, is_given)| is_given);
         match (bff, first_given) {
             (Some(bff), None) => read_bff(bff).map_err(|detail| Invalid::value("bff", detail)),
-            (Some(_), Some((field, _))) => {
-                Err(Invalid::value(field, format!("bff holds the whole level, so leave out {field}")))
-            }
+            (Some(_), Some((field, _))) => Err(Invalid::value(
+                field,
+                format!("bff holds the whole level, so leave out {field}"),
+            )),
             (None, Some(_)) => self.assemble(),
             (None, None) => Err(Invalid::new(
                 Fault::MissingField,
@@ -165,9 +180,13 @@ impl Parts<'_> {
 pub(super) fn read_grid(field: &str, rows: &[String]) -> Result<Grid, Invalid> {
     let mut reader = GridReader::default();
     for (index, row) in rows.iter().enumerate() {
-        reader.push(row).map_err(|detail| Invalid::value(&format!("{field}[{index}]"), detail))?;
+        reader
+            .push(row)
+            .map_err(|detail| Invalid::value(&format!("{field}[{index}]"), detail))?;
     }
-    reader.finish().map_err(|detail| Invalid::value(field, detail))
+    reader
+        .finish()
+        .map_err(|detail| Invalid::value(field, detail))
 }
 
 fn each_checked<T: Copy>(
@@ -177,7 +196,10 @@ fn each_checked<T: Copy>(
 ) -> Result<Vec<T>, Invalid> {
     let list = list.ok_or_else(|| Invalid::missing(field))?;
     if list.is_empty() {
-        return Err(Invalid::value(field, format!("{field} is empty; a level needs at least one")));
+        return Err(Invalid::value(
+            field,
+            format!("{field} is empty; a level needs at least one"),
+        ));
     }
     for (index, &item) in list.iter().enumerate() {
         check(item).map_err(|detail| Invalid::value(&format!("{field}[{index}]"), detail))?;

@@ -11,7 +11,10 @@ const SPAN: usize = 2 * LONGEST_SIDE + 1;
 /// The cell that a beam is about to enter. Only that cell acts on it.
 fn cell_ahead(grid: &Grid, Laser { x, y, dx, dy }: Laser) -> Option<Cell> {
     let (centre_x, centre_y) = if x % 2 == 0 { (x + dx, y) } else { (x, y + dy) };
-    let cell = Cell::new(usize::try_from(centre_y).ok()? / 2, usize::try_from(centre_x).ok()? / 2);
+    let cell = Cell::new(
+        usize::try_from(centre_y).ok()? / 2,
+        usize::try_from(centre_x).ok()? / 2,
+    );
     (cell.row < grid.height && cell.column < grid.width).then_some(cell)
 }
 
@@ -20,14 +23,21 @@ fn cell_ahead(grid: &Grid, Laser { x, y, dx, dy }: Laser) -> Option<Cell> {
 pub(super) fn trace(grid: &Grid, lasers: &[Laser]) -> Vec<Vec<Point>> {
     let mut directions_seen = [[0u8; SPAN]; SPAN];
     let mut is_new = |Laser { x, y, dx, dy }: Laser| {
-        let (seen, direction) = (&mut directions_seen[y as usize][x as usize], 1 << (dx + 1 + (dy + 1) / 2));
+        let (seen, direction) = (
+            &mut directions_seen[y as usize][x as usize],
+            1 << (dx + 1 + (dy + 1) / 2),
+        );
         std::mem::replace(seen, *seen | direction) & direction == 0
     };
     let (mut beams, mut starts) = (Vec::new(), lasers.to_vec());
     while let Some(&(mut at)) = starts.get(beams.len()) {
         let mut points = vec![at.point()];
         while let Some(cell) = cell_ahead(grid, at).filter(|_| is_new(at)) {
-            let turned = if at.x % 2 == 0 { Laser { dx: -at.dx, ..at } } else { Laser { dy: -at.dy, ..at } };
+            let turned = if at.x % 2 == 0 {
+                Laser { dx: -at.dx, ..at }
+            } else {
+                Laser { dy: -at.dy, ..at }
+            };
             match grid[cell] {
                 Tile::Block(Block::Opaque) => break,
                 Tile::Block(Block::Reflect) => {
@@ -37,7 +47,11 @@ pub(super) fn trace(grid: &Grid, lasers: &[Laser]) -> Vec<Vec<Point>> {
                 Tile::Block(Block::Refract) => starts.push(turned),
                 Tile::Open | Tile::Barred => {}
             }
-            at = Laser { x: at.x + at.dx, y: at.y + at.dy, ..at };
+            at = Laser {
+                x: at.x + at.dx,
+                y: at.y + at.dy,
+                ..at
+            };
             points.push(at.point());
         }
         beams.push(points);
@@ -54,8 +68,15 @@ pub(super) fn trace(grid: &Grid, lasers: &[Laser]) -> Vec<Vec<Point>> {
 /// The targets that no beam reaches or starts from.
 pub(super) fn missed(targets: &[Point], beams: &[Vec<Point>]) -> Vec<Point> {
     let mut is_lit = [[false; SPAN]; SPAN];
-    beams.iter().flatten().for_each(|point| is_lit[point.y as usize][point.x as usize] = true);
-    targets.iter().copied().filter(|point| !is_lit[point.y as usize][point.x as usize]).collect()
+    beams
+        .iter()
+        .flatten()
+        .for_each(|point| is_lit[point.y as usize][point.x as usize] = true);
+    targets
+        .iter()
+        .copied()
+        .filter(|point| !is_lit[point.y as usize][point.x as usize])
+        .collect()
 }
 
 pub(super) fn lights_all(level: &Level, grid: &Grid) -> bool {
@@ -79,11 +100,19 @@ pub(super) fn placement_fault(level: &Level, filled: &Grid) -> Option<String> {
             }
         }
     }
-    Block::ALL.into_iter().zip(level.blocks).find_map(|(block, wanted)| {
-        let placed = filled.count(Tile::Block(block)) - level.grid.count(Tile::Block(block));
-        let blocks = || counted(wanted, &format!("{} block", block.name()));
-        (placed != wanted).then(|| format!("the level has {} to place, but the grid places {placed}", blocks()))
-    })
+    Block::ALL
+        .into_iter()
+        .zip(level.blocks)
+        .find_map(|(block, wanted)| {
+            let placed = filled.count(Tile::Block(block)) - level.grid.count(Tile::Block(block));
+            let blocks = || counted(wanted, &format!("{} block", block.name()));
+            (placed != wanted).then(|| {
+                format!(
+                    "the level has {} to place, but the grid places {placed}",
+                    blocks()
+                )
+            })
+        })
 }
 
 #[cfg(test)]
@@ -92,11 +121,23 @@ mod tests {
     use super::*;
 
     fn beams(rows: &str, laser: &str) -> String {
-        let level = read_bff(&format!("GRID START\n{}\nGRID STOP\nL {laser}\nP 0 1", rows.replace(' ', "\n"))).unwrap();
+        let level = read_bff(&format!(
+            "GRID START\n{}\nGRID STOP\nL {laser}\nP 0 1",
+            rows.replace(' ', "\n")
+        ))
+        .unwrap();
         let beam = |points: Vec<Point>| {
-            points.iter().map(|point| format!("{}{}", point.x, point.y)).collect::<Vec<_>>().join(" ")
+            points
+                .iter()
+                .map(|point| format!("{}{}", point.x, point.y))
+                .collect::<Vec<_>>()
+                .join(" ")
         };
-        trace(&level.grid, &level.lasers).into_iter().map(beam).collect::<Vec<_>>().join(", ")
+        trace(&level.grid, &level.lasers)
+            .into_iter()
+            .map(beam)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     #[test]
@@ -110,8 +151,16 @@ mod tests {
     #[test]
     fn a_source_is_lit_wherever_its_beam_goes() {
         assert_eq!(beams("oo", "1 0 1 -1"), "10", "it points off the grid");
-        assert_eq!(beams("Bo", "2 1 1 1"), "21 32", "a block behind it does nothing");
-        assert_eq!(beams("oA", "2 1 1 1"), "21 12", "a block ahead of it turns it");
+        assert_eq!(
+            beams("Bo", "2 1 1 1"),
+            "21 32",
+            "a block behind it does nothing"
+        );
+        assert_eq!(
+            beams("oA", "2 1 1 1"),
+            "21 12",
+            "a block ahead of it turns it"
+        );
         assert_eq!(beams("AA", "2 1 1 1"), "21", "it is shut in");
     }
 

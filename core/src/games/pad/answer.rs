@@ -95,19 +95,30 @@ impl Puzzle {
 
     pub(super) fn solve_with(&self, weights: &Weights, budget: &Budget) -> Answer {
         let paths = solve::search(self, weights, budget);
-        let replay = |path: &Vec<Cell>| self.replay(path).expect("the search takes only legal steps");
+        let replay = |path: &Vec<Cell>| {
+            self.replay(path)
+                .expect("the search takes only legal steps")
+        };
         let mut solutions: Vec<Solution> = paths.iter().map(replay).collect();
         solutions.sort_by_key(|solution| {
             let hundredths = (solution.expected_combos.unwrap_or(0.0) * 100.0).round() as u64;
             (Reverse(solution.rank), solution.steps, Reverse(hundredths))
         });
         solutions.truncate(1 + self.alternatives);
-        Answer { best: solutions.remove(0), alternatives: solutions, stats: budget.stats() }
+        Answer {
+            best: solutions.remove(0),
+            alternatives: solutions,
+            stats: budget.stats(),
+        }
     }
 
     /// What a player's own path achieves, or why it is illegal.
     pub fn check(&self, path: &[Cell], budget: &Budget) -> Result<Answer, Invalid> {
-        Ok(Answer { best: self.replay(path)?, alternatives: Vec::new(), stats: budget.stats() })
+        Ok(Answer {
+            best: self.replay(path)?,
+            alternatives: Vec::new(),
+            stats: budget.stats(),
+        })
     }
 
     fn replay(&self, path: &[Cell]) -> Result<Solution, Invalid> {
@@ -115,7 +126,8 @@ impl Puzzle {
         let dragged_board = rules::drag(&self.board, path);
         let (combos, final_board) = rules::clear(&dragged_board, self.matching);
         let outcome = Outcome::new(&combos, &final_board);
-        let expected_combos = || combos.len() as f64 + skyfall::mean_further_combos(&final_board, self.matching);
+        let expected_combos =
+            || combos.len() as f64 + skyfall::mean_further_combos(&final_board, self.matching);
         Ok(Solution {
             board: self.board,
             path: path.to_vec(),
@@ -124,7 +136,9 @@ impl Puzzle {
             combo_count: combos.len(),
             max_combos: self.matching.max_combos(&self.board),
             multiplier: rules::multiplier(combos.len()),
-            expected_combos: self.skyfall.then(|| (expected_combos() * 100.0).round() / 100.0),
+            expected_combos: self
+                .skyfall
+                .then(|| (expected_combos() * 100.0).round() / 100.0),
             combos,
             dragged_board,
             final_board,

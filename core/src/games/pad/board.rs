@@ -37,7 +37,19 @@ pub enum Orb {
 impl Orb {
     pub(super) const ALL: [Orb; 11] = {
         use Orb::*;
-        [Fire, Water, Wood, Light, Dark, Heal, Jammer, Poison, MortalPoison, Bomb, Unseen]
+        [
+            Fire,
+            Water,
+            Wood,
+            Light,
+            Dark,
+            Heal,
+            Jammer,
+            Poison,
+            MortalPoison,
+            Bomb,
+            Unseen,
+        ]
     };
 
     /// The letter that stands for it, as on pad.dawnglare.com.
@@ -87,12 +99,26 @@ pub(super) struct Size {
 }
 
 impl Size {
-    pub const ALL: [Size; 3] =
-        [Size { columns: 5, rows: 4 }, Size { columns: 6, rows: 5 }, Size { columns: 7, rows: 6 }];
+    pub const ALL: [Size; 3] = [
+        Size {
+            columns: 5,
+            rows: 4,
+        },
+        Size {
+            columns: 6,
+            rows: 5,
+        },
+        Size {
+            columns: 7,
+            rows: 6,
+        },
+    ];
     pub const MOST_CELLS: usize = 42;
 
     pub fn with_cells(count: usize) -> Option<Self> {
-        Self::ALL.into_iter().find(|size| size.cell_count() == count)
+        Self::ALL
+            .into_iter()
+            .find(|size| size.cell_count() == count)
     }
 
     /// Its place in [`Size::ALL`].
@@ -115,7 +141,8 @@ impl Size {
 
     /// Every cell, in row order.
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
-        (0..self.cell_count()).map(move |index| Cell::new(index / self.columns, index % self.columns))
+        (0..self.cell_count())
+            .map(move |index| Cell::new(index / self.columns, index % self.columns))
     }
 }
 
@@ -137,11 +164,17 @@ impl Board {
     /// A full board from its orbs in row order, if they make one of the three sizes.
     pub(super) fn new(orbs: &[Orb]) -> Option<Self> {
         let size = Size::with_cells(orbs.len())?;
-        Some(Self { size, orbs: std::array::from_fn(|index| orbs.get(index).copied()) })
+        Some(Self {
+            size,
+            orbs: std::array::from_fn(|index| orbs.get(index).copied()),
+        })
     }
 
     pub(super) fn count(&self, orb: Orb) -> usize {
-        self.orbs.iter().filter(|&&other| other == Some(orb)).count()
+        self.orbs
+            .iter()
+            .filter(|&&other| other == Some(orb))
+            .count()
     }
 
     pub(super) fn orb_count(&self) -> usize {
@@ -165,7 +198,13 @@ impl IndexMut<Cell> for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.size.cells().map(|cell| self[cell].map_or('.', Orb::letter)).collect::<String>())
+        formatter.write_str(
+            &self
+                .size
+                .cells()
+                .map(|cell| self[cell].map_or('.', Orb::letter))
+                .collect::<String>(),
+        )
     }
 }
 

@@ -31,16 +31,30 @@ impl Move {
 
     /// Rows down and columns right.
     pub(super) const fn offset(self) -> (isize, isize) {
-        [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)][self as usize]
+        [
+            (-1, 0),
+            (1, 0),
+            (0, -1),
+            (0, 1),
+            (-1, -1),
+            (-1, 1),
+            (1, -1),
+            (1, 1),
+        ][self as usize]
     }
 
     pub(super) fn from(self, cell: Cell) -> Option<Cell> {
         let (down, right) = self.offset();
-        Some(Cell::new(cell.row.checked_add_signed(down)?, cell.column.checked_add_signed(right)?))
+        Some(Cell::new(
+            cell.row.checked_add_signed(down)?,
+            cell.column.checked_add_signed(right)?,
+        ))
     }
 
     pub(super) fn between(from: Cell, to: Cell) -> Option<Move> {
-        Self::ALL.into_iter().find(|step| step.from(from) == Some(to))
+        Self::ALL
+            .into_iter()
+            .find(|step| step.from(from) == Some(to))
     }
 
     fn is_diagonal(self) -> bool {
@@ -60,13 +74,19 @@ pub(super) struct Movement {
 
 impl Movement {
     pub fn starts(&self) -> impl Iterator<Item = Cell> {
-        self.size.cells().filter(|&cell| self.is_open(cell) && self.start.is_none_or(|start| start == cell))
+        self.size
+            .cells()
+            .filter(|&cell| self.is_open(cell) && self.start.is_none_or(|start| start == cell))
     }
 
     /// Where the legal steps from `cell` lead.
     pub fn steps_from(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let steps = Move::ALL.into_iter().filter(|step| self.diagonal || !step.is_diagonal());
-        steps.filter_map(move |step| step.from(cell)).filter(|&to| self.is_open(to))
+        let steps = Move::ALL
+            .into_iter()
+            .filter(|step| self.diagonal || !step.is_diagonal());
+        steps
+            .filter_map(move |step| step.from(cell))
+            .filter(|&to| self.is_open(to))
     }
 
     /// The most steps that a cell offers.
@@ -83,32 +103,54 @@ impl Movement {
         if self.size.contains(cell) {
             return Ok(());
         }
-        let (size, last) = (self.size, Cell::new(self.size.rows - 1, self.size.columns - 1));
-        let detail = format!("{cell} is off the {size} board; a cell is [row, column], from [0, 0] to {last}");
+        let (size, last) = (
+            self.size,
+            Cell::new(self.size.rows - 1, self.size.columns - 1),
+        );
+        let detail = format!(
+            "{cell} is off the {size} board; a cell is [row, column], from [0, 0] to {last}"
+        );
         Err(Invalid::value(field, detail))
     }
 
     /// The moves of `path`, or its first fault.
     pub fn moves(&self, path: &[Cell]) -> Result<Vec<Move>, Invalid> {
-        let refuse = |index: usize, detail: String| Invalid::value(&format!("path[{index}]"), detail);
+        let refuse =
+            |index: usize, detail: String| Invalid::value(&format!("path[{index}]"), detail);
         let Some(&first) = path.first() else {
-            return Err(Invalid::value("path", "the path is empty; give its cells, the start first"));
+            return Err(Invalid::value(
+                "path",
+                "the path is empty; give its cells, the start first",
+            ));
         };
         if path.len() > self.max_steps + 1 {
-            let detail = format!("the path has {} steps, but max_steps is {}", path.len() - 1, self.max_steps);
+            let detail = format!(
+                "the path has {} steps, but max_steps is {}",
+                path.len() - 1,
+                self.max_steps
+            );
             return Err(Invalid::value("path", detail));
         }
         if let Some(start) = self.start.filter(|&start| start != first) {
-            return Err(refuse(0, format!("the path begins at {first}, but start is {start}")));
+            return Err(refuse(
+                0,
+                format!("the path begins at {first}, but start is {start}"),
+            ));
         }
         let mut moves = Vec::new();
         for (index, &cell) in path.iter().enumerate() {
             self.require_on_board(&format!("path[{index}]"), cell)?;
             if self.sealed.contains(&cell) {
-                return Err(refuse(index, format!("the path touches {cell}, which is sealed")));
+                return Err(refuse(
+                    index,
+                    format!("the path touches {cell}, which is sealed"),
+                ));
             }
             if let Some(&from) = path[..index].last() {
-                moves.push(self.step(from, cell).map_err(|why| refuse(index, format!("{from} to {cell} {why}")))?);
+                moves.push(
+                    self.step(from, cell)
+                        .map_err(|why| refuse(index, format!("{from} to {cell} {why}")))?,
+                );
             }
         }
         Ok(moves)
@@ -117,7 +159,9 @@ impl Movement {
     fn step(&self, from: Cell, to: Cell) -> Result<Move, &'static str> {
         match Move::between(from, to) {
             None => Err("is not a step to a neighbour; list every cell on the way, once"),
-            Some(step) if step.is_diagonal() && !self.diagonal => Err("is diagonal; set diagonal to true to allow it"),
+            Some(step) if step.is_diagonal() && !self.diagonal => {
+                Err("is diagonal; set diagonal to true to allow it")
+            }
             Some(step) => Ok(step),
         }
     }

@@ -121,7 +121,10 @@ request! {
 impl SolveRequest {
     /// A request for `board` with every option at its default.
     pub fn new(board: &str) -> Self {
-        Self { board: board.into(), ..Self::default() }
+        Self {
+            board: board.into(),
+            ..Self::default()
+        }
     }
 
     /// The puzzle that this asks for, or the first fault in the request.
@@ -176,11 +179,17 @@ fn validated(movement: Movement) -> Result<Movement, Invalid> {
     if let Some(start) = movement.start {
         movement.require_on_board("start", start)?;
         if movement.sealed.contains(&start) {
-            return Err(Invalid::value("start", format!("start {start} is sealed; start elsewhere or unseal it")));
+            return Err(Invalid::value(
+                "start",
+                format!("start {start} is sealed; start elsewhere or unseal it"),
+            ));
         }
     }
     if movement.starts().next().is_none() {
-        return Err(Invalid::value("sealed", "every cell is sealed, so no orb can be picked up"));
+        return Err(Invalid::value(
+            "sealed",
+            "every cell is sealed, so no orb can be picked up",
+        ));
     }
     Ok(movement)
 }

@@ -41,8 +41,16 @@ pub(super) enum Definition {
 }
 
 impl Shape {
-    pub(super) const ALL: [Shape; 8] =
-        [Shape::TwoWay, Shape::L, Shape::T, Shape::Plus, Shape::Square, Shape::Row, Shape::Column, Shape::Soybean];
+    pub(super) const ALL: [Shape; 8] = [
+        Shape::TwoWay,
+        Shape::L,
+        Shape::T,
+        Shape::Plus,
+        Shape::Square,
+        Shape::Row,
+        Shape::Column,
+        Shape::Soybean,
+    ];
 
     pub(super) const fn definition(self) -> Definition {
         match self {
@@ -59,16 +67,24 @@ impl Shape {
 
     /// Whether a combo on these cells, given in row order, has the shape.
     pub(super) fn fits(self, cells: &[Cell], size: Size) -> bool {
-        let count = |wanted: &dyn Fn(&Cell) -> bool| cells.iter().filter(|cell| wanted(cell)).count();
+        let count =
+            |wanted: &dyn Fn(&Cell) -> bool| cells.iter().filter(|cell| wanted(cell)).count();
         match self.definition() {
             Definition::Exactly(orbs) => cells.len() == orbs,
             Definition::AtLeast(orbs) => cells.len() >= orbs,
-            Definition::FullRow => (0..size.rows).any(|row| count(&|cell| cell.row == row) == size.columns),
-            Definition::FullColumn => (0..size.columns).any(|column| count(&|cell| cell.column == column) == size.rows),
+            Definition::FullRow => {
+                (0..size.rows).any(|row| count(&|cell| cell.row == row) == size.columns)
+            }
+            Definition::FullColumn => {
+                (0..size.columns).any(|column| count(&|cell| cell.column == column) == size.rows)
+            }
             Definition::Outline(picture) => {
                 let top = cells.iter().map(|cell| cell.row).min().unwrap_or(0);
                 let left = cells.iter().map(|cell| cell.column).min().unwrap_or(0);
-                let moved: Vec<Cell> = cells.iter().map(|cell| Cell::new(cell.row - top, cell.column - left)).collect();
+                let moved: Vec<Cell> = cells
+                    .iter()
+                    .map(|cell| Cell::new(cell.row - top, cell.column - left))
+                    .collect();
                 turns(picture).any(|turned| turned == moved)
             }
         }
@@ -78,9 +94,16 @@ impl Shape {
 /// The cells of a picture in each of its four turns, in row order.
 pub(super) fn turns(picture: [&'static str; 3]) -> impl Iterator<Item = Vec<Cell>> {
     (0..4).map(move |quarters| {
-        let source = |cell: Cell| (0..quarters).fold(cell, |cell, _| Cell::new(cell.column, 2 - cell.row));
+        let source =
+            |cell: Cell| (0..quarters).fold(cell, |cell, _| Cell::new(cell.column, 2 - cell.row));
         let is_drawn = |cell: Cell| picture[cell.row].as_bytes()[cell.column] == b'#';
-        Size { columns: 3, rows: 3 }.cells().filter(|&cell| is_drawn(source(cell))).collect()
+        Size {
+            columns: 3,
+            rows: 3,
+        }
+        .cells()
+        .filter(|&cell| is_drawn(source(cell)))
+        .collect()
     })
 }
 
@@ -108,6 +131,9 @@ impl ShapeSet {
 
 impl FromIterator<Shape> for ShapeSet {
     fn from_iter<I: IntoIterator<Item = Shape>>(shapes: I) -> Self {
-        shapes.into_iter().map(Self::of).fold(Self::default(), Self::union)
+        shapes
+            .into_iter()
+            .map(Self::of)
+            .fold(Self::default(), Self::union)
     }
 }

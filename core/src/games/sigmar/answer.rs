@@ -32,7 +32,10 @@ pub struct Answer {
     pub status: Status,
     /// When `unsolvable`: why.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false, example = "5 vitae but 3 mors: a marble may be misread")]
+    #[schema(
+        nullable = false,
+        example = "5 vitae but 3 mors: a marble may be misread"
+    )]
     pub reason: Option<String>,
     /// The board as it was read.
     #[schema(value_type = String, example = "..................................vq........a6m........s5..................................")]
@@ -63,7 +66,10 @@ pub struct Judgement {
     pub bad_move: Option<usize>,
     /// Why `bad_move` is illegal, or else why `board` cannot be cleared.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false, example = "the tin at [3, 4] is not free until the lead is gone")]
+    #[schema(
+        nullable = false,
+        example = "the tin at [3, 4] is not free until the lead is gone"
+    )]
     pub reason: Option<String>,
     /// While the game can be won: a move that keeps it so.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -105,10 +111,13 @@ impl Puzzle {
         }
         let (bad_move, why_illegal) = illegal.unzip();
         let outlook = answer(&boards[boards.len() - 1], budget);
-        let losing_move = (outlook.status == Status::Unsolvable).then(|| losing_move(&boards, budget)).flatten();
+        let losing_move = (outlook.status == Status::Unsolvable)
+            .then(|| losing_move(&boards, budget))
+            .flatten();
         // If the player's own move spoilt the counts, no marble is misread.
         let own_fault = losing_move.zip(reason::wrong_counts(&outlook.board));
-        let why_lost = own_fault.map(|(index, fault)| format!("{fault}; take back move {index} (counted from 0)"));
+        let why_lost = own_fault
+            .map(|(index, fault)| format!("{fault}; take back move {index} (counted from 0)"));
         Judgement {
             valid: bad_move.is_none(),
             solved: bad_move.is_none() && outlook.board == Board::EMPTY,
@@ -131,8 +140,17 @@ pub(super) fn answer(board: &Board, budget: &Budget) -> Answer {
         cells,
     };
     let moves = solution.into_iter().flatten().map(replay).collect();
-    assert!(status != Status::Solved || left == Board::EMPTY, "a solution clears the board");
-    Answer { status, reason, board: *board, moves, stats: budget.stats() }
+    assert!(
+        status != Status::Solved || left == Board::EMPTY,
+        "a solution clears the board"
+    );
+    Answer {
+        status,
+        reason,
+        board: *board,
+        moves,
+        stats: budget.stats(),
+    }
 }
 
 fn after(board: &Board, played: &PlayedMove) -> Result<Board, String> {
@@ -142,7 +160,10 @@ fn after(board: &Board, played: &PlayedMove) -> Result<Board, String> {
     taken.sort();
     named.sort();
     if named != taken {
-        return Err(format!("its cells hold {}, which is not what its marbles say", listed(taken)));
+        return Err(format!(
+            "its cells hold {}, which is not what its marbles say",
+            listed(taken)
+        ));
     }
     Ok(board)
 }

@@ -34,12 +34,35 @@ pub enum Marble {
 impl Marble {
     pub(super) const ALL: [Marble; 15] = {
         use Marble::*;
-        [Air, Earth, Fire, Water, Salt, Quintessence, Vitae, Mors, Quicksilver, Lead, Tin, Iron, Copper, Silver, Gold]
+        [
+            Air,
+            Earth,
+            Fire,
+            Water,
+            Salt,
+            Quintessence,
+            Vitae,
+            Mors,
+            Quicksilver,
+            Lead,
+            Tin,
+            Iron,
+            Copper,
+            Silver,
+            Gold,
+        ]
     };
-    pub(super) const ELEMENTS: [Marble; 4] = [Marble::Air, Marble::Earth, Marble::Fire, Marble::Water];
+    pub(super) const ELEMENTS: [Marble; 4] =
+        [Marble::Air, Marble::Earth, Marble::Fire, Marble::Water];
     /// In the order in which they must go.
-    pub(super) const METALS: [Marble; 6] =
-        [Marble::Lead, Marble::Tin, Marble::Iron, Marble::Copper, Marble::Silver, Marble::Gold];
+    pub(super) const METALS: [Marble; 6] = [
+        Marble::Lead,
+        Marble::Tin,
+        Marble::Iron,
+        Marble::Copper,
+        Marble::Silver,
+        Marble::Gold,
+    ];
 
     /// The letter that stands for it.
     pub fn letter(self) -> char {
@@ -69,11 +92,14 @@ impl Serialize for Marble {
 
 /// Every cell, in row order.
 pub(super) fn cells() -> impl Iterator<Item = Cell> + Clone {
-    (0..ROW_LENGTHS.len()).flat_map(|row| (0..ROW_LENGTHS[row]).map(move |column| Cell::new(row, column)))
+    (0..ROW_LENGTHS.len())
+        .flat_map(|row| (0..ROW_LENGTHS[row]).map(move |column| Cell::new(row, column)))
 }
 
 pub(super) fn is_on_board(cell: Cell) -> bool {
-    ROW_LENGTHS.get(cell.row).is_some_and(|&length| cell.column < length)
+    ROW_LENGTHS
+        .get(cell.row)
+        .is_some_and(|&length| cell.column < length)
 }
 
 /// The cell's diagonal: cells on one line from upper right to lower left share it.
@@ -83,7 +109,8 @@ pub(super) fn diagonal(cell: Cell) -> usize {
 
 /// The cell in `row` on `diagonal`, if the hexagon has one.
 pub(super) fn cell_at(row: usize, diagonal: usize) -> Option<Cell> {
-    Some(Cell::new(row, diagonal.checked_sub(row.saturating_sub(5))?)).filter(|&cell| is_on_board(cell))
+    Some(Cell::new(row, diagonal.checked_sub(row.saturating_sub(5))?))
+        .filter(|&cell| is_on_board(cell))
 }
 
 /// A position: any mix of marbles. It prints and serialises as 91 letters, with `.` for an empty cell.
@@ -100,7 +127,12 @@ impl Board {
 
     pub(super) fn count(&self, marble: Marble) -> usize {
         // Summed as bytes, which vectorises.
-        self.0.as_flattened().iter().map(|&other| u8::from(other == Some(marble))).sum::<u8>().into()
+        self.0
+            .as_flattened()
+            .iter()
+            .map(|&other| u8::from(other == Some(marble)))
+            .sum::<u8>()
+            .into()
     }
 
     /// By marble.
@@ -125,7 +157,11 @@ impl IndexMut<Cell> for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&cells().map(|cell| self[cell].map_or('.', Marble::letter)).collect::<String>())
+        formatter.write_str(
+            &cells()
+                .map(|cell| self[cell].map_or('.', Marble::letter))
+                .collect::<String>(),
+        )
     }
 }
 

@@ -20,8 +20,12 @@ const GAMES: usize = 2000;
 /// A first few games spare the rest for a deal that is plainly not of the wished grade.
 const TRIAL_GAMES: usize = 200;
 /// The lowest share of random games that are won, for each grade.
-const GRADES: [(Difficulty, f64); 4] =
-    [(Difficulty::Easy, 0.25), (Difficulty::Medium, 0.1), (Difficulty::Hard, 0.03), (Difficulty::Expert, 0.0)];
+const GRADES: [(Difficulty, f64); 4] = [
+    (Difficulty::Easy, 0.25),
+    (Difficulty::Medium, 0.1),
+    (Difficulty::Hard, 0.03),
+    (Difficulty::Expert, 0.0),
+];
 
 /// The deals that a designer wishes for.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
@@ -62,7 +66,11 @@ pub struct GeneratedLevel {
 
 impl GeneratedLevel {
     pub(super) fn caption(&self) -> String {
-        format!("{}, random play wins {:.1}%", self.difficulty, 100.0 * self.win_rate)
+        format!(
+            "{}, random play wins {:.1}%",
+            self.difficulty,
+            100.0 * self.win_rate
+        )
     }
 }
 
@@ -96,44 +104,76 @@ impl Producer for Generator {
             .expect("most outlines can be dealt");
         let mut grade = |games| {
             let win_rate = solve::random_wins(&board, games, random) as f64 / games as f64;
-            let (difficulty, _) = GRADES.into_iter().find(|&(_, least)| win_rate >= least).expect("the last is 0");
-            self.difficulty.is_none_or(|wished| wished == difficulty).then_some((difficulty, win_rate))
+            let (difficulty, _) = GRADES
+                .into_iter()
+                .find(|&(_, least)| win_rate >= least)
+                .expect("the last is 0");
+            self.difficulty
+                .is_none_or(|wished| wished == difficulty)
+                .then_some((difficulty, win_rate))
         };
         let Some((difficulty, win_rate)) = grade(TRIAL_GAMES).and_then(|_| grade(GAMES)) else {
-            return Ok(Attempt::Missed(0, Blame::new("difficulty", "the deals that were tried have other grades")));
+            return Ok(Attempt::Missed(
+                0,
+                Blame::new("difficulty", "the deals that were tried have other grades"),
+            ));
         };
         let answer = answer::answer(&board, budget);
         budget.poll()?;
-        assert!(answer.status == Status::Solved, "a deal is made by clearing it");
-        let level = GeneratedLevel { board, moves: answer.moves, difficulty, win_rate };
-        Ok(Attempt::Made(Item::new(&level, hash_text(&board.to_string()))))
+        assert!(
+            answer.status == Status::Solved,
+            "a deal is made by clearing it"
+        );
+        let level = GeneratedLevel {
+            board,
+            moves: answer.moves,
+            difficulty,
+            win_rate,
+        };
+        Ok(Attempt::Made(Item::new(
+            &level,
+            hash_text(&board.to_string()),
+        )))
     }
 }
 
 /// A third of a turn round the centre.
 fn turned(cell: Cell) -> Cell {
-    cell_at(10 - diagonal(cell), cell.row + 5 - diagonal(cell)).expect("the hexagon turns into itself")
+    cell_at(10 - diagonal(cell), cell.row + 5 - diagonal(cell))
+        .expect("the hexagon turns into itself")
 }
 
 fn with_room(board: &Board) -> Vec<Cell> {
-    board.marbles().map(|(cell, _)| cell).filter(|&cell| rules::has_room(board, cell)).collect()
+    board
+        .marbles()
+        .map(|(cell, _)| cell)
+        .filter(|&cell| rules::has_room(board, cell))
+        .collect()
 }
 
 /// Salt on an outline that repeats every third of a turn, and leaves 6 or 9 marbles open. Thirds
 /// are moved at random, and a move is kept unless it strays further from that number.
 fn outline(random: &mut Random) -> Board {
-    let mut thirds: Vec<Cell> = cells().filter(|&cell| cell < turned(cell) && cell < turned(turned(cell))).collect();
+    let mut thirds: Vec<Cell> = cells()
+        .filter(|&cell| cell < turned(cell) && cell < turned(turned(cell)))
+        .collect();
     thirds.shuffle(random);
     let wanted = if random.random() { 6 } else { 9 };
     let drawn = |thirds: &[Cell]| {
         let mut board = Board::EMPTY;
-        let all = thirds[..THIRDS].iter().flat_map(|&cell| [cell, turned(cell), turned(turned(cell))]);
-        all.chain([CENTRE]).for_each(|cell| board[cell] = Some(Marble::Salt));
+        let all = thirds[..THIRDS]
+            .iter()
+            .flat_map(|&cell| [cell, turned(cell), turned(turned(cell))]);
+        all.chain([CENTRE])
+            .for_each(|cell| board[cell] = Some(Marble::Salt));
         (with_room(&board).len().abs_diff(wanted), board)
     };
     let (mut error, mut board) = drawn(&thirds);
     while error > 0 {
-        let (kept, spare) = (random.random_range(0..THIRDS), random.random_range(THIRDS..thirds.len()));
+        let (kept, spare) = (
+            random.random_range(0..THIRDS),
+            random.random_range(THIRDS..thirds.len()),
+        );
         thirds.swap(kept, spare);
         match drawn(&thirds) {
             // Now and then a step back, which leaves any dead end.
@@ -149,7 +189,10 @@ fn deal(mut outline: Board, random: &mut Random) -> Option<Board> {
     let mut board = Board::EMPTY;
     board[CENTRE] = Some(Marble::Gold);
     for pair in pairs(random) {
-        let open: Vec<Cell> = with_room(&outline).into_iter().filter(|&cell| cell != CENTRE).collect();
+        let open: Vec<Cell> = with_room(&outline)
+            .into_iter()
+            .filter(|&cell| cell != CENTRE)
+            .collect();
         for (cell, marble) in open.sample_array::<_, 2>(random)?.into_iter().zip(pair) {
             (outline[cell], board[cell]) = (None, Some(marble));
         }
@@ -159,18 +202,28 @@ fn deal(mut outline: Board, random: &mut Random) -> Option<Board> {
 
 /// The game's marbles but for the gold, paired, in an order in which they may leave.
 fn pairs(random: &mut Random) -> Vec<[Marble; 2]> {
-    let mut pairs =
-        [Marble::ELEMENTS.map(|element| [element; 2]).repeat(4), vec![[Marble::Vitae, Marble::Mors]; 4]].concat();
+    let mut pairs = [
+        Marble::ELEMENTS.map(|element| [element; 2]).repeat(4),
+        vec![[Marble::Vitae, Marble::Mors]; 4],
+    ]
+    .concat();
     pairs[..16].shuffle(random);
     for index in 0..2 {
         // Two salts leave together, or each with one of a pair of elements.
-        let partner =
-            if random.random() { std::mem::replace(&mut pairs[index][1], Marble::Salt) } else { Marble::Salt };
+        let partner = if random.random() {
+            std::mem::replace(&mut pairs[index][1], Marble::Salt)
+        } else {
+            Marble::Salt
+        };
         pairs.push([partner, Marble::Salt]);
     }
     pairs.extend([[Marble::Quicksilver, Marble::Lead]; 5]);
     pairs.shuffle(random);
-    pairs.iter_mut().filter(|pair| pair[1].is_metal()).zip(Marble::METALS).for_each(|(pair, metal)| pair[1] = metal);
+    pairs
+        .iter_mut()
+        .filter(|pair| pair[1].is_metal())
+        .zip(Marble::METALS)
+        .for_each(|(pair, metal)| pair[1] = metal);
     pairs
 }
 
@@ -182,17 +235,37 @@ mod tests {
     #[test]
     fn deals_of_every_grade_are_shaped_like_the_games() {
         for (difficulty, least) in GRADES {
-            let request = GenerateRequest { difficulty: Some(difficulty), count: Some(3), ..Default::default() };
-            let (levels, _) = make_all::<GeneratedLevel>(&request.validate().unwrap(), &Budget::unlimited());
+            let request = GenerateRequest {
+                difficulty: Some(difficulty),
+                count: Some(3),
+                ..Default::default()
+            };
+            let (levels, _) =
+                make_all::<GeneratedLevel>(&request.validate().unwrap(), &Budget::unlimited());
             assert_eq!(levels.len(), 3);
-            for GeneratedLevel { mut board, moves, difficulty: label, win_rate } in levels {
-                assert_eq!(board.counts(), [8, 8, 8, 8, 4, 0, 4, 4, 5, 1, 1, 1, 1, 1, 1]);
+            for GeneratedLevel {
+                mut board,
+                moves,
+                difficulty: label,
+                win_rate,
+            } in levels
+            {
+                assert_eq!(
+                    board.counts(),
+                    [8, 8, 8, 8, 4, 0, 4, 4, 5, 1, 1, 1, 1, 1, 1]
+                );
                 assert!(cells().all(|cell| board[cell].is_some() == board[turned(cell)].is_some()));
-                assert!(board[CENTRE] == Some(Marble::Gold) && [6, 9].contains(&with_room(&board).len()));
+                assert!(
+                    board[CENTRE] == Some(Marble::Gold)
+                        && [6, 9].contains(&with_room(&board).len())
+                );
                 assert!(label == difficulty && win_rate >= least);
-                let again = solve::random_wins(&board, GAMES, &mut rand::SeedableRng::seed_from_u64(9));
+                let again =
+                    solve::random_wins(&board, GAMES, &mut rand::SeedableRng::seed_from_u64(9));
                 assert!((again as f64 / GAMES as f64 - win_rate).abs() < 0.06);
-                moves.iter().for_each(|step| drop(rules::play(&mut board, &step.cells).unwrap()));
+                moves
+                    .iter()
+                    .for_each(|step| drop(rules::play(&mut board, &step.cells).unwrap()));
                 assert_eq!(board, Board::EMPTY);
             }
         }

@@ -66,8 +66,14 @@ fn read_joined(text: &str) -> Result<Row, String> {
     // Text laid out in the hexagon's rows is held to them. Otherwise a cell too many in one row
     // and too few in another would shift marbles silently, and a wrong total would be hard to find.
     for separators in [&['\n', '\r'][..], &['/'], &[','], &[' ']] {
-        let rows: Vec<&str> = text.split(separators).filter(|row| letters(row).next().is_some()).collect();
-        let fitting = rows.iter().zip(ROW_LENGTHS).filter(|&(row, length)| letters(row).count() == length);
+        let rows: Vec<&str> = text
+            .split(separators)
+            .filter(|row| letters(row).next().is_some())
+            .collect();
+        let fitting = rows
+            .iter()
+            .zip(ROW_LENGTHS)
+            .filter(|&(row, length)| letters(row).count() == length);
         if rows.len() == ROW_LENGTHS.len() && fitting.count() > ROW_LENGTHS.len() / 2 {
             return read_rows(rows.into_iter());
         }
@@ -86,7 +92,10 @@ fn read_rows<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Row, String> {
     let read_row = |(index, row)| read_cells(row).map_err(|error| format!("row {index}: {error}"));
     let rows: Vec<Row> = rows.enumerate().map(read_row).collect::<Result<_, _>>()?;
     if rows.len() != ROW_LENGTHS.len() {
-        return Err(format!("the board has {} rows, but must have 11, with {ROW_LENGTHS:?} cells", rows.len()));
+        return Err(format!(
+            "the board has {} rows, but must have 11, with {ROW_LENGTHS:?} cells",
+            rows.len()
+        ));
     }
     let marbles = rows.concat();
     match (0..rows.len()).find(|&index| rows[index].len() != ROW_LENGTHS[index]) {

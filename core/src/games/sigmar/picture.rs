@@ -11,15 +11,24 @@ use crate::games::{Cell, Status};
 /// From one cell's centre to the next.
 const PITCH: f64 = 68.0;
 const ROW_PITCH: f64 = PITCH * 0.866;
-const SIZE: Point = Point { x: 11.0 * PITCH, y: 10.0 * ROW_PITCH + PITCH };
+const SIZE: Point = Point {
+    x: 11.0 * PITCH,
+    y: 10.0 * ROW_PITCH + PITCH,
+};
 const KEY: &str = "Take the marbles marked 1, then 2, and so on.";
 
 impl Answer {
     /// The board as an SVG picture, on which marbles with the same number leave together.
     pub fn picture(&self) -> String {
         let (title, note) = match self.status {
-            Status::Solved => (format!("Solved in {}", counted(self.moves.len(), "move")), KEY),
-            Status::Unsolvable => ("Unsolvable".to_owned(), self.reason.as_deref().unwrap_or("")),
+            Status::Solved => (
+                format!("Solved in {}", counted(self.moves.len(), "move")),
+                KEY,
+            ),
+            Status::Unsolvable => (
+                "Unsolvable".to_owned(),
+                self.reason.as_deref().unwrap_or(""),
+            ),
             Status::TimedOut => ("Undecided".to_owned(), "Time ran out."),
         };
         picture(&self.board, &self.moves, &title, note)
@@ -36,8 +45,16 @@ impl Judgement {
             (_, Some(false)) => "Lost".to_owned(),
             (_, None) => "Undecided".to_owned(),
         };
-        let hint = self.next_move.as_ref().map_or("", |_| "Take the marbles marked 1 next.");
-        picture(&self.board, self.next_move.as_slice(), &title, self.reason.as_deref().unwrap_or(hint))
+        let hint = self
+            .next_move
+            .as_ref()
+            .map_or("", |_| "Take the marbles marked 1 next.");
+        picture(
+            &self.board,
+            self.next_move.as_slice(),
+            &title,
+            self.reason.as_deref().unwrap_or(hint),
+        )
     }
 }
 
@@ -56,23 +73,36 @@ fn picture(board: &Board, moves: &[Move], title: &str, note: &str) -> String {
 }
 
 fn drawing(board: &Board, moves: &[Move]) -> Group {
-    let marbles = cells().fold(Group::new(), |group, cell| group.add(marble(board[cell], centre(cell))));
+    let marbles = cells().fold(Group::new(), |group, cell| {
+        group.add(marble(board[cell], centre(cell)))
+    });
     let numbers = moves.iter().zip(1..).flat_map(|(step, number): (_, u8)| {
-        step.cells
-            .iter()
-            .map(move |&cell| badge(&number.to_string(), centre(cell) - Point::new(0.0, 9.0), 15.0, "#fff"))
+        step.cells.iter().map(move |&cell| {
+            badge(
+                &number.to_string(),
+                centre(cell) - Point::new(0.0, 9.0),
+                15.0,
+                "#fff",
+            )
+        })
     });
     numbers.fold(marbles, Group::add)
 }
 
 fn centre(cell: Cell) -> Point {
     let indent = (11 - ROW_LENGTHS[cell.row]) as f64 / 2.0;
-    Point::new((indent + cell.column as f64 + 0.5) * PITCH, cell.row as f64 * ROW_PITCH + PITCH / 2.0)
+    Point::new(
+        (indent + cell.column as f64 + 0.5) * PITCH,
+        cell.row as f64 * ROW_PITCH + PITCH / 2.0,
+    )
 }
 
 fn marble(marble: Option<Marble>, at: Point) -> Group {
-    let disc = |radius: f64, fill: &str| at.centring(Circle::new().set("r", radius).set("fill", fill));
-    let Some(marble) = marble else { return Group::new().add(disc(0.4 * PITCH, "#2b2622")) };
+    let disc =
+        |radius: f64, fill: &str| at.centring(Circle::new().set("r", radius).set("fill", fill));
+    let Some(marble) = marble else {
+        return Group::new().add(disc(0.4 * PITCH, "#2b2622"));
+    };
     let (fill, name) = match marble {
         Marble::Air => ("#a9d8f5", "air"),
         Marble::Earth => ("#6cc551", "earth"),
@@ -90,5 +120,10 @@ fn marble(marble: Option<Marble>, at: Point) -> Group {
         Marble::Silver => ("#aab4bd", "silver"),
         Marble::Gold => ("#f5cb3f", "gold"),
     };
-    Group::new().add(disc(0.47 * PITCH, fill)).add(label(name, at + Point::new(0.0, 15.0), 12.0, "#111"))
+    Group::new().add(disc(0.47 * PITCH, fill)).add(label(
+        name,
+        at + Point::new(0.0, 15.0),
+        12.0,
+        "#111",
+    ))
 }

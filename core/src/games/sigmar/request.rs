@@ -74,7 +74,10 @@ pub struct Puzzle {
 impl SolveRequest {
     /// A request for `board` with the default time limit.
     pub fn new(board: &str) -> Self {
-        Self { board: board.into(), time_limit_ms: None }
+        Self {
+            board: board.into(),
+            time_limit_ms: None,
+        }
     }
 
     /// The puzzle that this asks for, or the first fault in the request.
@@ -99,7 +102,10 @@ impl CheckRequest {
 
 impl Puzzle {
     fn new(board: &Rows, time_limit_ms: Option<i64>) -> Result<Self, Invalid> {
-        Ok(Self { board: read_board(board)?, time_limit: input::time_limit(time_limit_ms)? })
+        Ok(Self {
+            board: read_board(board)?,
+            time_limit: input::time_limit(time_limit_ms)?,
+        })
     }
 
     /// The request's `time_limit_ms`, for the caller to make a budget from.
@@ -120,11 +126,15 @@ impl<'de> Visitor<'de> for MoveVisitor {
     type Value = PlayedMove;
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("a move: a list of cells, such as [[0, 1], [2, 3]], or {\"cells\": […]}")
+        formatter
+            .write_str("a move: a list of cells, such as [[0, 1], [2, 3]], or {\"cells\": […]}")
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, cells: A) -> Result<PlayedMove, A::Error> {
-        Ok(PlayedMove { cells: Vec::deserialize(SeqAccessDeserializer::new(cells))?, marbles: None })
+        Ok(PlayedMove {
+            cells: Vec::deserialize(SeqAccessDeserializer::new(cells))?,
+            marbles: None,
+        })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<PlayedMove, A::Error> {
@@ -135,9 +145,15 @@ impl<'de> Visitor<'de> for MoveVisitor {
         }
         let object = serde_json::Value::deserialize(MapAccessDeserializer::new(fields))?;
         let Fields { cells, marbles } = input::from_value(object).map_err(A::Error::custom)?;
-        let marbles = marbles.map(|letters| read_cells(&letters.joined())).transpose();
-        let marbles = marbles.map_err(|why| A::Error::custom(format!("marbles takes letters: {why}")))?;
-        Ok(PlayedMove { cells, marbles: marbles.map(|marbles| marbles.into_iter().flatten().collect()) })
+        let marbles = marbles
+            .map(|letters| read_cells(&letters.joined()))
+            .transpose();
+        let marbles =
+            marbles.map_err(|why| A::Error::custom(format!("marbles takes letters: {why}")))?;
+        Ok(PlayedMove {
+            cells,
+            marbles: marbles.map(|marbles| marbles.into_iter().flatten().collect()),
+        })
     }
 }
 
@@ -146,7 +162,9 @@ impl PartialSchema for PlayedMove {
         let forms = OneOfBuilder::new()
             .item(Array::new(Ref::from_schema_name("Cell")))
             .item(Ref::from_schema_name("SigmarMove"));
-        forms.description(Some("A list of cells, or a move as a solve gives it.")).into()
+        forms
+            .description(Some("A list of cells, or a move as a solve gives it."))
+            .into()
     }
 }
 

@@ -12,8 +12,12 @@ const AROUND: [(isize, isize); 6] = [(0, 1), (1, 1), (1, 0), (0, -1), (-1, -1), 
 
 /// Whether three neighbours in a row are empty or off the board.
 pub(super) fn has_room(board: &Board, cell: Cell) -> bool {
-    let neighbour =
-        |(down, along)| cell_at(cell.row.checked_add_signed(down)?, diagonal(cell).checked_add_signed(along)?);
+    let neighbour = |(down, along)| {
+        cell_at(
+            cell.row.checked_add_signed(down)?,
+            diagonal(cell).checked_add_signed(along)?,
+        )
+    };
     let mut gaps = [false; 6];
     for (gap, step) in gaps.iter_mut().zip(AROUND) {
         *gap = neighbour(step).is_none_or(|other| board[other].is_none());
@@ -23,13 +27,17 @@ pub(super) fn has_room(board: &Board, cell: Cell) -> bool {
 
 /// The lower metal that has to go before `marble` can.
 pub(super) fn waits_for(board: &Board, marble: Marble) -> Option<Marble> {
-    Marble::METALS.into_iter().find(|&lower| marble.is_metal() && lower < marble && board.count(lower) > 0)
+    Marble::METALS
+        .into_iter()
+        .find(|&lower| marble.is_metal() && lower < marble && board.count(lower) > 0)
 }
 
 /// Whether these marbles leave together.
 pub(super) fn is_match(marbles: &[Marble]) -> bool {
     use Marble::*;
-    let Ok(mut marbles) = ArrayVec::<Marble, 5>::try_from(marbles) else { return false };
+    let Ok(mut marbles) = ArrayVec::<Marble, 5>::try_from(marbles) else {
+        return false;
+    };
     marbles.sort();
     match marbles[..] {
         [Gold] | [Vitae, Mors] | [Salt, Salt] | [Air, Earth, Fire, Water, Quintessence] => true,
@@ -61,14 +69,20 @@ pub(super) fn play(board: &mut Board, cells: &[Cell]) -> Result<Vec<Marble>, Str
 
 pub(super) fn free_marble(board: &Board, cell: Cell) -> Result<Marble, String> {
     if !is_on_board(cell) {
-        return Err(format!("{cell} is off the board; a cell is [row, column], and a column counts within its row"));
+        return Err(format!(
+            "{cell} is off the board; a cell is [row, column], and a column counts within its row"
+        ));
     }
     let marble = board[cell].ok_or_else(|| format!("{cell} is empty"))?;
     if !has_room(board, cell) {
-        return Err(format!("the {marble} at {cell} is not free; it needs three empty neighbours in a row"));
+        return Err(format!(
+            "the {marble} at {cell} is not free; it needs three empty neighbours in a row"
+        ));
     }
     match waits_for(board, marble) {
-        Some(lower) => Err(format!("the {marble} at {cell} is not free until the {lower} is gone")),
+        Some(lower) => Err(format!(
+            "the {marble} at {cell} is not free until the {lower} is gone"
+        )),
         None => Ok(marble),
     }
 }
@@ -80,17 +94,40 @@ mod tests {
 
     #[test]
     fn matches_are_exactly_the_games() {
-        let matches = |letters: &str| is_match(&read_cells(letters).unwrap().into_iter().flatten().collect::<Vec<_>>());
-        assert!(["aa", "ww", "sf", "ss", "mv", "q1", "5q", "6", "wfQea"].into_iter().all(matches));
-        assert!(!["", "a", "ae", "sv", "vv", "qq", "q6", "11", "66", "aQ", "aaa", "sefwQ"].into_iter().any(matches));
+        let matches = |letters: &str| {
+            is_match(
+                &read_cells(letters)
+                    .unwrap()
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>(),
+            )
+        };
+        assert!(
+            ["aa", "ww", "sf", "ss", "mv", "q1", "5q", "6", "wfQea"]
+                .into_iter()
+                .all(matches)
+        );
+        assert!(
+            ![
+                "", "a", "ae", "sv", "vv", "qq", "q6", "11", "66", "aQ", "aaa", "sefwQ"
+            ]
+            .into_iter()
+            .any(matches)
+        );
     }
 
     #[test]
     fn room_takes_three_gaps_in_a_row() {
         // The centre's neighbours, clockwise from its right.
-        let ring = [(5, 6), (6, 5), (6, 4), (5, 4), (4, 4), (4, 5)].map(|(row, column)| Cell::new(row, column));
-        for (gaps, is_free) in [(&[0, 1, 2][..], true), (&[5, 0, 1], true), (&[0, 1, 3, 4], false), (&[0, 2, 4], false)]
-        {
+        let ring = [(5, 6), (6, 5), (6, 4), (5, 4), (4, 4), (4, 5)]
+            .map(|(row, column)| Cell::new(row, column));
+        for (gaps, is_free) in [
+            (&[0, 1, 2][..], true),
+            (&[5, 0, 1], true),
+            (&[0, 1, 3, 4], false),
+            (&[0, 2, 4], false),
+        ] {
             let mut board = read_board(&"s".repeat(91).as_str().into()).unwrap();
             gaps.iter().for_each(|&side| board[ring[side]] = None);
             assert_eq!(has_room(&board, Cell::new(5, 5)), is_free, "{gaps:?}");

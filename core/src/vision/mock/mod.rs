@@ -22,18 +22,41 @@ pub struct Mock {
 /// gives another skin, or fades other marbles.
 pub fn paint(game: Game, board: &str, pitch: f32, seed: u64) -> Option<Mock> {
     let places = game.places(&game.row_lengths(board.len())?);
-    let classes = board.bytes().map(|letter| game.letters().iter().position(|&known| known == letter));
-    let cells: Vec<(Xy, usize)> = places.iter().copied().zip(classes.collect::<Option<Vec<_>>>()?).collect();
-    let centre =
-        [0, 1].map(|axis| ((places.iter().map(|place| place[axis]).fold(0.0, f32::max) + 1.5) * pitch).round());
-    let picture = RgbImage::from_pixel(2 * centre[0] as u32, 2 * centre[1] as u32, Rgb([44, 45, 42]));
-    let mut canvas = Canvas { picture, lattice: Lattice { centre, pitch: [pitch; 2] } };
+    let classes = board
+        .bytes()
+        .map(|letter| game.letters().iter().position(|&known| known == letter));
+    let cells: Vec<(Xy, usize)> = places
+        .iter()
+        .copied()
+        .zip(classes.collect::<Option<Vec<_>>>()?)
+        .collect();
+    let centre = [0, 1].map(|axis| {
+        ((places.iter().map(|place| place[axis]).fold(0.0, f32::max) + 1.5) * pitch).round()
+    });
+    let picture = RgbImage::from_pixel(
+        2 * centre[0] as u32,
+        2 * centre[1] as u32,
+        Rgb([44, 45, 42]),
+    );
+    let mut canvas = Canvas {
+        picture,
+        lattice: Lattice {
+            centre,
+            pitch: [pitch; 2],
+        },
+    };
     let mut random = fastrand::Rng::with_seed(seed);
     match game {
         Game::Pad => pad::paint(&mut canvas, &cells, &mut random),
         Game::Sigmar => sigmar::paint(&mut canvas, &cells, &mut random),
     }
-    Some(Mock { centres: places.iter().map(|&place| canvas.lattice.pixel(place)).collect(), picture: canvas.picture })
+    Some(Mock {
+        centres: places
+            .iter()
+            .map(|&place| canvas.lattice.pixel(place))
+            .collect(),
+        picture: canvas.picture,
+    })
 }
 
 struct Canvas {
@@ -51,7 +74,12 @@ struct Brush<'a> {
 
 impl Canvas {
     fn brush(&mut self, place: Xy, reach: f32) -> Brush<'_> {
-        Brush { canvas: self, place, reach, opacity: 1.0 }
+        Brush {
+            canvas: self,
+            place,
+            reach,
+            opacity: 1.0,
+        }
     }
 }
 
@@ -64,11 +92,15 @@ impl Brush<'_> {
         let Canvas { picture, lattice } = &mut *self.canvas;
         let (centre, pitch) = (lattice.pixel(self.place), lattice.pitch[0]);
         let span = |axis: usize, length: u32| {
-            (centre[axis] - self.reach * pitch) as u32..length.min((centre[axis] + self.reach * pitch) as u32 + 1)
+            (centre[axis] - self.reach * pitch) as u32
+                ..length.min((centre[axis] + self.reach * pitch) as u32 + 1)
         };
         for y in span(1, picture.height()) {
             for x in span(0, picture.width()) {
-                let place = [(x as f32 + 0.5 - centre[0]) / pitch, (y as f32 + 0.5 - centre[1]) / pitch];
+                let place = [
+                    (x as f32 + 0.5 - centre[0]) / pitch,
+                    (y as f32 + 0.5 - centre[1]) / pitch,
+                ];
                 let coverage = (0.5 - shape(place) * pitch).min(1.0);
                 if coverage > 0.0 {
                     let pixel = &mut picture.get_pixel_mut(x, y).0;

@@ -39,7 +39,14 @@ pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Rng) {
     for &(place, class) in cells {
         let is_light = (place[0].floor() + place[1].floor()) % 2.0 == 0.0;
         let mut brush = canvas.brush(place, 0.52);
-        brush.fill(if is_light { [88.0, 52.0, 40.0] } else { [54.0, 36.0, 34.0] }, square(0.51));
+        brush.fill(
+            if is_light {
+                [88.0, 52.0, 40.0]
+            } else {
+                [54.0, 36.0, 34.0]
+            },
+            square(0.51),
+        );
         orb(&mut brush, class, &skin);
     }
 }
@@ -60,8 +67,22 @@ fn orb(brush: &mut Brush, class: usize, skin: &Skin) {
         }
         letter @ (b'P' | b'M') => {
             brush.fill([120.0, 36.0, 130.0], star(4.0, 0.45, -0.08));
-            brush.fill(if letter == b'P' { WHITE } else { [70.0, 40.0, 90.0] }, disc([0.0; 2], 0.33));
-            brush.fill(if letter == b'P' { BLACK } else { [235.0, 60.0, 120.0] }, eyes(0.0, 0.09));
+            brush.fill(
+                if letter == b'P' {
+                    WHITE
+                } else {
+                    [70.0, 40.0, 90.0]
+                },
+                disc([0.0; 2], 0.33),
+            );
+            brush.fill(
+                if letter == b'P' {
+                    BLACK
+                } else {
+                    [235.0, 60.0, 120.0]
+                },
+                eyes(0.0, 0.09),
+            );
         }
         b'X' => {
             brush.fill([36.0, 44.0, 44.0], disc([0.0, 0.08], 0.35));
@@ -71,16 +92,33 @@ fn orb(brush: &mut Brush, class: usize, skin: &Skin) {
         b'?' => {
             brush.fill([70.0; 3], disc([0.0; 2], skin.radius));
             brush.fill([22.0; 3], disc([0.0; 2], skin.radius - 0.04));
-            brush.fill([110.0; 3], |place| disc([0.0, -0.08], 0.12)(place).abs() - 0.03);
+            brush.fill([110.0; 3], |place| {
+                disc([0.0, -0.08], 0.12)(place).abs() - 0.03
+            });
         }
         letter => {
             let colour = COLOURS[class];
-            let outline =
-                |place| if letter == b'H' { square(skin.radius - 0.04)(place) } else { length(place) - skin.radius };
+            let outline = |place| {
+                if letter == b'H' {
+                    square(skin.radius - 0.04)(place)
+                } else {
+                    length(place) - skin.radius
+                }
+            };
             brush.fill(blend(colour, WHITE, skin.rim), outline);
-            let face = |[_, y]: Xy| blend(colour, if y < 0.0 { WHITE } else { BLACK }, 2.0 * y.abs() * skin.gloss);
+            let face = |[_, y]: Xy| {
+                blend(
+                    colour,
+                    if y < 0.0 { WHITE } else { BLACK },
+                    2.0 * y.abs() * skin.gloss,
+                )
+            };
             brush.shade(face, |place| outline(place) + 0.04);
-            let emblem = blend(colour, if skin.emblem < 0.0 { BLACK } else { WHITE }, skin.emblem.abs());
+            let emblem = blend(
+                colour,
+                if skin.emblem < 0.0 { BLACK } else { WHITE },
+                skin.emblem.abs(),
+            );
             brush.fill(emblem, star(class as f32 + 3.0, skin.emblem_size, 0.3));
         }
     }

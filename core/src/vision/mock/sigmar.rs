@@ -29,19 +29,29 @@ const FADED: f32 = 0.3;
 
 pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Rng) {
     let frame = |[x, y]: Xy| (0.86 * (x.abs() - frame_edge(y))).max(y.abs() - FRAME_REACH);
-    canvas.brush([0.0; 2], frame_edge(0.0)).fill([176.0, 160.0, 130.0], frame);
+    canvas
+        .brush([0.0; 2], frame_edge(0.0))
+        .fill([176.0, 160.0, 130.0], frame);
     let hexagon = |[x, y]: Xy| x.abs().max(0.5 * x.abs() + 0.866 * y.abs()) - 0.5;
     for &(place, class) in cells {
         let mut brush = canvas.brush(place, 0.6);
         brush.fill([186.0, 171.0, 140.0], hexagon);
         brush.fill([120.0, 106.0, 82.0], |place| hexagon(place).abs() - 0.016);
-        let dish = |[x, y]: Xy| blend([150.0, 134.0, 104.0], [204.0, 190.0, 160.0], 0.5 + 0.4 * x + y);
+        let dish = |[x, y]: Xy| {
+            blend(
+                [150.0, 134.0, 104.0],
+                [204.0, 190.0, 160.0],
+                0.5 + 0.4 * x + y,
+            )
+        };
         brush.shade(dish, disc([0.0; 2], 0.41));
         if let Some(&(colour, sign)) = MARBLES.get(class) {
             brush.opacity = if random.u8(0..3) == 0 { 1.0 } else { FADED };
             brush.fill(colour, disc([0.0; 2], 0.39));
             brush.reach = 0.25;
-            brush.fill([255.0, 250.0, 235.0], |place| distance_to(sign, place) - 0.02);
+            brush.fill([255.0, 250.0, 235.0], |place| {
+                distance_to(sign, place) - 0.02
+            });
         }
     }
 }
@@ -50,8 +60,13 @@ fn distance_to(sign: &str, [x, y]: Xy) -> f32 {
     let to_stroke = |digits: &[u8]| {
         let [x0, y0, x1, y1] = [0, 1, 2, 3].map(|at| (f32::from(digits[at] - b'0') - 4.0) * 0.05);
         let (across, down) = (x1 - x0, y1 - y0);
-        let along = (((x - x0) * across + (y - y0) * down) / (across * across + down * down + 1e-9)).clamp(0.0, 1.0);
+        let along = (((x - x0) * across + (y - y0) * down)
+            / (across * across + down * down + 1e-9))
+            .clamp(0.0, 1.0);
         length([x - x0 - along * across, y - y0 - along * down])
     };
-    sign.split(' ').flat_map(|line| line.as_bytes().windows(4).step_by(2)).map(to_stroke).fold(f32::MAX, f32::min)
+    sign.split(' ')
+        .flat_map(|line| line.as_bytes().windows(4).step_by(2))
+        .map(to_stroke)
+        .fold(f32::MAX, f32::min)
 }

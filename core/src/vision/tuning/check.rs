@@ -41,9 +41,16 @@ pub fn check(checking: &Checking) -> io::Result<()> {
     for original in checking.folders.load()? {
         for copy in 0..=checking.copies {
             let pitch = checking.smallest_pitch * 3f32.powf(random.f32());
-            let labelled = if copy == 0 { original.clone() } else { distort(&original, pitch, &mut random) };
+            let labelled = if copy == 0 {
+                original.clone()
+            } else {
+                distort(&original, pitch, &mut random)
+            };
             let tally = judge(game, &network, labelled, copy);
-            tallies[copy.min(1)].iter_mut().zip(tally).for_each(|(sum, count)| *sum += count);
+            tallies[copy.min(1)]
+                .iter_mut()
+                .zip(tally)
+                .for_each(|(sum, count)| *sum += count);
         }
     }
     println!(
@@ -51,27 +58,48 @@ pub fn check(checking: &Checking) -> io::Result<()> {
         " --- |".repeat(7)
     );
     for (name, tally) in ["as they are", "distorted"].into_iter().zip(tallies) {
-        println!("| {name} | {} |", tally.map(|count| count.to_string()).join(" | "));
+        println!(
+            "| {name} | {} |",
+            tally.map(|count| count.to_string()).join(" | ")
+        );
     }
     Ok(())
 }
 
-fn judge(game: Game, network: &Network, Labelled { name, picture, board }: Labelled, copy: usize) -> Tally {
+fn judge(
+    game: Game,
+    network: &Network,
+    Labelled {
+        name,
+        picture,
+        board,
+    }: Labelled,
+    copy: usize,
+) -> Tally {
     let (board, sighting) = match (board, game.sight(&Pyramid::new(picture), network)) {
         (None, None) => return [1, 0, 0, 0, 0, 0],
-        (Some(board), Some(sighting)) if sighting.cells.len() == board.classes.len() => (board, sighting),
+        (Some(board), Some(sighting)) if sighting.cells.len() == board.classes.len() => {
+            (board, sighting)
+        }
         (board, sighting) => {
-            let (truth, seen) = (board.map(|board| board.lattice), sighting.map(|sighting| sighting.lattice));
+            let (truth, seen) = (
+                board.map(|board| board.lattice),
+                sighting.map(|sighting| sighting.lattice),
+            );
             eprintln!("{name}, copy {copy}: {truth:?} was seen as {seen:?}");
             return [1, 1, 0, 0, 0, 0];
         }
     };
     let mut tally = [1, 0, board.classes.len(), 0, 0, 0];
-    for (index, (&truth, &(class, confidence))) in board.classes.iter().zip(&sighting.cells).enumerate() {
+    for (index, (&truth, &(class, confidence))) in
+        board.classes.iter().zip(&sighting.cells).enumerate()
+    {
         let (is_wrong, is_sure) = (class != truth, confidence >= SURE);
         if is_wrong || !is_sure {
-            let ([truth, seen], pitch) =
-                ([truth, class].map(|class| char::from(game.letters()[class])), board.lattice.pitch[0]);
+            let ([truth, seen], pitch) = (
+                [truth, class].map(|class| char::from(game.letters()[class])),
+                board.lattice.pitch[0],
+            );
             eprintln!(
                 "{name}, copy {copy}, pitch {pitch:.0}: cell {index} is {truth}, read as {seen} at {confidence:.2}"
             );

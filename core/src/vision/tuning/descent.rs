@@ -19,19 +19,31 @@ pub fn fit(mut lessons: Vec<Lesson>, classes: usize, random: &mut Rng) -> Networ
         Vec::from_iter((0..rows).map(|_| [(); HIDDEN].map(|()| between(random, -bound, bound))))
     };
     let features = lessons[0].features.len();
-    let mut network = Network { inputs: layer(features + 1, features), outputs: layer(classes, HIDDEN) };
+    let mut network = Network {
+        inputs: layer(features + 1, features),
+        outputs: layer(classes, HIDDEN),
+    };
     for epoch in 0..EPOCHS {
         random.shuffle(&mut lessons);
         let mut loss = 0.0;
         for (index, lesson) in lessons.iter().enumerate() {
-            let rate = FIRST_RATE * (1.0 - (epoch as f32 + index as f32 / lessons.len() as f32) / EPOCHS as f32);
+            let rate = FIRST_RATE
+                * (1.0 - (epoch as f32 + index as f32 / lessons.len() as f32) / EPOCHS as f32);
             loss += learn(&mut network, lesson, rate, random);
             if index % DECAY_PERIOD == 0 {
-                let weights = network.inputs.iter_mut().chain(&mut network.outputs).flatten();
+                let weights = network
+                    .inputs
+                    .iter_mut()
+                    .chain(&mut network.outputs)
+                    .flatten();
                 weights.for_each(|weight| *weight *= 1.0 - rate * DECAY * DECAY_PERIOD as f32);
             }
         }
-        eprintln!("epoch {epoch}: loss {:.4} on {} lessons", loss / lessons.len() as f32, lessons.len());
+        eprintln!(
+            "epoch {epoch}: loss {:.4} on {} lessons",
+            loss / lessons.len() as f32,
+            lessons.len()
+        );
     }
     network
 }
@@ -40,7 +52,11 @@ pub fn fit(mut lessons: Vec<Lesson>, classes: usize, random: &mut Rng) -> Networ
 fn learn(network: &mut Network, lesson: &Lesson, rate: f32, random: &mut Rng) -> f32 {
     let mut hidden = network.hidden(&lesson.features);
     for unit in &mut hidden[..HIDDEN - 1] {
-        *unit *= if random.f32() < DROPOUT { 0.0 } else { 1.0 / (1.0 - DROPOUT) };
+        *unit *= if random.f32() < DROPOUT {
+            0.0
+        } else {
+            1.0 / (1.0 - DROPOUT)
+        };
     }
     let chances = network.chances(&hidden);
     let mut blame = [0.0; HIDDEN];
@@ -49,8 +65,18 @@ fn learn(network: &mut Network, lesson: &Lesson, rate: f32, random: &mut Rng) ->
         add_scaled(&mut blame, weights, error);
         add_scaled(weights, &hidden, -rate * error);
     }
-    let blame = std::array::from_fn(|unit| if hidden[unit] > 0.0 && unit < HIDDEN - 1 { blame[unit] } else { 0.0 });
-    for (weights, feature) in network.inputs.iter_mut().zip(lesson.features.iter().chain(&[1.0])) {
+    let blame = std::array::from_fn(|unit| {
+        if hidden[unit] > 0.0 && unit < HIDDEN - 1 {
+            blame[unit]
+        } else {
+            0.0
+        }
+    });
+    for (weights, feature) in network
+        .inputs
+        .iter_mut()
+        .zip(lesson.features.iter().chain(&[1.0]))
+    {
         add_scaled(weights, &blame, -rate * feature);
     }
     -chances[lesson.class].max(1e-9).ln()

@@ -42,18 +42,26 @@ impl Folders {
     pub fn load(&self) -> io::Result<Vec<Labelled>> {
         let mut all = Vec::new();
         for folder in &self.folders {
-            let naming =
-                |name: &str, cause: String| io::Error::other(format!("{}: {cause}", folder.join(name).display()));
-            let index =
-                std::fs::read(folder.join("boards.json")).map_err(|error| naming("boards.json", error.to_string()))?;
-            let boards: BTreeMap<String, String> =
-                serde_json::from_slice(&index).map_err(|error| naming("boards.json", error.to_string()))?;
+            let naming = |name: &str, cause: String| {
+                io::Error::other(format!("{}: {cause}", folder.join(name).display()))
+            };
+            let index = std::fs::read(folder.join("boards.json"))
+                .map_err(|error| naming("boards.json", error.to_string()))?;
+            let boards: BTreeMap<String, String> = serde_json::from_slice(&index)
+                .map_err(|error| naming("boards.json", error.to_string()))?;
             for (name, letters) in boards {
                 if !self.without.iter().any(|part| name.contains(part)) {
-                    let picture =
-                        image::open(folder.join(&name)).map_err(|error| naming(&name, error.to_string()))?.into_rgb8();
-                    let board = self.board(&picture, &letters).map_err(|cause| naming(&name, cause.to_owned()))?;
-                    all.push(Labelled { name, picture, board });
+                    let picture = image::open(folder.join(&name))
+                        .map_err(|error| naming(&name, error.to_string()))?
+                        .into_rgb8();
+                    let board = self
+                        .board(&picture, &letters)
+                        .map_err(|cause| naming(&name, cause.to_owned()))?;
+                    all.push(Labelled {
+                        name,
+                        picture,
+                        board,
+                    });
                 }
             }
         }
@@ -63,11 +71,21 @@ impl Folders {
     fn board(&self, picture: &RgbImage, letters: &str) -> Result<Option<Board>, &'static str> {
         let Some(row_lengths) = self.game.row_lengths(letters.len()) else {
             let is_meant = letters.is_empty()
-                || Game::value_variants().iter().any(|game| game.row_lengths(letters.len()).is_some());
-            return if is_meant { Ok(None) } else { Err("its board has the wrong length") };
+                || Game::value_variants()
+                    .iter()
+                    .any(|game| game.row_lengths(letters.len()).is_some());
+            return if is_meant {
+                Ok(None)
+            } else {
+                Err("its board has the wrong length")
+            };
         };
-        let classes = letters.bytes().map(|letter| class_of(self.game, letter)).collect::<Option<_>>();
-        let lattice = locate(self.game, &Pyramid::new(picture.clone()), &row_lengths).ok_or("no board was found")?;
+        let classes = letters
+            .bytes()
+            .map(|letter| class_of(self.game, letter))
+            .collect::<Option<_>>();
+        let lattice = locate(self.game, &Pyramid::new(picture.clone()), &row_lengths)
+            .ok_or("no board was found")?;
         Ok(Some(Board {
             lattice,
             places: self.game.places(&row_lengths),
@@ -84,7 +102,13 @@ fn locate(game: Game, pyramid: &Pyramid, row_lengths: &[usize]) -> Option<Lattic
     let (block, shade) = pad::blocks(pyramid).next()?;
     let rims = pad::rims([row_lengths[0], row_lengths.len()], shade);
     let leeway = row_lengths.len() + 1 - pad::SIZES[0][1];
-    let placements = game.places(&vec![leeway; leeway]).into_iter().map(|shift| block.centred_on(shift));
-    let best = placements.max_by(|&a, &b| rims.contrast(pyramid, a).total_cmp(&rims.contrast(pyramid, b)))?;
+    let placements = game
+        .places(&vec![leeway; leeway])
+        .into_iter()
+        .map(|shift| block.centred_on(shift));
+    let best = placements.max_by(|&a, &b| {
+        rims.contrast(pyramid, a)
+            .total_cmp(&rims.contrast(pyramid, b))
+    })?;
     Some(rims.climb(pyramid, best))
 }

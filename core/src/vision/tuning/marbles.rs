@@ -17,11 +17,21 @@ const RADIUS: f32 = 0.39;
 
 pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
     let cut = |lattice| marble::patch(scene.pyramid, lattice, [0.0; 2]);
-    let mut patches: Vec<(Vec<Colour>, usize)> = (0..30).map(|_| (cut(scene.astray(random)), NO_CELL)).collect();
+    let mut patches: Vec<(Vec<Colour>, usize)> = (0..30)
+        .map(|_| (cut(scene.astray(random)), NO_CELL))
+        .collect();
     if let Some(board) = scene.board {
-        let cells = || board.places.iter().copied().zip(board.classes.iter().copied());
-        let empty: Vec<_> =
-            cells().filter(|cell| cell.1 == EMPTY).map(|cell| cut(board.lattice.centred_on(cell.0))).collect();
+        let cells = || {
+            board
+                .places
+                .iter()
+                .copied()
+                .zip(board.classes.iter().copied())
+        };
+        let empty: Vec<_> = cells()
+            .filter(|cell| cell.1 == EMPTY)
+            .map(|cell| cut(board.lattice.centred_on(cell.0)))
+            .collect();
         for (place, class) in cells() {
             for _ in 0..if scene.is_real { REPEATS[class] } else { 2 } {
                 let mut patch = cut(jittered(board.lattice, place, 0.035, random));
@@ -38,20 +48,29 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
     }
     let lesson = |(mut patch, class): (Vec<Colour>, usize)| {
         let cast = [(); 3].map(|()| between(random, 0.93, 1.07));
-        patch.iter_mut().for_each(|colour| *colour = [0, 1, 2].map(|channel| colour[channel] * cast[channel]));
-        Lesson { features: marble::features(&patch), class }
+        patch
+            .iter_mut()
+            .for_each(|colour| *colour = [0, 1, 2].map(|channel| colour[channel] * cast[channel]));
+        Lesson {
+            features: marble::features(&patch),
+            class,
+        }
     };
     patches.into_iter().map(lesson).collect()
 }
 
 /// Some marbles are seldom seen lit. The game fades one by blending it with its cell, which can be undone.
 fn restrengthen(patch: &mut [Colour], ground: &[Colour], random: &mut Rng) {
-    let difference =
-        |(&colour, &ground): (&Colour, &Colour)| (luma(colour) - luma(ground)).abs() / (luma(ground) + 20.0);
+    let difference = |(&colour, &ground): (&Colour, &Colour)| {
+        (luma(colour) - luma(ground)).abs() / (luma(ground) + 20.0)
+    };
     let strongest = patch.iter().zip(ground).map(difference).fold(0.0, f32::max);
     let is_faded = strongest < 0.35;
-    let strength =
-        if is_faded && random.u8(0..3) == 0 { between(random, 1.5, 4.5) } else { between(random, 0.85, 1.15) };
+    let strength = if is_faded && random.u8(0..3) == 0 {
+        between(random, 1.5, 4.5)
+    } else {
+        between(random, 0.85, 1.15)
+    };
     for (([x, y], colour), &ground) in patch_places(SIDE).zip(patch).zip(ground) {
         if x.hypot(y) * SPAN < RADIUS {
             *colour = blend(ground, *colour, strength).map(|channel| channel.clamp(0.0, 255.0));

@@ -36,7 +36,10 @@ pub fn fit(fitting: &Fitting) -> io::Result<()> {
     let lessons = lessons::prepare(game, &fitting.folders.load()?, &mut random);
     let network = descent::fit(lessons, game.letters().len() + 1, &mut random);
     let weights = network.inputs.iter().chain(&network.outputs).flatten();
-    std::fs::write(&fitting.output, Vec::from_iter(weights.flat_map(|weight| weight.to_le_bytes())))
+    std::fs::write(
+        &fitting.output,
+        Vec::from_iter(weights.flat_map(|weight| weight.to_le_bytes())),
+    )
 }
 
 fn between(random: &mut fastrand::Rng, low: f32, high: f32) -> f32 {

@@ -32,17 +32,23 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
             for (&place, &class) in board.places.iter().zip(&board.classes) {
                 // Hazards are few.
                 let repeats = if class > HEAL { 3 } else { 1 };
-                cells.extend((0..repeats).map(|_| (cut(jittered(board.lattice, place, 0.06, random)), class)));
+                cells.extend(
+                    (0..repeats)
+                        .map(|_| (cut(jittered(board.lattice, place, 0.06, random)), class)),
+                );
             }
             restyle(&mut cells, random);
             // A board that is mostly hazards has another exposure.
             if random.u8(0..4) == 0 && cells.iter().any(|cell| cell.1 > HEAL && cell.1 != UNSEEN) {
                 let kept = random.u8(0..4);
-                cells.retain(|cell| cell.1 > HEAL && LETTERS[cell.1] != b'P' || random.u8(0..16) < kept);
+                cells.retain(|cell| {
+                    cell.1 > HEAL && LETTERS[cell.1] != b'P' || random.u8(0..16) < kept
+                });
             }
         }
-        let others: Vec<_> =
-            (0..if cells.is_empty() { 40 } else { 16 }).map(|_| (cut(scene.astray(random)), NO_CELL)).collect();
+        let others: Vec<_> = (0..if cells.is_empty() { 40 } else { 16 })
+            .map(|_| (cut(scene.astray(random)), NO_CELL))
+            .collect();
         let exposure = exposure(if cells.is_empty() { &others } else { &cells });
         for (mut patch, mut class) in cells.into_iter().chain(others) {
             if random.u8(0..12) == 0 {
@@ -52,7 +58,10 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
                 cover(&mut patch, &cut(scene.astray(random)), random);
                 class = NO_CELL;
             }
-            lessons.push(Lesson { features: orb::features(&patch, exposure), class });
+            lessons.push(Lesson {
+                features: orb::features(&patch, exposure),
+                class,
+            });
         }
     }
     lessons
@@ -60,20 +69,32 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
 
 /// As at the edge of a picture that is cropped too tightly, where the last pixels repeat.
 fn clip(patch: &mut [Colour], random: &mut Rng) {
-    let [left, right, top, bottom] = [(); 4].map(|()| if random.u8(0..3) == 0 { random.usize(1..=6) } else { 0 });
+    let [left, right, top, bottom] = [(); 4].map(|()| {
+        if random.u8(0..3) == 0 {
+            random.usize(1..=6)
+        } else {
+            0
+        }
+    });
     for index in 0..patch.len() {
-        patch[index] =
-            patch[(index / SIDE).clamp(top, SIDE - 1 - bottom) * SIDE + (index % SIDE).clamp(left, SIDE - 1 - right)];
+        patch[index] = patch[(index / SIDE).clamp(top, SIDE - 1 - bottom) * SIDE
+            + (index % SIDE).clamp(left, SIDE - 1 - right)];
     }
 }
 
 fn exposure(cells: &[(Vec<Colour>, usize)]) -> Exposure {
-    Exposure::of(&Vec::from_iter(cells.iter().map(|(patch, _)| patch.clone())))
+    Exposure::of(&Vec::from_iter(
+        cells.iter().map(|(patch, _)| patch.clone()),
+    ))
 }
 
 /// A board that is dimmed already is left as it is.
 fn restyle(cells: &mut [(Vec<Colour>, usize)], random: &mut Rng) {
-    let mut levels: Vec<f32> = cells.iter().flat_map(|cell| &cell.0).map(|&colour| brightness(colour)).collect();
+    let mut levels: Vec<f32> = cells
+        .iter()
+        .flat_map(|cell| &cell.0)
+        .map(|&colour| brightness(colour))
+        .collect();
     levels.sort_by(f32::total_cmp);
     if levels[levels.len() * 9 / 10] - levels[levels.len() / 10] > DIMMED_RANGE {
         let look = Look::new(random);
@@ -93,14 +114,27 @@ struct Look {
 
 impl Look {
     fn new(random: &mut Rng) -> Self {
-        let opacity = if random.u8(0..5) == 0 { between(random, 0.4, 0.8) } else { 1.0 };
-        Self { saturation: between(random, 0.65, 1.2), opacity }
+        let opacity = if random.u8(0..5) == 0 {
+            between(random, 0.4, 0.8)
+        } else {
+            1.0
+        };
+        Self {
+            saturation: between(random, 0.65, 1.2),
+            opacity,
+        }
     }
 
     fn apply(&self, patch: &mut [Colour], class: usize) {
         let ground = [0, 1, 2].map(|channel| patch[0][channel].min(patch[SIDE - 1][channel]));
         let saturation = if class > HEAL { 1.0 } else { self.saturation };
-        on_orb(patch, |colour| blend(ground, blend([luma(colour); 3], colour, saturation), self.opacity));
+        on_orb(patch, |colour| {
+            blend(
+                ground,
+                blend([luma(colour); 3], colour, saturation),
+                self.opacity,
+            )
+        });
     }
 }
 
@@ -131,21 +165,48 @@ fn vary(patch: &mut [Colour], class: usize, may_cross: bool, random: &mut Rng) -
         } else {
             HEAL
         };
-        let turn = HUES[new_class] - HUES[class] + HUE_LEEWAY[new_class] * (random.f32() - random.f32());
+        let turn =
+            HUES[new_class] - HUES[class] + HUE_LEEWAY[new_class] * (random.f32() - random.f32());
         on_orb(patch, |colour| turned(colour, turn / 360.0));
     } else if class == named(b'P') && random.u8(0..3) == 0 {
-        let tint = [between(random, 0.25, 0.65), between(random, 0.1, 0.3), between(random, 0.35, 0.7)];
-        on_orb(patch, |colour| blend(colour, tint.map(|part| part * luma(colour)), 1.0 - orb::hue(colour).1 / 255.0));
+        let tint = [
+            between(random, 0.25, 0.65),
+            between(random, 0.1, 0.3),
+            between(random, 0.35, 0.7),
+        ];
+        on_orb(patch, |colour| {
+            blend(
+                colour,
+                tint.map(|part| part * luma(colour)),
+                1.0 - orb::hue(colour).1 / 255.0,
+            )
+        });
         new_class = named(b'M');
     }
     // An enhanced orb flashes, and has a sign at a corner. So has a locked one.
-    let (glow, gain) = (random.f32().powi(4) * if class > HEAL { 0.25 } else { 0.5 }, between(random, 0.75, 1.15));
-    on_orb(patch, |colour| blend(colour.map(|channel| channel * gain), [255.0; 3], glow));
+    let (glow, gain) = (
+        random.f32().powi(4) * if class > HEAL { 0.25 } else { 0.5 },
+        between(random, 0.75, 1.15),
+    );
+    on_orb(patch, |colour| {
+        blend(colour.map(|channel| channel * gain), [255.0; 3], glow)
+    });
     if random.u8(0..5) == 0 {
-        let (corner, reach) = ([(); 2].map(|()| if random.bool() { 0.27 } else { -0.27 }), between(random, 0.1, 0.2));
-        let sign = [[250.0, 240.0, 60.0], [200.0; 3], [60.0; 3], [130.0, 110.0, 220.0]][random.usize(0..4)];
+        let (corner, reach) = (
+            [(); 2].map(|()| if random.bool() { 0.27 } else { -0.27 }),
+            between(random, 0.1, 0.2),
+        );
+        let sign = [
+            [250.0, 240.0, 60.0],
+            [200.0; 3],
+            [60.0; 3],
+            [130.0, 110.0, 220.0],
+        ][random.usize(0..4)];
         let is_under = |[x, y]: [f32; 2]| (x - corner[0]).hypot(y - corner[1]) < reach;
-        patch_places(SIDE).zip(patch).filter(|(place, _)| is_under(*place)).for_each(|(_, colour)| *colour = sign);
+        patch_places(SIDE)
+            .zip(patch)
+            .filter(|(place, _)| is_under(*place))
+            .for_each(|(_, colour)| *colour = sign);
     }
     new_class
 }

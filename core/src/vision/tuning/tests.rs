@@ -11,16 +11,22 @@ fn descent_learns_what_no_line_divides() {
     let mut random = Rng::with_seed(1);
     let lesson = |_| {
         let [x, y] = [(); 2].map(|()| between(&mut random, -2.0, 2.0));
-        Lesson { features: vec![x, y], class: usize::from(x * y > 0.0) }
+        Lesson {
+            features: vec![x, y],
+            class: usize::from(x * y > 0.0),
+        }
     };
     let network = fit((0..2000).map(lesson).collect(), 2, &mut random);
-    let classes =
-        [[1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]].map(|point| likeliest(&network.classify(&point)));
+    let classes = [[1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]]
+        .map(|point| likeliest(&network.classify(&point)));
     assert_eq!(classes, [1, 1, 0, 0]);
 }
 
 #[test]
 fn a_third_of_a_turn_makes_red_green() {
     let green = orbs::turned([200.0, 50.0, 50.0], 1.0 / 3.0).map(f32::round);
-    assert_eq!((green, hue(green)), ([50.0, 200.0, 50.0], (1.0 / 3.0, 150.0)));
+    assert_eq!(
+        (green, hue(green)),
+        ([50.0, 200.0, 50.0], (1.0 / 3.0, 150.0))
+    );
 }

@@ -7,7 +7,12 @@ use serde_json::json;
 use crate::games::cards::Card;
 
 const UNO_COLOURS: [&str; 4] = ["red", "green", "blue", "yellow"];
-const SUITS: [(&str, &str); 4] = [("heart", "red"), ("diamond", "red"), ("club", "black"), ("spade", "black")];
+const SUITS: [(&str, &str); 4] = [
+    ("heart", "red"),
+    ("diamond", "red"),
+    ("club", "black"),
+    ("spade", "black"),
+];
 
 pub static BUILT_IN: LazyLock<Vec<Card>> = LazyLock::new(|| {
     let mut cards = Vec::new();
@@ -23,12 +28,16 @@ pub static BUILT_IN: LazyLock<Vec<Card>> = LazyLock::new(|| {
             );
         }
     }
-    cards.push(json!({"name": "uno_wild", "color": UNO_COLOURS, "symbol": "wild", "origin": "uno"}));
+    cards
+        .push(json!({"name": "uno_wild", "color": UNO_COLOURS, "symbol": "wild", "origin": "uno"}));
     for (symbol, color) in SUITS {
         for number in 1..=13 {
             let name = format!("poker_{symbol}_{number}");
             cards.push(json!({"name": name, "color": color, "number": number, "symbol": symbol, "origin": "poker"}));
         }
     }
-    cards.into_iter().map(|card| Card::read(card).expect("each is an object")).collect()
+    cards
+        .into_iter()
+        .map(|card| Card::read(card).expect("each is an object"))
+        .collect()
 });

@@ -41,8 +41,13 @@ impl<'a> Shape<'a> {
     /// With only the layout's own locks, whose cards are the first in any hand.
     pub fn blank(&self) -> Draft {
         let mut cards = [0; MOST_SLOTS];
-        bits(self.fixed).zip(0..).for_each(|(slot, card)| cards[slot] = card);
-        Draft { cards, locked: self.fixed }
+        bits(self.fixed)
+            .zip(0..)
+            .for_each(|(slot, card)| cards[slot] = card);
+        Draft {
+            cards,
+            locked: self.fixed,
+        }
     }
 }
 
@@ -70,18 +75,38 @@ impl Draft {
         let (mut matches, mut copies) = ([0; MOST_SLOTS], [0; MOST_SLOTS]);
         for slot in 0..shape.cells.len() {
             let (matching, hash) = (hand.matches[self.card(slot)], hand.hashes[self.card(slot)]);
-            matches[slot] = set_where(shape.cells.len(), |other| matching >> self.cards[other] & 1 != 0);
-            copies[slot] = set_where(shape.cells.len(), |other| hand.hashes[self.card(other)] == hash);
+            matches[slot] = set_where(shape.cells.len(), |other| {
+                matching >> self.cards[other] & 1 != 0
+            });
+            copies[slot] = set_where(shape.cells.len(), |other| {
+                hand.hashes[self.card(other)] == hash
+            });
         }
-        Table { open: shape.all & !self.locked, neighbours: shape.neighbours, matches, copies }
+        Table {
+            open: shape.all & !self.locked,
+            neighbours: shape.neighbours,
+            matches,
+            copies,
+        }
     }
 
     /// The same for a level's mirror images and turns, and for any order of its free cards. `hashes`
     /// tell the hand's cards apart.
     pub fn fingerprint(&self, shape: &Shape, hashes: &[u64]) -> u64 {
         let hash = |slot: usize| hashes[self.card(slot)];
-        let seen = |(slot, cell): (usize, &Cell)| (cell.row, cell.column, hash(slot) * (self.locked >> slot & 1));
-        let free = bits(shape.all & !self.locked).map(hash).fold(0, u64::wrapping_add);
-        mix(hash_any_way_up(&shape.cells.iter().enumerate().map(seen).collect::<Vec<_>>()), free)
+        let seen = |(slot, cell): (usize, &Cell)| {
+            (
+                cell.row,
+                cell.column,
+                hash(slot) * (self.locked >> slot & 1),
+            )
+        };
+        let free = bits(shape.all & !self.locked)
+            .map(hash)
+            .fold(0, u64::wrapping_add);
+        mix(
+            hash_any_way_up(&shape.cells.iter().enumerate().map(seen).collect::<Vec<_>>()),
+            free,
+        )
     }
 }

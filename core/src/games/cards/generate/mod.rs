@@ -105,37 +105,65 @@ impl Producer for Generator {
         let hand = &self.pool.draw(random);
         if let Some(census) = self.census(hand, task.seed, budget)? {
             return match census.levels.get(task.number as usize) {
-                Some(&(layout, draft)) => {
-                    self.prove(&Shape::new(&self.layouts[layout], self.max_locked), hand, draft, random, budget)
-                }
+                Some(&(layout, draft)) => self.prove(
+                    &Shape::new(&self.layouts[layout], self.max_locked),
+                    hand,
+                    draft,
+                    random,
+                    budget,
+                ),
                 None => Ok(Attempt::Infeasible(census.blame(self))),
             };
         }
-        let layout = self.layouts.choose_weighted(random, |layout| layout.slots().count().pow(2));
-        let shape = &Shape::new(layout.expect("without a conflict there is a layout"), self.max_locked);
+        let layout = self
+            .layouts
+            .choose_weighted(random, |layout| layout.slots().count().pow(2));
+        let shape = &Shape::new(
+            layout.expect("without a conflict there is a layout"),
+            self.max_locked,
+        );
         let kept_locks = match shape.cells.len() {
             _ if self.has_layout => 0,
-            slots @ ..=SMALL_LEVEL => random.random_range(0..=shape.usual_locks).min(slots.saturating_sub(2)),
+            slots @ ..=SMALL_LEVEL => random
+                .random_range(0..=shape.usual_locks)
+                .min(slots.saturating_sub(2)),
             _ => shape.usual_locks,
         };
-        let mut refiner = Refiner { shape, hand, band: self.band, random, budget, patience: PATIENCE };
+        let mut refiner = Refiner {
+            shape,
+            hand,
+            band: self.band,
+            random,
+            budget,
+            patience: PATIENCE,
+        };
         let draft = match refiner.run()? {
             Outcome::Level(draft) => refiner.shed_locks(draft, kept_locks)?,
             Outcome::Stuck(nearest) => return Ok(self.near_miss(shape, nearest)),
-            Outcome::Unplanted => return Ok(Attempt::Missed(u64::MAX, wishes::no_layout(self, shape, "was found"))),
+            Outcome::Unplanted => {
+                return Ok(Attempt::Missed(
+                    u64::MAX,
+                    wishes::no_layout(self, shape, "was found"),
+                ));
+            }
         };
         self.prove(shape, hand, draft, random, budget)
     }
 }
 
 impl Generator {
-    fn census(&self, hand: &Hand, seed: u64, budget: &Budget) -> Result<Option<Arc<Census>>, Spent> {
+    fn census(
+        &self,
+        hand: &Hand,
+        seed: u64,
+        budget: &Budget,
+    ) -> Result<Option<Arc<Census>>, Spent> {
         let mut by_seed = self.censuses.lock().unwrap_or_else(PoisonError::into_inner);
         Ok(match by_seed.entry(seed) {
             Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(place) if Census::is_small_enough(self) => {
-                place.insert(Census::take(self, hand, seed, budget)?.map(Arc::new)).clone()
-            }
+            Entry::Vacant(place) if Census::is_small_enough(self) => place
+                .insert(Census::take(self, hand, seed, budget)?.map(Arc::new))
+                .clone(),
             Entry::Vacant(place) => place.insert(None).clone(),
         })
     }
@@ -147,9 +175,15 @@ impl Generator {
                 "with max_locked {}, no level with {band} was found; the nearest had {} locked",
                 shape.max_locked, locks
             );
-            return Attempt::Missed((locks - shape.max_locked) as u64, Blame::new("max_locked", detail));
+            return Attempt::Missed(
+                (locks - shape.max_locked) as u64,
+                Blame::new("max_locked", detail),
+            );
         }
-        let detail = format!("no level with {band} was found; the nearest had {}", counted(count as usize, "solution"));
+        let detail = format!(
+            "no level with {band} was found; the nearest had {}",
+            counted(count as usize, "solution")
+        );
         Attempt::Missed(band.distance(count), Blame::new(band.field, detail))
     }
 
@@ -163,21 +197,34 @@ impl Generator {
         budget: &Budget,
     ) -> Result<Attempt, Spent> {
         let card = |slot: usize| self.pool.cards[hand.cards[draft.card(slot)]].clone();
-        let (mut layout, mut free_cards) =
-            (shape.layout.clone(), Vec::from_iter(bits(shape.all & !draft.locked).map(card)));
+        let (mut layout, mut free_cards) = (
+            shape.layout.clone(),
+            Vec::from_iter(bits(shape.all & !draft.locked).map(card)),
+        );
         bits(draft.locked).for_each(|slot| layout[shape.cells[slot]] = Slot::Card(card(slot)));
         free_cards.shuffle(random);
-        let level = Level { rule: self.rule.clone(), free_cards, layout };
+        let level = Level {
+            rule: self.rule.clone(),
+            free_cards,
+            layout,
+        };
         let deal = Deal::new(&level);
         let mut search = Search::new(&deal.table, self.band.count_limit(), PATIENCE, budget);
         let end = search.run();
-        let count = Count::settled(search.count, end)?.filter(|count| self.band.distance(count.found) == 0);
+        let count =
+            Count::settled(search.count, end)?.filter(|count| self.band.distance(count.found) == 0);
         let (Some(count), Some(placement)) = (count, search.first) else {
             let detail = "the levels that were found are too hard to count; raise max_locked, or make them smaller";
-            return Ok(Attempt::Missed(u64::MAX - 1, Blame::new("max_locked", detail)));
+            return Ok(Attempt::Missed(
+                u64::MAX - 1,
+                Blame::new("max_locked", detail),
+            ));
         };
         let (solution, effort) = (deal.filled(&placement), effort(&deal.table, budget)?);
-        assert!(rules::is_solution(&level, &solution), "a solution keeps the rules");
+        assert!(
+            rules::is_solution(&level, &solution),
+            "a solution keeps the rules"
+        );
         let made = GeneratedLevel {
             rule: level.rule.clone(),
             free_cards: level.free_cards.clone(),
@@ -188,6 +235,9 @@ impl Generator {
             difficulty: Difficulty::of(count.found),
             effort,
         };
-        Ok(Attempt::Made(Item::new(&made, draft.fingerprint(shape, &hand.looks))))
+        Ok(Attempt::Made(Item::new(
+            &made,
+            draft.fingerprint(shape, &hand.looks),
+        )))
     }
 }

@@ -50,14 +50,23 @@ pub fn without(cards: &[Card], taken: &[Card]) -> Vec<Card> {
 }
 
 impl Pool {
-    pub fn new(rule: &Rule, locks: &[Card], starters: &[Card], stock: &[Card], uses_all: bool) -> Self {
+    pub fn new(
+        rule: &Rule,
+        locks: &[Card],
+        starters: &[Card],
+        stock: &[Card],
+        uses_all: bool,
+    ) -> Self {
         let mut cards = [locks, &without(starters, locks)].concat();
         let named = cards.len();
         cards.extend(without(stock, &cards));
-        let (mut numbers, mut holders, mut values) = (HashMap::new(), Vec::<Vec<usize>>::new(), Vec::new());
+        let (mut numbers, mut holders, mut values) =
+            (HashMap::new(), Vec::<Vec<usize>>::new(), Vec::new());
         for (index, card) in cards.iter().enumerate() {
-            let own =
-                rule.attributes().iter().flat_map(|name| card.values(name).iter().map(move |value| (name, value)));
+            let own = rule
+                .attributes()
+                .iter()
+                .flat_map(|name| card.values(name).iter().map(move |value| (name, value)));
             let number = |value| {
                 let number = *numbers.entry(value).or_insert(holders.len());
                 holders.resize_with(numbers.len(), Vec::new);
@@ -79,21 +88,34 @@ impl Pool {
 
     /// The cards that match `card`, and mostly itself.
     pub fn matching(&self, card: usize) -> HashSet<usize> {
-        self.values[card].iter().flat_map(|&value| &self.holders[value]).copied().collect()
+        self.values[card]
+            .iter()
+            .flat_map(|&value| &self.holders[value])
+            .copied()
+            .collect()
     }
 
     pub fn matches_nothing(&self, card: usize) -> bool {
-        self.values[card].iter().all(|&value| self.holders[value].len() == 1)
+        self.values[card]
+            .iter()
+            .all(|&value| self.holders[value].len() == 1)
     }
 
     /// The whole pool if it fits. Otherwise most cards are drawn to match one already in hand,
     /// since a random part of a large deck may hardly match at all.
     pub fn draw(&self, random: &mut Random) -> Hand {
-        let mut cards: Vec<usize> =
-            (0..if self.cards.len() <= LARGEST_HAND { self.cards.len() } else { self.required }).collect();
+        let mut cards: Vec<usize> = (0..if self.cards.len() <= LARGEST_HAND {
+            self.cards.len()
+        } else {
+            self.required
+        })
+            .collect();
         while cards.len() < LARGEST_HAND.min(self.cards.len()) {
-            let mut partner =
-                || self.holders[*self.values[*cards.choose(random)?].choose(random)?].choose(random).copied();
+            let mut partner = || {
+                self.holders[*self.values[*cards.choose(random)?].choose(random)?]
+                    .choose(random)
+                    .copied()
+            };
             let card = partner().filter(|_| random.random_ratio(19, 20));
             let card = card.unwrap_or_else(|| random.random_range(0..self.cards.len()));
             if !cards.contains(&card) {
@@ -102,17 +124,26 @@ impl Pool {
         }
         let mut holders = vec![0u128; self.holders.len()];
         for (index, &card) in cards.iter().enumerate() {
-            self.values[card].iter().for_each(|&value| holders[value] |= 1 << index);
+            self.values[card]
+                .iter()
+                .for_each(|&value| holders[value] |= 1 << index);
         }
         let matches = |(index, &card): (usize, &usize)| {
-            self.values[card].iter().fold(0, |matches, &value| matches | holders[value]) & !(1 << index)
+            self.values[card]
+                .iter()
+                .fold(0, |matches, &value| matches | holders[value])
+                & !(1 << index)
         };
         let first = |count: usize| u128::MAX.unbounded_shr((LARGEST_HAND - count) as u32);
         Hand {
             hashes: cards.iter().map(|&card| self.cards[card].hash()).collect(),
             looks: cards
                 .iter()
-                .map(|&card| self.values[card].iter().fold(1, |hash, &value| mix(hash, value as u64)))
+                .map(|&card| {
+                    self.values[card]
+                        .iter()
+                        .fold(1, |hash, &value| mix(hash, value as u64))
+                })
                 .collect(),
             all: first(cards.len()),
             required: first(self.required),

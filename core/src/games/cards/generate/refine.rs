@@ -61,11 +61,21 @@ impl Refiner<'_> {
     pub fn run(&mut self) -> Result<Outcome, Spent> {
         let (shape, most) = (self.shape, self.band.most.unwrap_or(u64::MAX));
         let slots = shape.cells.len();
-        let Some(planted) = self.planter(PLANTING_PATIENCE * slots).plant(shape.blank(), shape.all & !shape.fixed, 0)
-        else {
+        let Some(planted) = self.planter(PLANTING_PATIENCE * slots).plant(
+            shape.blank(),
+            shape.all & !shape.fixed,
+            0,
+        ) else {
             return Ok(Outcome::Unplanted);
         };
-        let mut current = Counted { draft: Draft { locked: shape.all, ..planted }, count: 1, doubtful: 0 };
+        let mut current = Counted {
+            draft: Draft {
+                locked: shape.all,
+                ..planted
+            },
+            count: 1,
+            doubtful: 0,
+        };
         let (mut best, mut changes) = (current, 0);
         while changes < 2 * slots * slots + 50 && self.patience > 0 {
             if current.count <= most {
@@ -83,11 +93,14 @@ impl Refiner<'_> {
                 }
             }
             changes += 1;
-            let Some(changed) = self.changed(current) else { continue };
+            let Some(changed) = self.changed(current) else {
+                continue;
+            };
             let limit = current.count.saturating_add(1).max(self.limit());
             let counted = self.count(changed, limit)?;
-            let is_no_worse =
-                |counted: &Counted| self.band.distance(counted.count) <= self.band.distance(current.count);
+            let is_no_worse = |counted: &Counted| {
+                self.band.distance(counted.count) <= self.band.distance(current.count)
+            };
             current = counted.filter(is_no_worse).unwrap_or(current);
         }
         Ok(Outcome::Stuck(best))
@@ -96,9 +109,14 @@ impl Refiner<'_> {
     /// Takes away added locks that the level can do without, until only `kept` are left.
     pub fn shed_locks(&mut self, mut draft: Draft, kept: usize) -> Result<Draft, Spent> {
         for slot in self.shuffled(draft.locked & !self.shape.fixed) {
-            let unlocked = Draft { locked: draft.locked ^ 1 << slot, ..draft };
+            let unlocked = Draft {
+                locked: draft.locked ^ 1 << slot,
+                ..draft
+            };
             if draft.locks() > kept
-                && self.count(unlocked, self.limit())?.is_some_and(|counted| self.band.distance(counted.count) == 0)
+                && self
+                    .count(unlocked, self.limit())?
+                    .is_some_and(|counted| self.band.distance(counted.count) == 0)
             {
                 draft = unlocked;
             }
@@ -115,36 +133,80 @@ impl Refiner<'_> {
     fn with_a_lock_less(&mut self, draft: Draft) -> Result<Option<Counted>, Spent> {
         let mut best: Option<Counted> = None;
         for slot in self.shuffled(draft.locked & !self.shape.fixed) {
-            let ceiling = self.limit() * if self.band.most.is_some() { MOST_EXCESS } else { 1 };
+            let ceiling = self.limit()
+                * if self.band.most.is_some() {
+                    MOST_EXCESS
+                } else {
+                    1
+                };
             let limit = best.map_or(ceiling, |best| best.count);
-            let Some(counted) = self.count(Draft { locked: draft.locked ^ 1 << slot, ..draft }, limit)? else {
+            let Some(counted) = self.count(
+                Draft {
+                    locked: draft.locked ^ 1 << slot,
+                    ..draft
+                },
+                limit,
+            )?
+            else {
                 continue;
             };
             if self.band.most.is_none_or(|most| counted.count <= most) {
                 return Ok(Some(counted));
             }
-            best = best.filter(|best| best.count <= counted.count).or(Some(counted));
+            best = best
+                .filter(|best| best.count <= counted.count)
+                .or(Some(counted));
         }
         Ok(best)
     }
 
-    fn changed(&mut self, Counted { draft, count, doubtful }: Counted) -> Option<Draft> {
+    fn changed(
+        &mut self,
+        Counted {
+            draft,
+            count,
+            doubtful,
+        }: Counted,
+    ) -> Option<Draft> {
         let (shape, has_rivals) = (self.shape, self.band.most.is_some_and(|most| count > most));
         let (movable, added) = (shape.all & !shape.fixed, draft.locked & !shape.fixed);
-        let aim = random_bit(if has_rivals && doubtful != 0 { doubtful } else { movable }, self.random);
+        let aim = random_bit(
+            if has_rivals && doubtful != 0 {
+                doubtful
+            } else {
+                movable
+            },
+            self.random,
+        );
         if has_rivals && self.random.random_bool(LOCK_MOVES) {
             if draft.locks() < shape.max_locked {
-                return Some(Draft { locked: draft.locked | 1 << aim, ..draft });
+                return Some(Draft {
+                    locked: draft.locked | 1 << aim,
+                    ..draft
+                });
             } else if added != 0 {
-                return Some(Draft { locked: draft.locked ^ 1 << aim ^ 1 << random_bit(added, self.random), ..draft });
+                return Some(Draft {
+                    locked: draft.locked ^ 1 << aim ^ 1 << random_bit(added, self.random),
+                    ..draft
+                });
             }
         }
         let mut patch = 1 << aim;
         for _ in 0..self.random.random_range(0..LARGEST_PATCH) {
-            let border = bits(patch).fold(0, |border, slot| border | shape.neighbours[slot]) & movable & !patch;
+            let border = bits(patch).fold(0, |border, slot| border | shape.neighbours[slot])
+                & movable
+                & !patch;
             let far = movable & !patch;
-            let from = if border == 0 || self.random.random_bool(FAR_SLOTS) { far } else { border };
-            patch |= if from == 0 { 0 } else { 1 << random_bit(from, self.random) };
+            let from = if border == 0 || self.random.random_bool(FAR_SLOTS) {
+                far
+            } else {
+                border
+            };
+            patch |= if from == 0 {
+                0
+            } else {
+                1 << random_bit(from, self.random)
+            };
         }
         self.planter(PATCH_PATIENCE).plant(draft, patch, 1 << aim)
     }
@@ -152,8 +214,10 @@ impl Refiner<'_> {
     /// `None` if it is too hard to count.
     fn count(&mut self, draft: Draft, limit: u64) -> Result<Option<Counted>, Spent> {
         self.budget.poll()?;
-        let (table, patience) =
-            (draft.table(self.shape, self.hand), self.patience.min(COUNT_PATIENCE + 8 * limit as usize));
+        let (table, patience) = (
+            draft.table(self.shape, self.hand),
+            self.patience.min(COUNT_PATIENCE + 8 * limit as usize),
+        );
         let mut search = Search::new(&table, limit, patience, self.budget);
         let end = search.run();
         self.patience = self.patience.saturating_sub(1 + patience - search.patience);
@@ -165,8 +229,18 @@ impl Refiner<'_> {
     }
 
     fn planter(&mut self, patience: usize) -> Planter<'_> {
-        let thrift = if self.band.most.is_some_and(|most| most < 16) { THRIFT } else { 0.0 };
-        Planter { shape: self.shape, hand: self.hand, random: self.random, thrift, patience }
+        let thrift = if self.band.most.is_some_and(|most| most < 16) {
+            THRIFT
+        } else {
+            0.0
+        };
+        Planter {
+            shape: self.shape,
+            hand: self.hand,
+            random: self.random,
+            thrift,
+            patience,
+        }
     }
 
     fn shuffled(&mut self, slots: u64) -> Vec<usize> {

@@ -61,20 +61,39 @@ impl GenerateRequest {
     /// the generator's first attempt says which is to blame.
     pub fn validate(&self) -> Result<Generator, Invalid> {
         let (source, field, stock) = match (&self.cards, &self.deck) {
-            (Some(_), Some(_)) => return Err(Invalid::value("deck", "give cards or deck, not both")),
+            (Some(_), Some(_)) => {
+                return Err(Invalid::value("deck", "give cards or deck, not both"));
+            }
             (Some(cards), None) => (Source::Cards, "cards", cards),
             (None, Some(deck)) => (Source::Deck, "deck", deck),
             (None, None) => (Source::BuiltIn, "deck", &*BUILT_IN),
         };
         if stock.is_empty() {
-            return Err(Invalid::value(field, format!("{field} is empty; leave it out for the built-in deck")));
+            return Err(Invalid::value(
+                field,
+                format!("{field} is empty; leave it out for the built-in deck"),
+            ));
         }
-        at_most(field, stock, if self.cards.is_some() { MOST_SLOTS } else { LARGEST_DECK })?;
+        at_most(
+            field,
+            stock,
+            if self.cards.is_some() {
+                MOST_SLOTS
+            } else {
+                LARGEST_DECK
+            },
+        )?;
         let starters = self.starter_cards.as_deref().unwrap_or_default();
         at_most("starter_cards", starters, MOST_SLOTS)?;
         let layouts = self.layouts(starters.len())?;
-        let locks: Vec<Card> = self.level_layout.iter().flat_map(Layout::cards).cloned().collect();
-        self.rule.require_known(stock.iter().chain(starters).chain(&locks))?;
+        let locks: Vec<Card> = self
+            .level_layout
+            .iter()
+            .flat_map(Layout::cards)
+            .cloned()
+            .collect();
+        self.rule
+            .require_known(stock.iter().chain(starters).chain(&locks))?;
         let mut generator = Generator {
             order: Order::new(("count", self.count), self.seed, self.time_limit_ms)?,
             band: Band::new(self.difficulty, self.solutions)?,
@@ -93,13 +112,22 @@ impl GenerateRequest {
 
     fn layouts(&self, starters: usize) -> Result<Vec<Layout>, Invalid> {
         match (&self.level_size, &self.level_layout) {
-            (Some(_), Some(_)) => Err(Invalid::value("level_layout", "give level_size or level_layout, not both")),
+            (Some(_), Some(_)) => Err(Invalid::value(
+                "level_layout",
+                "give level_size or level_layout, not both",
+            )),
             (Some(size), None) => Ok(size.layouts()),
-            (None, Some(layout)) if layout.open_slots().next().is_none() => {
-                Err(Invalid::value("level_layout", "level_layout has no open slot; write null for one"))
-            }
+            (None, Some(layout)) if layout.open_slots().next().is_none() => Err(Invalid::value(
+                "level_layout",
+                "level_layout has no open slot; write null for one",
+            )),
             (None, Some(layout)) => Ok(vec![layout.clone()]),
-            (None, None) => Ok(LevelSize::row(self.cards.as_ref().map_or(USUAL_ROW.max(starters), Vec::len)).layouts()),
+            (None, None) => Ok(LevelSize::row(
+                self.cards
+                    .as_ref()
+                    .map_or(USUAL_ROW.max(starters), Vec::len),
+            )
+            .layouts()),
         }
     }
 }

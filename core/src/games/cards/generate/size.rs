@@ -21,25 +21,39 @@ pub struct LevelSize {
 
 impl LevelSize {
     pub(super) fn row(width: usize) -> Self {
-        Self { heights: 1..=1, widths: width..=width }
+        Self {
+            heights: 1..=1,
+            widths: width..=width,
+        }
     }
 
     fn read(value: &Value) -> Result<Self, String> {
-        let (heights, widths) = match value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+        let (heights, widths) = match value
+            .as_array()
+            .map_or(std::slice::from_ref(value), Vec::as_slice)
+        {
             [width] => (1..=1, read_side(width)?),
             [height, width] => (read_side(height)?, read_side(width)?),
             sides => {
-                return Err(format!("found {} numbers, but wanted [slots in a row] or [rows, columns]", sides.len()));
+                return Err(format!(
+                    "found {} numbers, but wanted [slots in a row] or [rows, columns]",
+                    sides.len()
+                ));
             }
         };
         match heights.start() * widths.start() {
             ..=MOST_SLOTS => Ok(Self { heights, widths }),
-            slots => Err(format!("that is {slots} slots, but a level may have {MOST_SLOTS} at most")),
+            slots => Err(format!(
+                "that is {slots} slots, but a level may have {MOST_SLOTS} at most"
+            )),
         }
     }
 
     pub(super) fn layouts(&self) -> Vec<Layout> {
-        let sizes = self.heights.clone().flat_map(|height| self.widths.clone().map(move |width| (height, width)));
+        let sizes = self
+            .heights
+            .clone()
+            .flat_map(|height| self.widths.clone().map(move |width| (height, width)));
         sizes
             .filter(|(height, width)| height * width <= MOST_SLOTS)
             .map(|(height, width)| Layout::open(height, width))
@@ -48,8 +62,12 @@ impl LevelSize {
 }
 
 fn read_side(side: &Value) -> Result<RangeInclusive<usize>, String> {
-    let text = side.as_str().map_or_else(|| side.to_string(), |text| text.trim().to_owned());
-    let bound = ["<=", "<", "≤"].into_iter().find_map(|sign| text.strip_prefix(sign));
+    let text = side
+        .as_str()
+        .map_or_else(|| side.to_string(), |text| text.trim().to_owned());
+    let bound = ["<=", "<", "≤"]
+        .into_iter()
+        .find_map(|sign| text.strip_prefix(sign));
     match bound.unwrap_or(&text).trim().trim_end_matches(".0").parse() {
         Ok(length @ 1..=MOST_SLOTS) => Ok(if bound.is_some() { 1 } else { length }..=length),
         _ => Err(format!(
@@ -67,8 +85,13 @@ impl<'de> Deserialize<'de> for LevelSize {
 
 impl PartialSchema for LevelSize {
     fn schema() -> RefOr<Schema> {
-        let exact = ObjectBuilder::new().schema_type(Type::Integer).minimum(Some(1)).maximum(Some(MOST_SLOTS));
-        let bound = ObjectBuilder::new().schema_type(Type::String).pattern(Some("^<=?[1-9][0-9]?$"));
+        let exact = ObjectBuilder::new()
+            .schema_type(Type::Integer)
+            .minimum(Some(1))
+            .maximum(Some(MOST_SLOTS));
+        let bound = ObjectBuilder::new()
+            .schema_type(Type::String)
+            .pattern(Some("^<=?[1-9][0-9]?$"));
         ArrayBuilder::new()
             .description(Some(
                 "`[4]` is a row of 4, and `[3, 4]` is 3 rows of 4, up to 64 slots. `\"<=4\"` and `\"<4\"` both mean not over 4.",

@@ -19,11 +19,20 @@ const MOST_GUESSES: usize = 5000;
 
 /// The mean number of guesses, to two decimals, of players who choose at random.
 pub fn effort(table: &Table, budget: &Budget) -> Result<f64, Spent> {
-    let mut player = Player { table, random: Random::seed_from_u64(0), meter: Meter::new(budget), guesses: 0 };
+    let mut player = Player {
+        table,
+        random: Random::seed_from_u64(0),
+        meter: Meter::new(budget),
+        guesses: 0,
+    };
     let (mut options, mut total) = ([0; MOST_SLOTS], 0);
     bits(table.open).for_each(|slot| options[slot] = table.options(slot));
     for _ in 0..PLAYERS {
-        if let Err(Stop::Spent) = player.play(Desk { options, open: table.open, hand: table.open }) {
+        if let Err(Stop::Spent) = player.play(Desk {
+            options,
+            open: table.open,
+            hand: table.open,
+        }) {
             return Err(Spent);
         }
         total += std::mem::take(&mut player.guesses);
@@ -54,16 +63,27 @@ impl Player<'_> {
             for slot in bits(desk.open) {
                 let options = desk.options[slot] & desk.hand;
                 (once, twice) = (once | options, twice | once & options);
-                let is_one_kind = options != 0 && options & !self.table.copies[options.trailing_zeros() as usize] == 0;
+                let is_one_kind = options != 0
+                    && options & !self.table.copies[options.trailing_zeros() as usize] == 0;
                 tightest = tightest.min((if is_one_kind { 1 } else { options.count_ones() }, slot));
             }
             let ((choices, slot), lonely) = (tightest, once & !twice);
             if choices == 0 || once != desk.hand {
                 return Ok(false);
             } else if choices == 1 {
-                desk = self.placed(desk, slot, (desk.options[slot] & desk.hand).trailing_zeros() as usize);
-            } else if let Some(slot) = bits(desk.open).find(|&slot| desk.options[slot] & lonely != 0) {
-                desk = self.placed(desk, slot, (desk.options[slot] & lonely).trailing_zeros() as usize);
+                desk = self.placed(
+                    desk,
+                    slot,
+                    (desk.options[slot] & desk.hand).trailing_zeros() as usize,
+                );
+            } else if let Some(slot) =
+                bits(desk.open).find(|&slot| desk.options[slot] & lonely != 0)
+            {
+                desk = self.placed(
+                    desk,
+                    slot,
+                    (desk.options[slot] & lonely).trailing_zeros() as usize,
+                );
             } else if self.guesses == MOST_GUESSES {
                 return Err(Stop::Patience);
             } else {
@@ -82,7 +102,8 @@ impl Player<'_> {
     fn placed(&self, mut desk: Desk, slot: usize, card: usize) -> Desk {
         desk.open ^= 1 << slot;
         desk.hand ^= 1 << card;
-        bits(self.table.neighbours[slot]).for_each(|neighbour| desk.options[neighbour] &= self.table.matches[card]);
+        bits(self.table.neighbours[slot])
+            .for_each(|neighbour| desk.options[neighbour] &= self.table.matches[card]);
         desk
     }
 }

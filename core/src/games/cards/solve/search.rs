@@ -52,10 +52,13 @@ impl<'a> Search<'a> {
         let mut matches_by_nibble = [[0; 16]; MOST_SLOTS / 4];
         for (unions, matches) in matches_by_nibble.iter_mut().zip(table.matches.chunks(4)) {
             for subset in 1..16usize {
-                unions[subset] = unions[subset & (subset - 1)] | matches[subset.trailing_zeros() as usize];
+                unions[subset] =
+                    unions[subset & (subset - 1)] | matches[subset.trailing_zeros() as usize];
             }
         }
-        let doubtful = bits(table.open).fold(0, |doubtful, card| doubtful | twins[card] & !table.copies[card]);
+        let doubtful = bits(table.open).fold(0, |doubtful, card| {
+            doubtful | twins[card] & !table.copies[card]
+        });
         Self {
             table,
             meter: Meter::new(budget),
@@ -76,7 +79,11 @@ impl<'a> Search<'a> {
     /// the failing slots.
     pub fn run(&mut self) -> Result<(), Stop> {
         let Table { open, .. } = *self.table;
-        let mut start = Position { options: [0; MOST_SLOTS], open, hand: open };
+        let mut start = Position {
+            options: [0; MOST_SLOTS],
+            open,
+            hand: open,
+        };
         bits(open).for_each(|slot| start.options[slot] = self.table.options(slot));
         let mut length = FIRST_RUN;
         loop {
@@ -97,7 +104,8 @@ impl<'a> Search<'a> {
             }
             self.patience -= 1;
             if let Err(slots) = self.propagate(&mut position, changed) {
-                bits(slots).for_each(|slot| self.failures[slot] = self.failures[slot].saturating_add(1));
+                bits(slots)
+                    .for_each(|slot| self.failures[slot] = self.failures[slot].saturating_add(1));
                 return Ok(());
             }
             let looseness = |slot: usize| {
@@ -109,7 +117,11 @@ impl<'a> Search<'a> {
             };
             // A generator deals a solution, and its rivals are mostly close to it.
             let options = position.options[slot];
-            let card = if options >> slot & 1 != 0 { slot } else { options.trailing_zeros() as usize };
+            let card = if options >> slot & 1 != 0 {
+                slot
+            } else {
+                options.trailing_zeros() as usize
+            };
             let mut tried = position;
             tried.options[slot] &= self.twins[card];
             self.explore(tried, 1 << slot)?;
@@ -153,7 +165,9 @@ impl<'a> Search<'a> {
             for slot in bits(position.open) {
                 match position.options[slot] & !twice {
                     0 => {}
-                    card if card.is_power_of_two() => (position.options[slot], changed) = (card, changed | 1 << slot),
+                    card if card.is_power_of_two() => {
+                        (position.options[slot], changed) = (card, changed | 1 << slot)
+                    }
                     _ => return Err(1 << slot),
                 }
             }
@@ -166,16 +180,19 @@ impl<'a> Search<'a> {
     /// Returns the neighbours that lost an option.
     #[inline(always)]
     fn narrow_neighbours(&self, position: &mut Position, slot: usize) -> Result<u64, u64> {
-        let (neighbours, options) = (self.table.neighbours[slot] & position.open, position.options[slot]);
+        let (neighbours, options) = (
+            self.table.neighbours[slot] & position.open,
+            position.options[slot],
+        );
         if neighbours == 0 {
             return Ok(0);
         }
         let nibbles = (64 - options.leading_zeros() as usize).div_ceil(4);
         let matching = match options.is_power_of_two() {
             true => self.table.matches[options.trailing_zeros() as usize],
-            false => {
-                (0..nibbles).fold(0, |all, at| all | self.matches_by_nibble[at][(options >> (4 * at)) as usize & 15])
-            }
+            false => (0..nibbles).fold(0, |all, at| {
+                all | self.matches_by_nibble[at][(options >> (4 * at)) as usize & 15]
+            }),
         };
         let mut narrowed = 0;
         for neighbour in bits(neighbours) {
@@ -189,22 +206,30 @@ impl<'a> Search<'a> {
     }
 
     fn record(&mut self, position: &Position) -> Result<(), Stop> {
-        self.first.get_or_insert_with(|| position.options.map(|card| card.trailing_zeros() as u8));
+        self.first
+            .get_or_insert_with(|| position.options.map(|card| card.trailing_zeros() as u8));
         for slot in bits(self.table.open) {
             self.doubtful |= u64::from(position.options[slot] & self.twins[slot] == 0) << slot;
         }
         (self.count, self.restart_at) = (self.count.saturating_add(self.swaps).min(self.limit), 0);
-        if self.count == self.limit { Err(Stop::Limit) } else { Ok(()) }
+        if self.count == self.limit {
+            Err(Stop::Limit)
+        } else {
+            Ok(())
+        }
     }
 }
 
 /// For each free card its twins, itself included. Only locks that touch an open slot tell cards apart.
 fn twins(table: &Table) -> Sets {
-    let compared = bits(table.open).fold(table.open, |compared, slot| compared | table.neighbours[slot]);
+    let compared = bits(table.open).fold(table.open, |compared, slot| {
+        compared | table.neighbours[slot]
+    });
     let mut twins = [0; MOST_SLOTS];
     for one in bits(table.open) {
         for other in bits(table.open) {
-            let difference = (table.matches[one] ^ table.matches[other]) & compared & !(1 << one | 1 << other);
+            let difference =
+                (table.matches[one] ^ table.matches[other]) & compared & !(1 << one | 1 << other);
             twins[one] |= u64::from(difference == 0) << other;
         }
     }
@@ -215,7 +240,8 @@ fn twins(table: &Table) -> Sets {
 fn swaps(table: &Table, twins: &Sets) -> u64 {
     // Card by card, which keeps the product whole: n! / (a! b! …) grows by n / a.
     bits(table.open).fold(1u64, |product, card| {
-        let so_far = |set: u64| u128::from((set & table.open & u64::MAX >> (63 - card)).count_ones());
+        let so_far =
+            |set: u64| u128::from((set & table.open & u64::MAX >> (63 - card)).count_ones());
         let grown = u128::from(product) * so_far(twins[card]) / so_far(table.copies[card]);
         u64::try_from(grown).unwrap_or(u64::MAX)
     })

@@ -27,18 +27,27 @@ pub struct Table {
 }
 
 pub fn sets(count: usize, is_related: impl Fn(usize, usize) -> bool) -> Sets {
-    std::array::from_fn(|one| if one < count { set_where(count, |other| is_related(one, other)) } else { 0 })
+    std::array::from_fn(|one| {
+        if one < count {
+            set_where(count, |other| is_related(one, other))
+        } else {
+            0
+        }
+    })
 }
 
 pub fn neighbours(cells: &[Cell]) -> Sets {
-    sets(cells.len(), |one, other| are_neighbours(cells[one], cells[other]))
+    sets(cells.len(), |one, other| {
+        are_neighbours(cells[one], cells[other])
+    })
 }
 
 impl Table {
     /// The free cards that match the locked ones beside `slot`.
     #[inline]
     pub fn options(&self, slot: usize) -> u64 {
-        bits(self.neighbours[slot] & !self.open).fold(self.open, |options, lock| options & self.matches[lock])
+        bits(self.neighbours[slot] & !self.open)
+            .fold(self.open, |options, lock| options & self.matches[lock])
     }
 }
 
@@ -56,16 +65,27 @@ impl<'a> Deal<'a> {
         let mut free: Vec<&Card> = level.free_cards.iter().collect();
         free.sort_by_key(|card| card.hash());
         let cells: Vec<Cell> = level.layout.slots().collect();
-        let cards: Vec<&Card> =
-            cells.iter().filter_map(|&cell| level.layout[cell].card().or_else(|| free.pop())).collect();
-        let later = sets(cards.len(), |one, other| one < other && is_match(&level.rule, cards[one], cards[other]));
+        let cards: Vec<&Card> = cells
+            .iter()
+            .filter_map(|&cell| level.layout[cell].card().or_else(|| free.pop()))
+            .collect();
+        let later = sets(cards.len(), |one, other| {
+            one < other && is_match(&level.rule, cards[one], cards[other])
+        });
         let table = Table {
             open: set_where(cells.len(), |slot| level.layout[cells[slot]] == Slot::Open),
             neighbours: neighbours(&cells),
-            matches: sets(cards.len(), |one, other| later[one.min(other)] >> one.max(other) & 1 != 0),
+            matches: sets(cards.len(), |one, other| {
+                later[one.min(other)] >> one.max(other) & 1 != 0
+            }),
             copies: sets(cards.len(), |one, other| cards[one] == cards[other]),
         };
-        Self { level, cells, cards, table }
+        Self {
+            level,
+            cells,
+            cards,
+            table,
+        }
     }
 
     pub fn filled(&self, placement: &Placement) -> Layout {

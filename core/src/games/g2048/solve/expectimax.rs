@@ -35,7 +35,10 @@ pub struct Entry<P> {
 
 impl<P: Position> Table<P> {
     pub const fn new() -> Self {
-        Self { entries: Vec::new(), search: 0 }
+        Self {
+            entries: Vec::new(),
+            search: 0,
+        }
     }
 
     pub const fn len_for(depth: usize) -> usize {
@@ -75,7 +78,11 @@ impl<P: Position, E: Evaluation<P>, S: Simd> Expectimax<'_, '_, P, E, S> {
     pub fn values(mut self, board: P, depth: usize) -> Result<Values, Stop> {
         self.table.begin(depth);
         let mut values = [None; 4];
-        for (value, slid) in values.iter_mut().zip(board.slides()).filter(|(_, slid)| *slid != board) {
+        for (value, slid) in values
+            .iter_mut()
+            .zip(board.slides())
+            .filter(|(_, slid)| *slid != board)
+        {
             *value = Some(f64::from(if depth > 1 {
                 self.remembered(slid, depth as u8 - 1, 1.0)?
             } else {
@@ -95,7 +102,12 @@ impl<P: Position, E: Evaluation<P>, S: Simd> Expectimax<'_, '_, P, E, S> {
                     return Ok(entry.value);
                 }
                 let value = self.searched(board, depth, chance)?;
-                *self.table.entry(board) = Entry { board, value, search, depth };
+                *self.table.entry(board) = Entry {
+                    board,
+                    value,
+                    search,
+                    depth,
+                };
                 Ok(value)
             },
         )
@@ -120,7 +132,12 @@ impl<P: Position, E: Evaluation<P>, S: Simd> Expectimax<'_, '_, P, E, S> {
 
     /// The sum of the boards' best moves.
     #[inline(always)]
-    fn followed(&mut self, boards: impl Iterator<Item = P>, depth: u8, chance: f32) -> Result<f32, Stop> {
+    fn followed(
+        &mut self,
+        boards: impl Iterator<Item = P>,
+        depth: u8,
+        chance: f32,
+    ) -> Result<f32, Stop> {
         let mut total = 0.0;
         for board in boards {
             let mut best = E::LOST;

@@ -14,7 +14,8 @@ pub struct Slots<T>(MmapMut, PhantomData<T>);
 
 impl<T: Pod> Slots<T> {
     pub fn zeroed() -> Self {
-        let memory = MmapMut::map_anon(SLOTS * size_of::<T>()).expect("there is address space for the network");
+        let memory = MmapMut::map_anon(SLOTS * size_of::<T>())
+            .expect("there is address space for the network");
         // Without huge pages it is only slower.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);

@@ -20,9 +20,18 @@ pub struct Minimax<'a, 'b> {
 
 impl Minimax<'_, '_> {
     /// With `only_best`, a move that is no better than an earlier one gets just a bound.
-    pub fn values<P: Position>(mut self, board: P, depth: usize, only_best: bool) -> Result<Values, Stop> {
+    pub fn values<P: Position>(
+        mut self,
+        board: P,
+        depth: usize,
+        only_best: bool,
+    ) -> Result<Values, Stop> {
         let (mut values, mut best) = ([None; 4], f64::NEG_INFINITY);
-        for (value, slid) in values.iter_mut().zip(board.slides()).filter(|(_, slid)| *slid != board) {
+        for (value, slid) in values
+            .iter_mut()
+            .zip(board.slides())
+            .filter(|(_, slid)| *slid != board)
+        {
             let found = match depth {
                 1 => slid.terms().weighed(self.weights),
                 _ => self.worst_spawn(slid, depth - 1, best, f64::INFINITY)?,
@@ -34,13 +43,29 @@ impl Minimax<'_, '_> {
     }
 
     /// Exact if it lies between `floor` and `ceiling`, and otherwise a bound on that side.
-    fn worst_spawn<P: Position>(&mut self, board: P, depth: usize, floor: f64, ceiling: f64) -> Result<f64, Stop> {
+    fn worst_spawn<P: Position>(
+        &mut self,
+        board: P,
+        depth: usize,
+        floor: f64,
+        ceiling: f64,
+    ) -> Result<f64, Stop> {
         let (empty, killer, spawns) = (board.empty_cells(), self.killers[depth], self.spawns);
-        let all = spawns.iter().flat_map(|&(exponent, _)| bits(empty).map(move |bit| (bit, exponent)));
+        let all = spawns
+            .iter()
+            .flat_map(|&(exponent, _)| bits(empty).map(move |bit| (bit, exponent)));
         let first = (killer.1 != 0 && empty >> killer.0 & 1 != 0).then_some(killer);
         let mut worst = f64::INFINITY;
-        for (bit, exponent) in first.into_iter().chain(all.filter(|&spawn| spawn != killer)) {
-            let value = self.best_move(board.with_tile(bit, exponent), depth, floor, ceiling.min(worst))?;
+        for (bit, exponent) in first
+            .into_iter()
+            .chain(all.filter(|&spawn| spawn != killer))
+        {
+            let value = self.best_move(
+                board.with_tile(bit, exponent),
+                depth,
+                floor,
+                ceiling.min(worst),
+            )?;
             if value < worst {
                 (worst, self.killers[depth]) = (value, (bit, exponent));
             }
@@ -51,7 +76,13 @@ impl Minimax<'_, '_> {
         Ok(worst)
     }
 
-    fn best_move<P: Position>(&mut self, board: P, depth: usize, floor: f64, ceiling: f64) -> Result<f64, Stop> {
+    fn best_move<P: Position>(
+        &mut self,
+        board: P,
+        depth: usize,
+        floor: f64,
+        ceiling: f64,
+    ) -> Result<f64, Stop> {
         let mut moves = ArrayVec::<(f64, P), 4>::new();
         for slid in board.slides().into_iter().filter(|&slid| slid != board) {
             moves.push((slid.terms().weighed(self.weights), slid));

@@ -47,8 +47,17 @@ pub(super) struct Strategy {
 
 impl Strategy {
     pub fn new(algorithm: Algorithm, depth: usize) -> Self {
-        let weights = if algorithm == Algorithm::Minimax { MINIMAX_WEIGHTS } else { EXPECTIMAX_WEIGHTS };
-        Self { algorithm, depth, four_chance: 0.1, weights }
+        let weights = if algorithm == Algorithm::Minimax {
+            MINIMAX_WEIGHTS
+        } else {
+            EXPECTIMAX_WEIGHTS
+        };
+        Self {
+            algorithm,
+            depth,
+            four_chance: 0.1,
+            weights,
+        }
     }
 
     pub fn demand(&self) -> Demand {
@@ -72,14 +81,27 @@ pub(super) fn usual_depth(algorithm: Algorithm, board: &Board) -> usize {
 /// Deeper searches follow less likely lines. The network already weighs the risk in a board, so its
 /// time is better spent on following the likely lines further.
 fn cut_off(algorithm: Algorithm, depth: usize) -> f32 {
-    let (chance, up_to_depth) = if algorithm == Algorithm::Ntuple { (0.02, 6) } else { (0.005, 4) };
-    if depth <= 3 { 0.0 } else { (up_to_depth..depth).fold(chance, |chance, _| chance / 4.0) }
+    let (chance, up_to_depth) = if algorithm == Algorithm::Ntuple {
+        (0.02, 6)
+    } else {
+        (0.005, 4)
+    };
+    if depth <= 3 {
+        0.0
+    } else {
+        (up_to_depth..depth).fold(chance, |chance, _| chance / 4.0)
+    }
 }
 
 /// The first of the moves with the highest value.
 pub(super) fn best(values: &Values) -> Option<Move> {
-    let legal = Move::ALL.into_iter().zip(values).filter_map(|(way, &value)| Some((way, value?)));
-    legal.reduce(|best, other| if other.1 > best.1 { other } else { best }).map(|(way, _)| way)
+    let legal = Move::ALL
+        .into_iter()
+        .zip(values)
+        .filter_map(|(way, &value)| Some((way, value?)));
+    legal
+        .reduce(|best, other| if other.1 > best.1 { other } else { best })
+        .map(|(way, _)| way)
 }
 
 /// Counts the boards that are evaluated.
@@ -107,17 +129,32 @@ pub(super) struct Solver<'a> {
 impl<'a> Solver<'a> {
     pub fn new(strategy: Strategy, budget: &'a Budget) -> Self {
         let four_chance = strategy.four_chance as f32;
-        let spawns =
-            [(1, 1.0 - four_chance), (2, four_chance)].into_iter().filter(|&(_, chance)| chance > 0.0).collect();
-        let searcher =
-            Searcher { strategy, spawns, nodes: Nodes { meter: Meter::new(budget), patience: 0 }, only_best: false };
-        Self { strategy, budget, searcher, tables: (Table::new(), Table::new()) }
+        let spawns = [(1, 1.0 - four_chance), (2, four_chance)]
+            .into_iter()
+            .filter(|&(_, chance)| chance > 0.0)
+            .collect();
+        let searcher = Searcher {
+            strategy,
+            spawns,
+            nodes: Nodes {
+                meter: Meter::new(budget),
+                patience: 0,
+            },
+            only_best: false,
+        };
+        Self {
+            strategy,
+            budget,
+            searcher,
+            tables: (Table::new(), Table::new()),
+        }
     }
 
     /// The values of the deepest search that the budget and `patience` allow, and its depth.
     pub fn deepen(&mut self, board: &Board, patience: usize) -> (Values, usize) {
         self.searcher.nodes.patience = patience;
-        let finished = (1..=self.strategy.depth).map_while(|depth| Some((self.search(board, depth).ok()?, depth)));
+        let finished = (1..=self.strategy.depth)
+            .map_while(|depth| Some((self.search(board, depth).ok()?, depth)));
         finished.last().expect("depth 1 needs no budget")
     }
 
@@ -136,11 +173,26 @@ impl<'a> Solver<'a> {
     }
 
     fn search(&mut self, board: &Board, depth: usize) -> Result<Values, Stop> {
-        let network = (self.strategy.algorithm == Algorithm::Ntuple).then(|| Network::for_search_from(board));
+        let network =
+            (self.strategy.algorithm == Algorithm::Ntuple).then(|| Network::for_search_from(board));
         let cut_off = cut_off(self.strategy.algorithm, depth);
         with_best_simd!(|simd| match Packed::for_search(board, depth) {
-            Some(packed) => self.searcher.values(simd, packed, depth, cut_off, network.as_ref(), &mut self.tables.0),
-            None => self.searcher.values(simd, *board, depth, cut_off, network.as_ref(), &mut self.tables.1),
+            Some(packed) => self.searcher.values(
+                simd,
+                packed,
+                depth,
+                cut_off,
+                network.as_ref(),
+                &mut self.tables.0
+            ),
+            None => self.searcher.values(
+                simd,
+                *board,
+                depth,
+                cut_off,
+                network.as_ref(),
+                &mut self.tables.1
+            ),
         })
     }
 }
@@ -167,17 +219,40 @@ impl Searcher<'_> {
     where
         Network: Evaluation<P>,
     {
-        let Self { strategy: Strategy { algorithm, weights, .. }, spawns, nodes, only_best } = self;
+        let Self {
+            strategy: Strategy {
+                algorithm, weights, ..
+            },
+            spawns,
+            nodes,
+            only_best,
+        } = self;
         match (network, algorithm) {
-            (_, Algorithm::Minimax) => {
-                Minimax { weights, nodes, spawns, killers: [(0, 0); DEEPEST] }.values(board, depth, *only_best)
+            (_, Algorithm::Minimax) => Minimax {
+                weights,
+                nodes,
+                spawns,
+                killers: [(0, 0); DEEPEST],
             }
-            (Some(evaluation), _) => {
-                Expectimax { evaluation, table, nodes, spawns, cut_off, simd }.values(board, depth)
+            .values(board, depth, *only_best),
+            (Some(evaluation), _) => Expectimax {
+                evaluation,
+                table,
+                nodes,
+                spawns,
+                cut_off,
+                simd,
             }
-            (None, _) => {
-                Expectimax { evaluation: &HandMade(*weights), table, nodes, spawns, cut_off, simd }.values(board, depth)
+            .values(board, depth),
+            (None, _) => Expectimax {
+                evaluation: &HandMade(*weights),
+                table,
+                nodes,
+                spawns,
+                cut_off,
+                simd,
             }
+            .values(board, depth),
         }
     }
 }

@@ -10,8 +10,9 @@ use super::tuples::{BASE, Digits, PLAIN_DIGITS, Reader, SLOTS, downgraded};
 use crate::games::g2048::board::Board;
 use crate::simd::Simd;
 
-static WEIGHTS: LazyLock<Slots<i16>> =
-    LazyLock::new(|| network_file::unpack(include_bytes!("../network.bin")).expect("the shipped network is whole"));
+static WEIGHTS: LazyLock<Slots<i16>> = LazyLock::new(|| {
+    network_file::unpack(include_bytes!("../network.bin")).expect("the shipped network is whole")
+});
 static READER: Reader = Reader::new(6);
 
 /// The network, reading tiles as suits one search.
@@ -25,7 +26,10 @@ impl Network {
     /// From 32768 on it reads large tiles downgraded, while the search still merges them as they are.
     pub fn for_search_from(board: &Board) -> Self {
         let digits = downgraded(board.exponents[..4].as_flattened(), BASE as u32 - 1, 1);
-        Self { weights: &WEIGHTS, digits }
+        Self {
+            weights: &WEIGHTS,
+            digits,
+        }
     }
 
     #[inline(always)]
@@ -44,7 +48,11 @@ impl Evaluation<Packed> for Network {
 
     #[inline(always)]
     fn value(&self, simd: impl Simd, board: Packed) -> f32 {
-        self.sum(simd, board, self.digits.first_chunk().expect("there are more"))
+        self.sum(
+            simd,
+            board,
+            self.digits.first_chunk().expect("there are more"),
+        )
     }
 }
 
@@ -55,6 +63,10 @@ impl Evaluation<Board> for Network {
 
     #[inline(always)]
     fn value(&self, simd: impl Simd, board: Board) -> f32 {
-        self.sum(simd, Packed::new(&board, |exponent| self.digits[usize::from(exponent)]), &PLAIN_DIGITS)
+        self.sum(
+            simd,
+            Packed::new(&board, |exponent| self.digits[usize::from(exponent)]),
+            &PLAIN_DIGITS,
+        )
     }
 }

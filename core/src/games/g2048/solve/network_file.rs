@@ -19,18 +19,28 @@ pub const UNIT: f32 = 0.25;
 
 pub fn unpack(file: &[u8]) -> io::Result<Slots<i16>> {
     let damaged = || io::Error::other("this is no network of format 1, or it is damaged");
-    let (length, frames) = file.strip_prefix(HEADER).and_then(|rest| rest.split_first_chunk()).ok_or_else(damaged)?;
-    let (distances, corrections) = frames.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or_else(damaged)?;
+    let (length, frames) = file
+        .strip_prefix(HEADER)
+        .and_then(|rest| rest.split_first_chunk())
+        .ok_or_else(damaged)?;
+    let (distances, corrections) = frames
+        .split_at_checked(u32::from_le_bytes(*length) as usize)
+        .ok_or_else(damaged)?;
     let (mut distances, mut corrections) = (Varints::new(distances)?, Varints::new(corrections)?);
     let mut weights = Slots::<i16>::zeroed();
     for table in weights.chunks_mut(TABLE_STRIDE) {
         for width in WIDTHS {
             let (table, narrower) = (&mut table[..table_len(width)], table_len(width - 1));
-            (narrower..table.len()).step_by(narrower).for_each(|start| table.copy_within(..narrower, start));
+            (narrower..table.len())
+                .step_by(narrower)
+                .for_each(|start| table.copy_within(..narrower, start));
             let mut end = 0;
             while let distance @ 1.. = distances.next()? {
                 end += distance as usize;
-                let (weight, zigzag) = (table.get_mut(end - 1).ok_or_else(damaged)?, corrections.next()?);
+                let (weight, zigzag) = (
+                    table.get_mut(end - 1).ok_or_else(damaged)?,
+                    corrections.next()?,
+                );
                 *weight = weight.wrapping_add((zigzag >> 1 ^ (zigzag & 1).wrapping_neg()) as i16);
             }
         }
@@ -43,7 +53,9 @@ struct Varints<'a>(io::Bytes<io::BufReader<zstd::Decoder<'static, &'a [u8]>>>);
 
 impl<'a> Varints<'a> {
     fn new(frame: &'a [u8]) -> io::Result<Self> {
-        Ok(Self(io::Read::bytes(io::BufReader::new(zstd::Decoder::with_buffer(frame)?))))
+        Ok(Self(io::Read::bytes(io::BufReader::new(
+            zstd::Decoder::with_buffer(frame)?,
+        ))))
     }
 
     #[inline(always)]

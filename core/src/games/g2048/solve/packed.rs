@@ -18,7 +18,8 @@ const LOW_BITS: u64 = 0x1111_1111_1111_1111;
 static SLID_ROWS: [u32; 1 << 16] = {
     let (mut table, mut row) = ([0; 1 << 16], 0);
     while row < table.len() {
-        table[row] = slid_left(row as u16) as u32 | (reversed(slid_left(reversed(row as u16))) as u32) << 16;
+        table[row] =
+            slid_left(row as u16) as u32 | (reversed(slid_left(reversed(row as u16))) as u32) << 16;
         row += 1;
     }
     table
@@ -47,13 +48,23 @@ impl Packed {
     /// A 4×4 board, with `digit` for each exponent.
     #[inline(always)]
     pub fn new(board: &Board, digit: impl Fn(u8) -> u8) -> Self {
-        Self((0..16).fold(0, |word, cell| word | u64::from(digit(board.exponents[cell / 4][cell % 4])) << (4 * cell)))
+        Self((0..16).fold(0, |word, cell| {
+            word | u64::from(digit(board.exponents[cell / 4][cell % 4])) << (4 * cell)
+        }))
     }
 
     /// The board, if it is 4×4 and its tiles cannot add up to 65536 within `depth` moves.
     pub fn for_search(board: &Board, depth: usize) -> Option<Self> {
-        let sum = || board.exponents[..4].iter().flat_map(|row| &row[..4]).copied().map(tile).sum::<u64>();
-        (board.size() == (4, 4) && sum() + 4 * (depth as u64) < 65536).then(|| Self::new(board, |exponent| exponent))
+        let sum = || {
+            board.exponents[..4]
+                .iter()
+                .flat_map(|row| &row[..4])
+                .copied()
+                .map(tile)
+                .sum::<u64>()
+        };
+        (board.size() == (4, 4) && sum() + 4 * (depth as u64) < 65536)
+            .then(|| Self::new(board, |exponent| exponent))
     }
 
     #[inline(always)]
@@ -68,7 +79,11 @@ impl Packed {
             let difference = (word ^ word >> distance) & mask;
             word ^ difference ^ difference << distance
         };
-        Self(swap(swap(self.0, 0x0000_F0F0_0000_F0F0, 12), 0x0000_0000_FF00_FF00, 24))
+        Self(swap(
+            swap(self.0, 0x0000_F0F0_0000_F0F0, 12),
+            0x0000_0000_FF00_FF00,
+            24,
+        ))
     }
 
     #[inline(always)]
@@ -91,7 +106,8 @@ impl Packed {
 impl Position for Packed {
     #[inline(always)]
     fn slides(self) -> [Self; 4] {
-        let ([up, down], [left, right]) = (self.transposed().left_and_right(), self.left_and_right());
+        let ([up, down], [left, right]) =
+            (self.transposed().left_and_right(), self.left_and_right());
         [up.transposed(), down.transposed(), left, right]
     }
 

@@ -45,14 +45,22 @@ impl Board {
     #[inline(always)]
     pub(super) fn transposed(self) -> Self {
         let mut rows = self.exponents.map(Row::from_le_bytes);
-        for (side, mask) in [(1, 0x00FF_00FF_00FF_00FF), (2, 0x0000_FFFF_0000_FFFF), (4, 0xFFFF_FFFF)] {
+        for (side, mask) in [
+            (1, 0x00FF_00FF_00FF_00FF),
+            (2, 0x0000_FFFF_0000_FFFF),
+            (4, 0xFFFF_FFFF),
+        ] {
             for upper in (0..LONGEST_SIDE).filter(|row| row & side == 0) {
                 let difference = (rows[upper] >> (8 * side) ^ rows[upper + side]) & mask;
                 rows[upper] ^= difference << (8 * side);
                 rows[upper + side] ^= difference;
             }
         }
-        Self { height: self.width, width: self.height, exponents: rows.map(Row::to_le_bytes) }
+        Self {
+            height: self.width,
+            width: self.height,
+            exponents: rows.map(Row::to_le_bytes),
+        }
     }
 
     #[inline(always)]
@@ -61,7 +69,8 @@ impl Board {
         let (mut left, mut right) = (self, self);
         for (index, &row) in self.exponents[..self.height.into()].iter().enumerate() {
             left.exponents[index] = slid_left(Row::from_le_bytes(row)).to_le_bytes();
-            right.exponents[index] = reversed(slid_left(reversed(Row::from_le_bytes(row)))).to_le_bytes();
+            right.exponents[index] =
+                reversed(slid_left(reversed(Row::from_le_bytes(row)))).to_le_bytes();
         }
         [left, right]
     }
@@ -69,13 +78,15 @@ impl Board {
 
 impl Position for Board {
     fn slides(self) -> [Self; 4] {
-        let ([up, down], [left, right]) = (self.transposed().left_and_right(), self.left_and_right());
+        let ([up, down], [left, right]) =
+            (self.transposed().left_and_right(), self.left_and_right());
         [up.transposed(), down.transposed(), left, right]
     }
 
     fn empty_cells(self) -> u64 {
-        self.cells()
-            .fold(0, |empty, cell| empty | u64::from(self[cell] == 0) << (LONGEST_SIDE * cell.row + cell.column))
+        self.cells().fold(0, |empty, cell| {
+            empty | u64::from(self[cell] == 0) << (LONGEST_SIDE * cell.row + cell.column)
+        })
     }
 
     fn with_tile(mut self, bit: usize, exponent: u8) -> Self {
@@ -84,7 +95,10 @@ impl Position for Board {
     }
 
     fn hash(self) -> u64 {
-        self.exponents.into_iter().map(Row::from_le_bytes).fold(0, mix)
+        self.exponents
+            .into_iter()
+            .map(Row::from_le_bytes)
+            .fold(0, mix)
     }
 
     fn terms(self) -> Terms {

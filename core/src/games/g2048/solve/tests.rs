@@ -14,15 +14,18 @@ use crate::simd::Portable;
 
 /// Crowded boards with many equal tiles, small ones or those round 32768 and beyond.
 fn boards(sides: impl Strategy<Value = (usize, usize)>) -> impl Strategy<Value = Board> {
-    (sides, select(&[0, 0, 6, 9, 12, 14][..]), prop::collection::vec((0..7u8, prop::bool::weighted(0.3)), 64)).prop_map(
-        |((height, width), lift, tiles)| {
+    (
+        sides,
+        select(&[0, 0, 6, 9, 12, 14][..]),
+        prop::collection::vec((0..7u8, prop::bool::weighted(0.3)), 64),
+    )
+        .prop_map(|((height, width), lift, tiles)| {
             let mut board = Board::empty(height, width);
             for (cell, (exponent, is_lifted)) in board.cells().zip(tiles) {
                 board[cell] = exponent + if is_lifted && exponent > 0 { lift } else { 0 };
             }
             board
-        },
-    )
+        })
 }
 
 fn spawned(board: &Board) -> impl Iterator<Item = (Board, f64)> {
@@ -40,7 +43,9 @@ fn spawned(board: &Board) -> impl Iterator<Item = (Board, f64)> {
 fn plain_minimax(after: &Board, depth: usize) -> f64 {
     let best = |(board, _): (Board, f64)| {
         let moves = Move::ALL.into_iter().filter_map(|way| board.after(way));
-        moves.map(|after| plain_minimax(&after, depth - 1)).fold(minimax::LOST - depth as f64, f64::max)
+        moves
+            .map(|after| plain_minimax(&after, depth - 1))
+            .fold(minimax::LOST - depth as f64, f64::max)
     };
     if depth == 0 {
         after.terms().weighed(&MINIMAX_WEIGHTS)
@@ -57,11 +62,17 @@ fn plain_expectimax<E: Evaluation<Board>>(evaluation: &E, after: &Board, depth: 
                 .map(|after| f64::from(E::MOVE) + plain_expectimax(evaluation, &after, depth - 1))
                 .fold(E::LOST.into(), f64::max)
     };
-    if depth == 0 { evaluation.value(Portable, *after).into() } else { spawned(after).map(best).sum() }
+    if depth == 0 {
+        evaluation.value(Portable, *after).into()
+    } else {
+        spawned(after).map(best).sum()
+    }
 }
 
 fn solve(algorithm: Algorithm, board: &Board, depth: usize) -> Values {
-    Solver::new(Plan::new(algorithm, depth), &Budget::unlimited()).deepen(board, usize::MAX).0
+    Solver::new(Plan::new(algorithm, depth), &Budget::unlimited())
+        .deepen(board, usize::MAX)
+        .0
 }
 
 proptest! {
@@ -124,17 +135,27 @@ proptest! {
 
 #[test]
 fn the_network_searches_six_moves_deep_as_a_quick_search() {
-    let board = serde_json::from_str("[[16384,8192,4096,2048], [8,16,32,1024], [4,64,8,2], [0,0,4,2]]").unwrap();
-    let (values, depth) =
-        Solver::new(Plan::new(Algorithm::Ntuple, 6), &Budget::unlimited()).deepen(&board, QUICK_NODES);
+    let board =
+        serde_json::from_str("[[16384,8192,4096,2048], [8,16,32,1024], [4,64,8,2], [0,0,4,2]]")
+            .unwrap();
+    let (values, depth) = Solver::new(Plan::new(Algorithm::Ntuple, 6), &Budget::unlimited())
+        .deepen(&board, QUICK_NODES);
     assert_eq!(depth, 6);
-    assert_ne!(values, solve(Algorithm::Ntuple, &board, 5), "no line was followed to the sixth move");
+    assert_ne!(
+        values,
+        solve(Algorithm::Ntuple, &board, 5),
+        "no line was followed to the sixth move"
+    );
 }
 
 #[test]
 fn downgrading_halves_the_tiles_above_a_gap() {
     let read = |exponents: &[u8], lowest| {
-        Vec::from_iter(exponents.iter().map(|&exponent| downgraded(exponents, 13, lowest)[usize::from(exponent)]))
+        Vec::from_iter(
+            exponents
+                .iter()
+                .map(|&exponent| downgraded(exponents, 13, lowest)[usize::from(exponent)]),
+        )
     };
     assert_eq!(read(&[13, 11, 3], 8), [13, 11, 3]);
     assert_eq!(read(&[14, 13, 11, 3], 8), [13, 12, 11, 3]);

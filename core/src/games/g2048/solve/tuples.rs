@@ -8,7 +8,12 @@ use crate::simd::{NOTHING, Simd};
 
 /// Cells in row order. The first four or five of each make a coarser tuple, which training starts
 /// with and the file falls back on.
-pub const TUPLES: [[u8; 6]; 4] = [[0, 1, 2, 3, 4, 5], [4, 5, 6, 7, 8, 9], [0, 1, 4, 5, 2, 6], [4, 5, 8, 9, 6, 10]];
+pub const TUPLES: [[u8; 6]; 4] = [
+    [0, 1, 2, 3, 4, 5],
+    [4, 5, 6, 7, 8, 9],
+    [0, 1, 4, 5, 2, 6],
+    [4, 5, 8, 9, 6, 10],
+];
 
 /// The network knows the tiles up to 16384. Base 16 would take half as much memory again.
 pub const BASE: usize = 15;
@@ -33,7 +38,11 @@ pub const fn table_len(width: usize) -> usize {
 /// Where `cell` goes under one of the eight symmetries.
 pub const fn mirrored(cell: u8, symmetry: usize) -> u8 {
     let cell = cell ^ [0, 3, 12, 15][symmetry % 4];
-    if symmetry < 4 { cell } else { cell % 4 * 4 + cell / 4 }
+    if symmetry < 4 {
+        cell
+    } else {
+        cell % 4 * 4 + cell / 4
+    }
 }
 
 /// Reads the first cells of each tuple, in all symmetries at once.
@@ -77,7 +86,9 @@ impl Reader {
 #[inline(always)]
 pub fn downgraded(exponents: &[u8], top: u32, lowest: u32) -> [u8; 32] {
     let mut digits: [u8; 32] = std::array::from_fn(|exponent| exponent as u8);
-    let mut present = exponents.iter().fold(1u32, |present, exponent| present | 1 << exponent);
+    let mut present = exponents
+        .iter()
+        .fold(1u32, |present, exponent| present | 1 << exponent);
     while present.ilog2() > top
         && let Some(missing) = (!present & ((1 << present.ilog2()) - 1)).checked_ilog2()
         && (missing >= lowest || present.ilog2() >= BASE as u32)

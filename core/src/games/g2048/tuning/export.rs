@@ -36,9 +36,15 @@ pub struct Wanted {
 pub fn export(options: &Export) -> io::Result<()> {
     let checkpoint = Checkpoint::load(&options.checkpoint)?;
     if checkpoint.width != 6 {
-        return Err(io::Error::other("the run has not reached tuples of 6 cells"));
+        return Err(io::Error::other(
+            "the run has not reached tuples of 6 cells",
+        ));
     }
-    let tuples: Vec<_> = checkpoint.entries.chunks(TABLE_STRIDE).map(tables).collect();
+    let tuples: Vec<_> = checkpoint
+        .entries
+        .chunks(TABLE_STRIDE)
+        .map(tables)
+        .collect();
     let (mut too_fine, mut fitting, mut best) = (1.0f32, 65536.0, None);
     for _ in 0..9 {
         let coarseness = (too_fine * fitting).sqrt();
@@ -50,23 +56,34 @@ pub fn export(options: &Export) -> io::Result<()> {
             too_fine = coarseness;
         }
     }
-    fs::write(&options.output, best.ok_or_else(|| io::Error::other("no file is that small"))?)
+    fs::write(
+        &options.output,
+        best.ok_or_else(|| io::Error::other("no file is that small"))?,
+    )
 }
 
 /// A tuple's tables, narrowest first. A narrower entry is the mean of those that refine it.
 pub fn tables(entries: &[Entry]) -> [Vec<Wanted>; WIDTHS.len()] {
-    let wanted = |entry: &Entry| Wanted { weight: entry.weight / UNIT, uses: entry.updates as f32 };
+    let wanted = |entry: &Entry| Wanted {
+        weight: entry.weight / UNIT,
+        uses: entry.updates as f32,
+    };
     let widest: Vec<Wanted> = entries[..table_len(6)].iter().map(wanted).collect();
     let narrowed = |table: &[Wanted]| {
         let length = table.len() / BASE;
         let mean = |index: usize| {
             let refinements = table[index..].iter().step_by(length);
             // A heavily used refinement gets its own correction anyway.
-            let (sum, shares) = refinements.clone().fold((0.0, 0.0), |(sum, shares), wanted| {
-                let share = wanted.uses.min(100.0) + 0.01;
-                (sum + share * wanted.weight, shares + share)
-            });
-            Wanted { weight: sum / shares, uses: refinements.map(|wanted| wanted.uses.min(100.0)).sum() }
+            let (sum, shares) = refinements
+                .clone()
+                .fold((0.0, 0.0), |(sum, shares), wanted| {
+                    let share = wanted.uses.min(100.0) + 0.01;
+                    (sum + share * wanted.weight, shares + share)
+                });
+            Wanted {
+                weight: sum / shares,
+                uses: refinements.map(|wanted| wanted.uses.min(100.0)).sum(),
+            }
         };
         (0..length).map(mean).collect::<Vec<_>>()
     };
@@ -82,8 +99,11 @@ pub fn pack(tuples: &[[Vec<Wanted>; WIDTHS.len()]], coarseness: f32) -> io::Resu
         for table in tables {
             weights = weights.repeat(BASE);
             let mut end = 0;
-            for (index, (weight, wanted)) in
-                weights.iter_mut().zip(table).enumerate().filter(|(_, (_, wanted))| wanted.uses > 0.0)
+            for (index, (weight, wanted)) in weights
+                .iter_mut()
+                .zip(table)
+                .enumerate()
+                .filter(|(_, (_, wanted))| wanted.uses > 0.0)
             {
                 let error = wanted.weight.clamp(-16_000.0, 16_000.0) - *weight as f32;
                 let tolerance = (coarseness / wanted.uses.powf(0.4)).max(1.0);
@@ -93,7 +113,10 @@ pub fn pack(tuples: &[[Vec<Wanted>; WIDTHS.len()]], coarseness: f32) -> io::Resu
                     let correction = ((error / step).round() * step) as i32;
                     *weight += correction;
                     push_varint(&mut distances, (index + 1 - end) as u32);
-                    push_varint(&mut corrections, (correction << 1 ^ correction >> 31) as u32);
+                    push_varint(
+                        &mut corrections,
+                        (correction << 1 ^ correction >> 31) as u32,
+                    );
                     end = index + 1;
                 }
             }
@@ -101,7 +124,13 @@ pub fn pack(tuples: &[[Vec<Wanted>; WIDTHS.len()]], coarseness: f32) -> io::Resu
         }
     }
     let (distances, corrections) = (squeezed(&distances)?, squeezed(&corrections)?);
-    Ok([HEADER, &(distances.len() as u32).to_le_bytes(), &distances, &corrections].concat())
+    Ok([
+        HEADER,
+        &(distances.len() as u32).to_le_bytes(),
+        &distances,
+        &corrections,
+    ]
+    .concat())
 }
 
 /// The gain is nearly all from entropy coding, so a small window will do, and it spares memory.

@@ -38,29 +38,59 @@ pub struct Fitting {
 
 /// Runs the rounds.
 pub fn fit(options: &Fitting) {
-    let strategy =
-        Strategy::new(if options.expectimax { Algorithm::Expectimax } else { Algorithm::Minimax }, options.depth);
-    let (mut random, mut logs, mut spreads) = (Random::seed_from_u64(options.seed), [1.0; 5], [2.5; 5]);
+    let strategy = Strategy::new(
+        if options.expectimax {
+            Algorithm::Expectimax
+        } else {
+            Algorithm::Minimax
+        },
+        options.depth,
+    );
+    let (mut random, mut logs, mut spreads) =
+        (Random::seed_from_u64(options.seed), [1.0; 5], [2.5; 5]);
     (logs[MONOTONICITY], spreads[MONOTONICITY]) = (0.0, 0.0);
     for round in 1..=options.rounds {
-        let order = Order { count: options.games, seed: Some(random.random()), time_limit: Duration::MAX };
-        let mut draw = || std::array::from_fn(|term| logs[term] + spreads[term] * random.random_range(-1.0..1.0));
+        let order = Order {
+            count: options.games,
+            seed: Some(random.random()),
+            time_limit: Duration::MAX,
+        };
+        let mut draw = || {
+            std::array::from_fn(|term| logs[term] + spreads[term] * random.random_range(-1.0..1.0))
+        };
         let candidates: Vec<[f64; 5]> = (0..CANDIDATES).map(|_| draw()).collect();
         let play = |logs: [f64; 5]| {
-            let strategy = Strategy { weights: logs.map(f64::exp), ..strategy };
-            let games = Match { order, strategy, start: Board::empty(4, 4), max_moves: usize::MAX, record: false };
+            let strategy = Strategy {
+                weights: logs.map(f64::exp),
+                ..strategy
+            };
+            let games = Match {
+                order,
+                strategy,
+                start: Board::empty(4, 4),
+                max_moves: usize::MAX,
+                record: false,
+            };
             // The mean of the logarithm, since it is early losses that matter.
             let (games, _) = make_all::<Game>(&games, &Budget::unlimited());
-            (mean(games.iter().map(|game| (game.score as f64).ln())), logs)
+            (
+                mean(games.iter().map(|game| (game.score as f64).ln())),
+                logs,
+            )
         };
         let mut ranked: Vec<(f64, [f64; 5])> = candidates.into_par_iter().map(play).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (scores, elite): (Vec<f64>, Vec<[f64; 5]>) = ranked.into_iter().take(ELITE).unzip();
         logs = std::array::from_fn(|term| mean(elite.iter().map(|best| best[term])));
         spreads = std::array::from_fn(|term| {
-            spreads[term].midpoint(2.0 * mean(elite.iter().map(|best| (best[term] - logs[term]).abs())))
+            spreads[term]
+                .midpoint(2.0 * mean(elite.iter().map(|best| (best[term] - logs[term]).abs())))
         });
-        println!("round {round}: typical score {:.0} round {:.2?}", mean(scores.into_iter()).exp(), logs.map(f64::exp));
+        println!(
+            "round {round}: typical score {:.0} round {:.2?}",
+            mean(scores.into_iter()).exp(),
+            logs.map(f64::exp)
+        );
     }
 }
 

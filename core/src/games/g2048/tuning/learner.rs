@@ -49,7 +49,11 @@ impl<'a> Learner<'a> {
     /// downgraded, and learns what the real board is then worth.
     pub fn new(entries: &'a mut [Entry; SLOTS], width: usize, rate: f32, is_guided: bool) -> Self {
         Self {
-            entries: shared(entries).as_chunks().0.try_into().expect("an entry is four words"),
+            entries: shared(entries)
+                .as_chunks()
+                .0
+                .try_into()
+                .expect("an entry is four words"),
             reader: Reader::new(width),
             rate,
             is_guided,
@@ -81,9 +85,16 @@ impl<'a> Learner<'a> {
         while steps.len() < most {
             let spawned = with_spawn(board, random);
             let (slides, mut selections) = (spawned.slides(), [Selection::default(); 4]);
-            let legal = (0..4).fold(0, |legal, side| legal | u64::from(slides[side] != spawned) << side);
-            let guide = self.is_guided.then(|| downgraded(&spawned.exponents(), GUIDE_TOP, GUIDE_LOWEST));
-            let digits = guide.as_ref().and_then(|digits| digits.first_chunk()).unwrap_or(&PLAIN_DIGITS);
+            let legal = (0..4).fold(0, |legal, side| {
+                legal | u64::from(slides[side] != spawned) << side
+            });
+            let guide = self
+                .is_guided
+                .then(|| downgraded(&spawned.exponents(), GUIDE_TOP, GUIDE_LOWEST));
+            let digits = guide
+                .as_ref()
+                .and_then(|digits| digits.first_chunk())
+                .unwrap_or(&PLAIN_DIGITS);
             for side in bits(legal) {
                 selections[side] = self.reader.select(simd, slides[side], digits);
                 for slot in selections[side] {
@@ -91,10 +102,15 @@ impl<'a> Learner<'a> {
                 }
             }
             let values = bits(legal).map(|side| (side, self.value(&selections[side])));
-            let Some((side, _)) = values.max_by(|a, b| a.1.total_cmp(&b.1)) else { return true };
+            let Some((side, _)) = values.max_by(|a, b| a.1.total_cmp(&b.1)) else {
+                return true;
+            };
             board = slides[side];
-            let selection =
-                if self.is_guided { self.reader.select(simd, board, &PLAIN_DIGITS) } else { selections[side] };
+            let selection = if self.is_guided {
+                self.reader.select(simd, board, &PLAIN_DIGITS)
+            } else {
+                selections[side]
+            };
             steps.push(Step { board, selection });
         }
         false
@@ -103,7 +119,11 @@ impl<'a> Learner<'a> {
     /// An episode that was cut short is taken to go on as its last board promised.
     #[inline(always)]
     pub fn learn(&self, steps: &[Step], has_ended: bool) {
-        let mut target = if has_ended { 0.0 } else { steps.last().map_or(0.0, |step| self.value(&step.selection)) };
+        let mut target = if has_ended {
+            0.0
+        } else {
+            steps.last().map_or(0.0, |step| self.value(&step.selection))
+        };
         for step in steps.iter().rev() {
             let before = self.value(&step.selection);
             let after = before + self.correct(&step.selection, target - before);
@@ -132,7 +152,10 @@ impl<'a> Learner<'a> {
 
 #[inline(always)]
 pub fn with_spawn(board: Packed, random: &mut Xoshiro256PlusPlus) -> Packed {
-    board.with_tile(random_bit(board.empty_cells(), random), 1 + u8::from(random.random_ratio(1, 10)))
+    board.with_tile(
+        random_bit(board.empty_cells(), random),
+        1 + u8::from(random.random_ratio(1, 10)),
+    )
 }
 
 fn shared<T: bytemuck::Pod>(values: &mut [T]) -> &[AtomicU32] {

@@ -28,8 +28,16 @@ pub struct Focus {
 }
 
 impl Focus {
-    pub const BROAD: Self = Self { stage_sum: 1024, weight: |tiles| 1 + tiles, episode_moves: 1500 };
-    pub const CROWDED: Self = Self { stage_sum: 256, weight: |tiles| 1 << tiles, episode_moves: 600 };
+    pub const BROAD: Self = Self {
+        stage_sum: 1024,
+        weight: |tiles| 1 + tiles,
+        episode_moves: 1500,
+    };
+    pub const CROWDED: Self = Self {
+        stage_sum: 256,
+        weight: |tiles| 1 << tiles,
+        episode_moves: 600,
+    };
 }
 
 pub struct Starts {
@@ -46,19 +54,31 @@ impl Starts {
 
     pub fn pick(&self, random: &mut Random) -> Packed {
         let weight = |(boards, stage): (&Vec<Packed>, u32)| {
-            if boards.is_empty() { 0 } else { (self.focus.weight)(stage.count_ones()) }
+            if boards.is_empty() {
+                0
+            } else {
+                (self.focus.weight)(stage.count_ones())
+            }
         };
-        let stage = random
-            .sample(WeightedIndex::new(self.stages.iter().zip(0..).map(weight)).expect("the first stage has a board"));
-        *self.stages[stage].choose(random).expect("an empty stage has no weight")
+        let stage = random.sample(
+            WeightedIndex::new(self.stages.iter().zip(0..).map(weight))
+                .expect("the first stage has a board"),
+        );
+        *self.stages[stage]
+            .choose(random)
+            .expect("an empty stage has no weight")
     }
 
     /// Keeps the boards on which an episode entered a new stage.
     pub fn remember(&mut self, steps: &[Step], random: &mut Random) {
-        let stage =
-            |board: Packed| (board.exponents().into_iter().map(tile).sum::<u64>() / self.focus.stage_sum) as usize;
-        let boards: Vec<(Packed, usize)> =
-            steps.iter().step_by(16).map(|step| (step.board, stage(step.board))).collect();
+        let stage = |board: Packed| {
+            (board.exponents().into_iter().map(tile).sum::<u64>() / self.focus.stage_sum) as usize
+        };
+        let boards: Vec<(Packed, usize)> = steps
+            .iter()
+            .step_by(16)
+            .map(|step| (step.board, stage(step.board)))
+            .collect();
         for &[(_, before), (board, stage)] in boards.array_windows() {
             match self.stages.get_mut(stage).filter(|_| before != stage) {
                 Some(kept) if kept.len() < BOARDS_PER_STAGE => kept.push(board),

@@ -59,16 +59,29 @@ impl FromStr for Phase {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let read = || {
-            let [width, millions, rate, style] = text.split(':').collect::<Vec<_>>()[..] else { return None };
+            let [width, millions, rate, style] = text.split(':').collect::<Vec<_>>()[..] else {
+                return None;
+            };
             let focus = match style {
                 "broad" => Focus::BROAD,
                 "crowded" | "guided" => Focus::CROWDED,
                 _ => return None,
             };
-            let (width, millions, rate) = (width.parse().ok()?, millions.parse().ok()?, rate.parse().ok()?);
-            Some(Self { width, millions, rate, focus, is_guided: style == "guided" })
+            let (width, millions, rate) = (
+                width.parse().ok()?,
+                millions.parse().ok()?,
+                rate.parse().ok()?,
+            );
+            Some(Self {
+                width,
+                millions,
+                rate,
+                focus,
+                is_guided: style == "guided",
+            })
         };
-        let is_sound = |phase: &Self| (4..=6).contains(&phase.width) && (0.0..=1.0).contains(&phase.rate);
+        let is_sound =
+            |phase: &Self| (4..=6).contains(&phase.width) && (0.0..=1.0).contains(&phase.rate);
         read()
             .filter(is_sound)
             .ok_or("give 4 to 6 cells, millions of moves, a rate from 0 to 1 and a style, as in 6:500:0.5:broad")
@@ -84,16 +97,28 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn new() -> Self {
-        Self { entries: Slots::zeroed(), width: 4, millions_done: 0 }
+        Self {
+            entries: Slots::zeroed(),
+            width: 4,
+            millions_done: 0,
+        }
     }
 
     pub fn load(path: &Path) -> io::Result<Self> {
         let (mut file, mut header) = (File::open(path)?, [0u64; 2]);
         file.read_exact(bytemuck::bytes_of_mut(&mut header))?;
-        let [width @ 4..=6, millions_done] = header else { return Err(io::Error::other("not a checkpoint")) };
-        let mut checkpoint = Self { width: width as usize, millions_done, ..Self::new() };
+        let [width @ 4..=6, millions_done] = header else {
+            return Err(io::Error::other("not a checkpoint"));
+        };
+        let mut checkpoint = Self {
+            width: width as usize,
+            millions_done,
+            ..Self::new()
+        };
         for table in checkpoint.entries.chunks_mut(TABLE_STRIDE) {
-            file.read_exact(bytemuck::cast_slice_mut(&mut table[..table_len(width as usize)]))?;
+            file.read_exact(bytemuck::cast_slice_mut(
+                &mut table[..table_len(width as usize)],
+            ))?;
         }
         Ok(checkpoint)
     }
@@ -116,9 +141,20 @@ impl Checkpoint {
         self.width = self.width.max(width);
         for table in self.entries.chunks_mut(TABLE_STRIDE) {
             for index in 0..table_len(self.width) {
-                let Entry { weight, updates, .. } = table[index % known];
-                let updates = if table_len(self.width) > known { 0 } else { updates };
-                table[index] = Entry { weight, error: 0.0, absolute_error: 0.0, updates };
+                let Entry {
+                    weight, updates, ..
+                } = table[index % known];
+                let updates = if table_len(self.width) > known {
+                    0
+                } else {
+                    updates
+                };
+                table[index] = Entry {
+                    weight,
+                    error: 0.0,
+                    absolute_error: 0.0,
+                    updates,
+                };
             }
         }
     }
@@ -127,8 +163,15 @@ impl Checkpoint {
 /// Runs the phases that the checkpoint has not been through.
 pub fn train(training: &Training) -> io::Result<()> {
     let path = &training.checkpoint;
-    let mut state = if path.exists() { Checkpoint::load(path)? } else { Checkpoint::new() };
-    let threads = training.threads.map_or_else(thread::available_parallelism, Ok)?.get();
+    let mut state = if path.exists() {
+        Checkpoint::load(path)?
+    } else {
+        Checkpoint::new()
+    };
+    let threads = training
+        .threads
+        .map_or_else(thread::available_parallelism, Ok)?
+        .get();
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} million moves, {eta} left");
     let bar = ProgressBar::new(training.phases.iter().map(|phase| phase.millions).sum())
         .with_style(style.map_err(io::Error::other)?)
@@ -141,32 +184,44 @@ pub fn train(training: &Training) -> io::Result<()> {
         phase_end += phase.millions;
         while state.millions_done < phase_end {
             let millions = ROUND.min(phase_end - state.millions_done);
-            let learner = Learner::new(&mut state.entries, state.width, phase.rate, phase.is_guided);
+            let learner =
+                Learner::new(&mut state.entries, state.width, phase.rate, phase.is_guided);
             let seed = mix(training.seed, state.millions_done);
             thread::scope(|scope| {
                 for thread in 0..threads as u64 {
-                    let (learner, bar, share) = (&learner, &bar, (millions + thread) / threads as u64);
+                    let (learner, bar, share) =
+                        (&learner, &bar, (millions + thread) / threads as u64);
                     scope.spawn(move || learn(learner, phase.focus, mix(seed, thread), share, bar));
                 }
             });
             let moves = mean_game_length(&learner, seed);
             state.millions_done += millions;
             state.save(path)?;
-            bar.suspend(|| eprintln!("{} million: a game at depth 1 lasts {moves} moves", state.millions_done));
+            bar.suspend(|| {
+                eprintln!(
+                    "{} million: a game at depth 1 lasts {moves} moves",
+                    state.millions_done
+                )
+            });
         }
     }
     Ok(())
 }
 
 pub fn learn(learner: &Learner, focus: Focus, seed: u64, millions: u64, bar: &ProgressBar) {
-    let (mut random, mut starts, mut steps) = (Xoshiro256PlusPlus::seed_from_u64(seed), Starts::new(focus), Vec::new());
+    let (mut random, mut starts, mut steps) = (
+        Xoshiro256PlusPlus::seed_from_u64(seed),
+        Starts::new(focus),
+        Vec::new(),
+    );
     for _ in 0..millions {
         let mut moves = 0;
         while moves < 1_000_000 {
             steps.clear();
             let start = starts.pick(&mut random);
             with_best_simd!(|simd| {
-                let has_ended = learner.play(simd, start, focus.episode_moves, &mut random, &mut steps);
+                let has_ended =
+                    learner.play(simd, start, focus.episode_moves, &mut random, &mut steps);
                 learner.learn(&steps, has_ended);
             });
             starts.remember(&steps, &mut random);

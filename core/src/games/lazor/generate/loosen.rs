@@ -21,22 +21,48 @@ const TARGET_PATIENCE: usize = 100_000;
 
 /// A fair level and its number of solutions, which is at most `most`. A fair level leaves a choice
 /// of cells, is not solved before a block is placed, and has no needless target.
-pub fn loosen(level: Level, most: u64, random: &mut Random, budget: &Budget) -> Result<Option<(Level, u64)>, Spent> {
-    let mut draft = Draft { level, count: 0, most, budget };
-    let Some(Count { found, is_exact: true }) = draft.count(&draft.level, PATIENCE)? else { return Ok(None) };
+pub fn loosen(
+    level: Level,
+    most: u64,
+    random: &mut Random,
+    budget: &Budget,
+) -> Result<Option<(Level, u64)>, Spent> {
+    let mut draft = Draft {
+        level,
+        count: 0,
+        most,
+        budget,
+    };
+    let Some(Count {
+        found,
+        is_exact: true,
+    }) = draft.count(&draft.level, PATIENCE)?
+    else {
+        return Ok(None);
+    };
     if rules::lights_all(&draft.level, &draft.level.grid) {
         return Ok(None);
     }
     draft.count = found;
-    let is_small = solve::arrangements(draft.level.grid.tiles.len(), draft.level.blocks) <= FEW_PLACEMENTS;
-    let barred = draft.level.grid.cells().filter(|&cell| draft.level.grid[cell] == Tile::Barred);
+    let is_small =
+        solve::arrangements(draft.level.grid.tiles.len(), draft.level.blocks) <= FEW_PLACEMENTS;
+    let barred = draft
+        .level
+        .grid
+        .cells()
+        .filter(|&cell| draft.level.grid[cell] == Tile::Barred);
     let (mut barred, mut targets) = (Vec::from_iter(barred), draft.level.targets.clone());
     barred.shuffle(random);
     targets.shuffle(random);
     let barred = draft.open_cells(barred, if is_small { PATIENCE } else { EARLY_PATIENCE })?;
     // A target that cannot go at first may come to be needed once the others have gone.
-    let Some(doubtful) = draft.drop_targets(targets)? else { return Ok(None) };
-    if draft.drop_targets(doubtful)?.is_none_or(|doubtful| !doubtful.is_empty()) {
+    let Some(doubtful) = draft.drop_targets(targets)? else {
+        return Ok(None);
+    };
+    if draft
+        .drop_targets(doubtful)?
+        .is_none_or(|doubtful| !doubtful.is_empty())
+    {
         return Ok(None);
     }
     draft.open_cells(barred, PATIENCE)?;
@@ -45,7 +71,15 @@ pub fn loosen(level: Level, most: u64, random: &mut Random, budget: &Budget) -> 
 }
 
 pub fn without_target(level: &Level, target: Point) -> Level {
-    Level { targets: level.targets.iter().copied().filter(|&other| other != target).collect(), ..level.clone() }
+    Level {
+        targets: level
+            .targets
+            .iter()
+            .copied()
+            .filter(|&other| other != target)
+            .collect(),
+        ..level.clone()
+    }
 }
 
 struct Draft<'a> {
@@ -67,7 +101,10 @@ impl Draft<'_> {
         for cell in cells {
             self.level.grid[cell] = Tile::Open;
             match self.count(&self.level, patience)? {
-                Some(Count { found, is_exact: true }) => self.count = found,
+                Some(Count {
+                    found,
+                    is_exact: true,
+                }) => self.count = found,
                 count => {
                     self.level.grid[cell] = Tile::Barred;
                     undecided.extend(count.is_none().then_some(cell));
@@ -85,7 +122,9 @@ impl Draft<'_> {
             let looser = without_target(&self.level, target);
             match self.count(&looser, TARGET_PATIENCE)? {
                 None => return Ok(None),
-                Some(Count { is_exact: false, .. }) => {}
+                Some(Count {
+                    is_exact: false, ..
+                }) => {}
                 Some(_) if rules::lights_all(&looser, &looser.grid) => doubtful.push(target),
                 Some(count) => (self.level, self.count) = (looser, count.found),
             }

@@ -80,14 +80,26 @@ impl GenerateRequest {
     /// the generator's first attempt says which is to blame.
     pub fn validate(&self) -> Result<Generator, Invalid> {
         let &[height, width] = self.level_size.as_deref().unwrap_or(&[4, 4]) else {
-            return Err(Invalid::value("level_size", "level_size is two numbers, [rows, columns]"));
+            return Err(Invalid::value(
+                "level_size",
+                "level_size is two numbers, [rows, columns]",
+            ));
         };
-        let side = |field, length| within(field, Some(length), 1..=LONGEST_SIDE).map(Option::unwrap_or_default);
-        let (height, width) = (side("level_size[0]", height)?, side("level_size[1]", width)?);
+        let side = |field, length| {
+            within(field, Some(length), 1..=LONGEST_SIDE).map(Option::unwrap_or_default)
+        };
+        let (height, width) = (
+            side("level_size[0]", height)?,
+            side("level_size[1]", width)?,
+        );
         Ok(Generator {
             order: Order::new(("count", self.count), self.seed, self.time_limit_ms)?,
             band: Band::new(self.difficulty, self.solutions)?,
-            empty: Grid { height, width, tiles: vec![Tile::Open; height * width] },
+            empty: Grid {
+                height,
+                width,
+                tiles: vec![Tile::Open; height * width],
+            },
             blocks: self.blocks.map_or(Ok([3, 0, 0]), Blocks::counts)?,
         })
     }
@@ -111,16 +123,22 @@ impl Producer for Generator {
             return Ok(Attempt::Missed(u64::MAX, Blame::new("blocks", detail)));
         };
         if band.distance(count) > 0 {
-            let detail =
-                format!("no level with {band} was found; the nearest had {}", counted(count as usize, "solution"));
-            return Ok(Attempt::Missed(band.distance(count), Blame::new(band.field, detail)));
+            let detail = format!(
+                "no level with {band} was found; the nearest had {}",
+                counted(count as usize, "solution")
+            );
+            return Ok(Attempt::Missed(
+                band.distance(count),
+                Blame::new(band.field, detail),
+            ));
         }
         level
             .grid
             .cells()
             .filter(|&cell| level.grid[cell] == Tile::Barred)
             .for_each(|cell| solution[cell] = Tile::Barred);
-        let is_solution = rules::placement_fault(&level, &solution).is_none() && rules::lights_all(&level, &solution);
+        let is_solution = rules::placement_fault(&level, &solution).is_none()
+            && rules::lights_all(&level, &solution);
         assert!(is_solution, "a solution keeps the rules");
         let made = GeneratedLevel {
             bff: write_bff(&level),
@@ -151,8 +169,10 @@ impl Generator {
             return Some(Blame::new("blocks", detail));
         }
         let placements = solve::arrangements(cells, self.blocks);
-        let detail =
-            format!("the blocks can be placed in only {placements} ways, too few for {} and a wrong one", self.band);
+        let detail = format!(
+            "the blocks can be placed in only {placements} ways, too few for {} and a wrong one",
+            self.band
+        );
         (placements <= self.band.least).then(|| Blame::new(self.band.field, detail))
     }
 }
@@ -160,9 +180,28 @@ impl Generator {
 fn fingerprint(level: &Level) -> u64 {
     // In twelfths of a cell, where a laser shows its direction by standing a little ahead.
     let place = |x: i64, y: i64, kind: u64| ((y + 1) as usize, (x + 1) as usize, kind);
-    let cell =
-        |cell: Cell| place(12 * cell.column as i64 + 6, 12 * cell.row as i64 + 6, level.grid[cell].letter().into());
-    let lasers = level.lasers.iter().map(|laser| place(6 * laser.x + laser.dx, 6 * laser.y + laser.dy, 1));
-    let targets = level.targets.iter().map(|target| place(6 * target.x, 6 * target.y, 2));
-    hash_any_way_up(&level.grid.cells().map(cell).chain(lasers).chain(targets).collect::<Vec<_>>())
+    let cell = |cell: Cell| {
+        place(
+            12 * cell.column as i64 + 6,
+            12 * cell.row as i64 + 6,
+            level.grid[cell].letter().into(),
+        )
+    };
+    let lasers = level
+        .lasers
+        .iter()
+        .map(|laser| place(6 * laser.x + laser.dx, 6 * laser.y + laser.dy, 1));
+    let targets = level
+        .targets
+        .iter()
+        .map(|target| place(6 * target.x, 6 * target.y, 2));
+    hash_any_way_up(
+        &level
+            .grid
+            .cells()
+            .map(cell)
+            .chain(lasers)
+            .chain(targets)
+            .collect::<Vec<_>>(),
+    )
 }

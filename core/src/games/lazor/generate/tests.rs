@@ -9,25 +9,49 @@ use crate::input::from_value;
 use crate::production::{End, make_all};
 
 fn generate(request: Value) -> (Vec<GeneratedLevel>, Option<End>) {
-    make_all(&from_value::<GenerateRequest>(request).unwrap().validate().unwrap(), &Budget::unlimited())
+    make_all(
+        &from_value::<GenerateRequest>(request)
+            .unwrap()
+            .validate()
+            .unwrap(),
+        &Budget::unlimited(),
+    )
 }
 
 #[test]
 fn levels_have_their_count_and_need_every_target() {
     let count = |level: &Level| solve::decide(level, u64::MAX, &Budget::unlimited()).1.found;
-    for difficulty in [Difficulty::Expert, Difficulty::Hard, Difficulty::Medium, Difficulty::Easy] {
+    for difficulty in [
+        Difficulty::Expert,
+        Difficulty::Hard,
+        Difficulty::Medium,
+        Difficulty::Easy,
+    ] {
         let blocks = json!({"reflect": 2, "opaque": 1, "refract": 1});
-        let (levels, _) =
-            generate(json!({"level_size": [4, 5], "blocks": blocks, "difficulty": difficulty, "count": 5}));
+        let (levels, _) = generate(
+            json!({"level_size": [4, 5], "blocks": blocks, "difficulty": difficulty, "count": 5}),
+        );
         assert_eq!(levels.len(), 5);
         for made in levels {
             let level = read_bff(&made.bff).unwrap();
-            assert_eq!((level.grid.height, level.grid.width, level.blocks), (4, 5, [2, 1, 1]));
             assert_eq!(
-                (count(&level), Difficulty::of(count(&level)), made.difficulty),
+                (level.grid.height, level.grid.width, level.blocks),
+                (4, 5, [2, 1, 1])
+            );
+            assert_eq!(
+                (
+                    count(&level),
+                    Difficulty::of(count(&level)),
+                    made.difficulty
+                ),
                 (made.solution_count, difficulty, difficulty)
             );
-            assert!(level.targets.iter().all(|&target| count(&without_target(&level, target)) > made.solution_count));
+            assert!(
+                level
+                    .targets
+                    .iter()
+                    .all(|&target| count(&without_target(&level, target)) > made.solution_count)
+            );
             assert!(!rules::lights_all(&level, &level.grid));
         }
     }
@@ -53,8 +77,13 @@ fn a_conflict_is_proved_and_names_its_wish() {
     for (request, field) in [
         (json!({"blocks": {"opaque": 2}}), "blocks"),
         (json!({"level_size": [1, 3]}), "blocks"),
-        (json!({"level_size": [2, 2], "difficulty": "easy"}), "difficulty"),
+        (
+            json!({"level_size": [2, 2], "difficulty": "easy"}),
+            "difficulty",
+        ),
     ] {
-        assert!(matches!(generate(request).1, Some(End::Infeasible(blame)) if blame.field == field));
+        assert!(
+            matches!(generate(request).1, Some(End::Infeasible(blame)) if blame.field == field)
+        );
     }
 }

@@ -46,21 +46,45 @@ impl Lattice {
             Tile::Barred => Fill::Clear,
             Tile::Block(block) => Fill::BLOCKS[block as usize],
         };
-        let fills = level.grid.tiles.iter().map(fill).chain([Fill::Opaque]).collect();
+        let fills = level
+            .grid
+            .tiles
+            .iter()
+            .map(fill)
+            .chain([Fill::Opaque])
+            .collect();
         let points = (2 * width + 1) * (2 * height + 1) / 2;
-        let outside = Step { cell: (width * height) as u16, ..Step::default() };
-        let mut lattice = Self { width, steps: vec![outside; 4 * points], fills, is_target: vec![false; points] };
+        let outside = Step {
+            cell: (width * height) as u16,
+            ..Step::default()
+        };
+        let mut lattice = Self {
+            width,
+            steps: vec![outside; 4 * points],
+            fills,
+            is_target: vec![false; points],
+        };
         for (index, cell) in level.grid.cells().enumerate() {
             let (x, y) = (2 * cell.column as i64 + 1, 2 * cell.row as i64 + 1);
             for (dx, dy) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
                 // A beam enters through an upright side and leaves through a level one, or the reverse.
                 let ray = |x, y| lattice.ray(Laser { x, y, dx, dy });
-                let [upright_in, level_out, level_in, upright_out] =
-                    [ray(x - dx, y), ray(x, y + dy), ray(x, y - dy), ray(x + dx, y)];
-                lattice.steps[usize::from(upright_in)] =
-                    Step { cell: index as u16, passed: level_out, turned: upright_in ^ 1 };
-                lattice.steps[usize::from(level_in)] =
-                    Step { cell: index as u16, passed: upright_out, turned: level_in ^ 2 };
+                let [upright_in, level_out, level_in, upright_out] = [
+                    ray(x - dx, y),
+                    ray(x, y + dy),
+                    ray(x, y - dy),
+                    ray(x + dx, y),
+                ];
+                lattice.steps[usize::from(upright_in)] = Step {
+                    cell: index as u16,
+                    passed: level_out,
+                    turned: upright_in ^ 1,
+                };
+                lattice.steps[usize::from(level_in)] = Step {
+                    cell: index as u16,
+                    passed: upright_out,
+                    turned: level_in ^ 2,
+                };
             }
         }
         for &target in &level.targets {
@@ -76,6 +100,8 @@ impl Lattice {
     }
 
     pub fn ray(&self, laser: Laser) -> Ray {
-        (4 * self.point(laser.point())) as Ray + Ray::from(laser.dx > 0) + 2 * Ray::from(laser.dy > 0)
+        (4 * self.point(laser.point())) as Ray
+            + Ray::from(laser.dx > 0)
+            + 2 * Ray::from(laser.dy > 0)
     }
 }

@@ -29,10 +29,19 @@ pub(super) const DEMAND: Demand = Demand::long(MEMORY).after_trial(QUICK_NODES, 
 pub(super) fn decide(level: &Level, limit: u64, budget: &Budget) -> (Verdict<Grid>, Count) {
     let lattice = Lattice::new(level);
     if let Some(reason) = plain_obstacle(level, &lattice) {
-        return (Verdict::Unsolvable(reason), Count { found: 0, is_exact: true });
+        return (
+            Verdict::Unsolvable(reason),
+            Count {
+                found: 0,
+                is_exact: true,
+            },
+        );
     }
-    let simple =
-        if level.grid.count(Tile::Open) > SMALL_GRID { simple_solution(level, &lattice, budget) } else { None };
+    let simple = if level.grid.count(Tile::Open) > SMALL_GRID {
+        simple_solution(level, &lattice, budget)
+    } else {
+        None
+    };
     let (first, count, end) = if simple.is_some() && limit == 1 {
         (simple, 1, Err(Stop::Limit))
     } else {
@@ -46,19 +55,31 @@ pub(super) fn decide(level: &Level, limit: u64, budget: &Budget) -> (Verdict<Gri
         (fills, _) => Ok(fills.map(|fills| filled(&level.grid, &fills))),
     };
     let reason = || match level.blocks.iter().sum() {
-        0 => "the beams miss a target, and there is no block to place; check the lines A, B and C".to_owned(),
+        0 => "the beams miss a target, and there is no block to place; check the lines A, B and C"
+            .to_owned(),
         blocks => format!(
             "no placement of the {} lights every target; check the numbers of blocks, the lasers' directions, \
              and that x and y are not swapped",
             counted(blocks, "block")
         ),
     };
-    (Verdict::new(found, reason), Count { found: count, is_exact: end.is_ok() })
+    (
+        Verdict::new(found, reason),
+        Count {
+            found: count,
+            is_exact: end.is_ok(),
+        },
+    )
 }
 
 /// The solutions up to `limit`, unless that takes more than `patience` positions. The level has
 /// no more blocks than open cells.
-pub(super) fn count(level: &Level, limit: u64, patience: usize, budget: &Budget) -> Result<Option<Count>, Spent> {
+pub(super) fn count(
+    level: &Level,
+    limit: u64,
+    patience: usize,
+    budget: &Budget,
+) -> Result<Option<Count>, Spent> {
     budget.poll()?;
     let mut search = Search::new(level, Lattice::new(level), limit, budget);
     search.patience = patience;
@@ -91,15 +112,32 @@ fn plain_obstacle(level: &Level, lattice: &Lattice) -> Option<String> {
             counted(open, "open cell")
         ));
     }
-    let can_turn = level.blocks[Block::Reflect as usize] + level.blocks[Block::Refract as usize] > 0;
+    let can_turn =
+        level.blocks[Block::Reflect as usize] + level.blocks[Block::Refract as usize] > 0;
     let dark = reach::out_of_reach(level, lattice, can_turn);
-    let why = if can_turn { "wherever the blocks go" } else { "and there is no reflect or refract block to place" };
+    let why = if can_turn {
+        "wherever the blocks go"
+    } else {
+        "and there is no reflect or refract block to place"
+    };
     let targets = if dark.len() == 1 { "target" } else { "targets" };
-    (!dark.is_empty()).then(|| format!("no beam can reach the {targets} at {}, {why}", listed(dark)))
+    (!dark.is_empty())
+        .then(|| format!("no beam can reach the {targets} at {}, {why}", listed(dark)))
 }
 
 fn filled(grid: &Grid, fills: &[Fill]) -> Grid {
-    let block = |fill: Fill| Block::ALL.into_iter().find(|&block| Fill::BLOCKS[block as usize] == fill);
-    let tiles = grid.tiles.iter().zip(fills).map(|(&tile, &fill)| block(fill).map_or(tile, Tile::Block));
-    Grid { tiles: tiles.collect(), ..*grid }
+    let block = |fill: Fill| {
+        Block::ALL
+            .into_iter()
+            .find(|&block| Fill::BLOCKS[block as usize] == fill)
+    };
+    let tiles = grid
+        .tiles
+        .iter()
+        .zip(fills)
+        .map(|(&tile, &fill)| block(fill).map_or(tile, Tile::Block));
+    Grid {
+        tiles: tiles.collect(),
+        ..*grid
+    }
 }

@@ -18,11 +18,17 @@ impl Cells {
     }
 
     fn meets(&self, other: &Self) -> bool {
-        self.0.iter().zip(other.0).any(|(ours, theirs)| ours & theirs != 0)
+        self.0
+            .iter()
+            .zip(other.0)
+            .any(|(ours, theirs)| ours & theirs != 0)
     }
 
     fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(ours, theirs)| *ours |= theirs);
+        self.0
+            .iter_mut()
+            .zip(other.0)
+            .for_each(|(ours, theirs)| *ours |= theirs);
     }
 }
 
@@ -40,8 +46,18 @@ pub struct Lookout {
 
 impl Lookout {
     pub fn new(level: &Level, lattice: &Lattice) -> Self {
-        let targets = level.targets.iter().map(|&target| lattice.point(target)).collect();
-        Self { targets, stamps: vec![0; lattice.steps.len()], look: 0, pending: Vec::new(), effort: 0 }
+        let targets = level
+            .targets
+            .iter()
+            .map(|&target| lattice.point(target))
+            .collect();
+        Self {
+            targets,
+            stamps: vec![0; lattice.steps.len()],
+            look: 0,
+            pending: Vec::new(),
+            effort: 0,
+        }
     }
 
     /// The cells where a turn would serve a target that needs one, or `None` if `turners` more
@@ -53,7 +69,10 @@ impl Lookout {
         let (mut wanted, mut claimed, mut needed) = (Cells::default(), Cells::default(), 0);
         for index in 0..self.targets.len() {
             let point = self.targets[index];
-            let Some(seen) = (shining[point] == 0).then(|| self.look_from(point, lattice, shining)).flatten() else {
+            let Some(seen) = (shining[point] == 0)
+                .then(|| self.look_from(point, lattice, shining))
+                .flatten()
+            else {
                 continue;
             };
             wanted.add(&seen);
@@ -73,7 +92,8 @@ impl Lookout {
     fn look_from(&mut self, point: usize, lattice: &Lattice, shining: &[u8]) -> Option<Cells> {
         self.look += 1;
         self.pending.clear();
-        self.pending.extend((0..4).map(|direction| (4 * point + direction) as Ray));
+        self.pending
+            .extend((0..4).map(|direction| (4 * point + direction) as Ray));
         let mut seen = Cells::default();
         while let Some(mut ray) = self.pending.pop() {
             while std::mem::replace(&mut self.stamps[usize::from(ray)], self.look) != self.look {
@@ -104,13 +124,21 @@ impl Lookout {
 /// turns them.
 pub fn out_of_reach(level: &Level, lattice: &Lattice, can_turn: bool) -> Vec<Point> {
     let mut is_reached = vec![false; lattice.steps.len()];
-    let mut pending: Vec<Ray> = level.lasers.iter().map(|&laser| lattice.ray(laser)).collect();
+    let mut pending: Vec<Ray> = level
+        .lasers
+        .iter()
+        .map(|&laser| lattice.ray(laser))
+        .collect();
     while let Some(ray) = pending.pop() {
         if !std::mem::replace(&mut is_reached[usize::from(ray)], true) {
             let step = lattice.steps[usize::from(ray)];
             let fill = lattice.fills[usize::from(step.cell)];
-            pending.extend(matches!(fill, Fill::Undecided | Fill::Clear | Fill::Refract).then_some(step.passed));
-            let turns = matches!(fill, Fill::Reflect | Fill::Refract) || can_turn && fill == Fill::Undecided;
+            pending.extend(
+                matches!(fill, Fill::Undecided | Fill::Clear | Fill::Refract)
+                    .then_some(step.passed),
+            );
+            let turns = matches!(fill, Fill::Reflect | Fill::Refract)
+                || can_turn && fill == Fill::Undecided;
             pending.extend(turns.then_some(step.turned));
         }
     }

@@ -49,7 +49,11 @@ impl<'a> Search<'a> {
             waiting: Vec::with_capacity(64),
             branches: Vec::new(),
             stock: level.blocks,
-            undecided: lattice.fills.iter().filter(|&&fill| fill == Fill::Undecided).count(),
+            undecided: lattice
+                .fills
+                .iter()
+                .filter(|&&fill| fill == Fill::Undecided)
+                .count(),
             held_back: 0,
             patience: usize::MAX,
             limit,
@@ -83,14 +87,19 @@ impl<'a> Search<'a> {
     /// The beams wait from `first_waiting` on. `wanted` is the last survey, unless a block has been
     /// placed since.
     fn explore(&mut self, first_waiting: usize, wanted: Option<Cells>) -> Result<(), Stop> {
-        self.meter.tick(1 + std::mem::take(&mut self.lookout.effort) / LOOKS_PER_NODE)?;
+        self.meter
+            .tick(1 + std::mem::take(&mut self.lookout.effort) / LOOKS_PER_NODE)?;
         self.patience = self.patience.checked_sub(1).ok_or(Stop::Patience)?;
         if self.dark_targets == 0 {
             return self.record();
         }
         let (waiting, turners) = (first_waiting..self.waiting.len(), self.turners());
-        let Some(&ray) = self.waiting[first_waiting..].first() else { return Ok(()) };
-        let Some(wanted) = wanted.or_else(|| self.lookout.survey(&self.lattice, &self.shining, turners)) else {
+        let Some(&ray) = self.waiting[first_waiting..].first() else {
+            return Ok(());
+        };
+        let Some(wanted) =
+            wanted.or_else(|| self.lookout.survey(&self.lattice, &self.shining, turners))
+        else {
             return Ok(());
         };
 
@@ -110,7 +119,8 @@ impl<'a> Search<'a> {
             }
             let (stock, lit) = (self.stock, self.lit.len());
             block.inspect(|&kind| self.stock[kind as usize] -= 1);
-            self.lattice.fills[cell] = block.map_or(Fill::Clear, |kind| Fill::BLOCKS[kind as usize]);
+            self.lattice.fills[cell] =
+                block.map_or(Fill::Clear, |kind| Fill::BLOCKS[kind as usize]);
             for index in waiting.clone() {
                 self.follow(self.waiting[index]);
             }
@@ -143,7 +153,10 @@ impl<'a> Search<'a> {
                     Some(step.passed)
                 }
             };
-            match next.filter(|&next| self.light(next)).or_else(|| self.branches.pop()) {
+            match next
+                .filter(|&next| self.light(next))
+                .or_else(|| self.branches.pop())
+            {
                 Some(next) => ray = next,
                 None => return,
             }
@@ -167,7 +180,8 @@ impl<'a> Search<'a> {
         for ray in self.lit.drain(first..) {
             let point = usize::from(ray / 4);
             self.shining[point] ^= 1 << (ray % 4);
-            self.dark_targets += usize::from((self.shining[point] == 0) & self.lattice.is_target[point]);
+            self.dark_targets +=
+                usize::from((self.shining[point] == 0) & self.lattice.is_target[point]);
         }
     }
 
@@ -176,14 +190,29 @@ impl<'a> Search<'a> {
         if self.first.is_none() {
             self.first = Some(self.completed());
         }
-        self.count = self.count.saturating_add(arrangements(self.undecided, self.stock)).min(self.limit);
-        if self.count == self.limit { Err(Stop::Limit) } else { Ok(()) }
+        self.count = self
+            .count
+            .saturating_add(arrangements(self.undecided, self.stock))
+            .min(self.limit);
+        if self.count == self.limit {
+            Err(Stop::Limit)
+        } else {
+            Ok(())
+        }
     }
 
     fn completed(&self) -> Vec<Fill> {
-        let mut blocks =
-            Fill::BLOCKS.into_iter().zip(self.stock).flat_map(|(block, count)| std::iter::repeat_n(block, count));
-        let fill = |&fill: &Fill| if fill == Fill::Undecided { blocks.next().unwrap_or(Fill::Clear) } else { fill };
+        let mut blocks = Fill::BLOCKS
+            .into_iter()
+            .zip(self.stock)
+            .flat_map(|(block, count)| std::iter::repeat_n(block, count));
+        let fill = |&fill: &Fill| {
+            if fill == Fill::Undecided {
+                blocks.next().unwrap_or(Fill::Clear)
+            } else {
+                fill
+            }
+        };
         self.lattice.fills.iter().map(fill).collect()
     }
 }
@@ -195,7 +224,9 @@ pub fn arrangements(mut cells: usize, stock: [usize; 3]) -> u64 {
         // Each partial product is a whole number of ways, and none is less than the one before.
         for chosen in 0..count.min(cells - count) {
             let more = u128::from(ways) * (cells - chosen) as u128 / (chosen + 1) as u128;
-            let Ok(more) = more.try_into() else { return u64::MAX };
+            let Ok(more) = more.try_into() else {
+                return u64::MAX;
+            };
             ways = more;
         }
         cells -= count;

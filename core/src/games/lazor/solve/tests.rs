@@ -13,41 +13,91 @@ use crate::games::seeded;
 
 /// Small levels. Most targets lie on the beams of some placement, so that many can be solved.
 fn levels() -> impl Strategy<Value = Level> {
-    let tiles = [[Tile::Open; 9].as_slice(), &[Tile::Barred], &Block::ALL.map(Tile::Block)].concat();
-    let grid = (1..=4usize, 1..=4usize, prop::collection::vec(select(tiles), 16));
-    let lasers = prop::collection::vec((any::<Index>(), select(&[-1, 1][..]), select(&[-1, 1][..])), 1..4);
+    let tiles = [
+        [Tile::Open; 9].as_slice(),
+        &[Tile::Barred],
+        &Block::ALL.map(Tile::Block),
+    ]
+    .concat();
+    let grid = (
+        1..=4usize,
+        1..=4usize,
+        prop::collection::vec(select(tiles), 16),
+    );
+    let lasers = prop::collection::vec(
+        (any::<Index>(), select(&[-1, 1][..]), select(&[-1, 1][..])),
+        1..4,
+    );
     let targets = prop::collection::vec((any::<Index>(), prop::bool::weighted(0.85)), 1..6);
-    (grid, (0..4usize, 0..2usize, 0..2usize), lasers, targets, any::<[Index; 5]>()).prop_map(
-        |((height, width, tiles), blocks, lasers, targets, places)| {
-            let (grid, blocks) = (Grid { height, width, tiles: tiles[..height * width].to_vec() }, blocks.into());
-            let points = (0..9).flat_map(|x| (0..9).map(move |y| Point { x, y }));
-            let sides: Vec<Point> = points.filter(|&point| grid.require_side(point).is_ok()).collect();
-            let laser = |(side, dx, dy): (Index, _, _)| Laser { x: side.get(&sides).x, y: side.get(&sides).y, dx, dy };
-            let lasers: Vec<Laser> = lasers.into_iter().map(laser).collect();
-            let mut planted = grid.clone();
-            for (place, block) in places.iter().zip(each_block(blocks)) {
-                *place.get_mut(&mut planted.tiles) = Tile::Block(block);
-            }
-            let lit = rules::trace(&planted, &lasers).concat();
-            let targets =
-                targets.iter().map(|(place, is_lit)| *place.get(if *is_lit { &lit } else { &sides })).collect();
-            Level::new(grid, blocks, lasers, targets)
-        },
+    (
+        grid,
+        (0..4usize, 0..2usize, 0..2usize),
+        lasers,
+        targets,
+        any::<[Index; 5]>(),
     )
+        .prop_map(
+            |((height, width, tiles), blocks, lasers, targets, places)| {
+                let (grid, blocks) = (
+                    Grid {
+                        height,
+                        width,
+                        tiles: tiles[..height * width].to_vec(),
+                    },
+                    blocks.into(),
+                );
+                let points = (0..9).flat_map(|x| (0..9).map(move |y| Point { x, y }));
+                let sides: Vec<Point> = points
+                    .filter(|&point| grid.require_side(point).is_ok())
+                    .collect();
+                let laser = |(side, dx, dy): (Index, _, _)| Laser {
+                    x: side.get(&sides).x,
+                    y: side.get(&sides).y,
+                    dx,
+                    dy,
+                };
+                let lasers: Vec<Laser> = lasers.into_iter().map(laser).collect();
+                let mut planted = grid.clone();
+                for (place, block) in places.iter().zip(each_block(blocks)) {
+                    *place.get_mut(&mut planted.tiles) = Tile::Block(block);
+                }
+                let lit = rules::trace(&planted, &lasers).concat();
+                let targets = targets
+                    .iter()
+                    .map(|(place, is_lit)| *place.get(if *is_lit { &lit } else { &sides }))
+                    .collect();
+                Level::new(grid, blocks, lasers, targets)
+            },
+        )
 }
 
 fn each_block(blocks: [usize; 3]) -> Vec<Block> {
-    Block::ALL.into_iter().zip(blocks).flat_map(|(block, count)| vec![block; count]).collect()
+    Block::ALL
+        .into_iter()
+        .zip(blocks)
+        .flat_map(|(block, count)| vec![block; count])
+        .collect()
 }
 
 /// Like blocks go on ever later cells, so that each placement is met once.
 fn brute_count(level: &Level, grid: &mut Grid, blocks: &[Block], first: usize) -> u64 {
-    let [block, rest @ ..] = blocks else { return lights_all(level, grid).into() };
+    let [block, rest @ ..] = blocks else {
+        return lights_all(level, grid).into();
+    };
     let mut count = 0;
     for cell in first..grid.tiles.len() {
         if grid.tiles[cell] == Tile::Open {
             grid.tiles[cell] = Tile::Block(*block);
-            count += brute_count(level, grid, rest, if rest.first() == Some(block) { cell + 1 } else { 0 });
+            count += brute_count(
+                level,
+                grid,
+                rest,
+                if rest.first() == Some(block) {
+                    cell + 1
+                } else {
+                    0
+                },
+            );
             grid.tiles[cell] = Tile::Open;
         }
     }

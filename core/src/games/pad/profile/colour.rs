@@ -15,7 +15,12 @@ pub(super) struct ColourGoal {
 
 impl ColourGoal {
     fn erased(&self, outcome: &Outcome) -> OrbSet {
-        outcome.combos.iter().map(|combo| combo.orb).filter(|&orb| self.orbs.contains(orb)).collect()
+        outcome
+            .combos
+            .iter()
+            .map(|combo| combo.orb)
+            .filter(|&orb| self.orbs.contains(orb))
+            .collect()
     }
 
     fn weight(&self, orbs: OrbSet) -> u32 {
@@ -34,7 +39,11 @@ impl Goal for ColourGoal {
 
     fn merit(&self, outcome: &Outcome) -> u32 {
         // Weights count only until the goal is met. The extra 1 keeps a kind of weight 0 wanted.
-        if self.is_met(outcome) { self.weight(self.orbs) + 1 } else { self.weight(self.erased(outcome)) }
+        if self.is_met(outcome) {
+            self.weight(self.orbs) + 1
+        } else {
+            self.weight(self.erased(outcome))
+        }
     }
 
     fn merit_per_combo(&self) -> u32 {

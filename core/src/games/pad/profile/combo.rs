@@ -21,12 +21,20 @@ impl Goal for ComboGoal {
     }
 
     fn is_met(&self, outcome: &Outcome) -> bool {
-        if self.exact { outcome.combos.len() == self.wanted() } else { outcome.combos.len() >= self.wanted() }
+        if self.exact {
+            outcome.combos.len() == self.wanted()
+        } else {
+            outcome.combos.len() >= self.wanted()
+        }
     }
 
     fn merit(&self, outcome: &Outcome) -> u32 {
         let (made, wanted) = (outcome.combos.len(), self.wanted());
-        (if self.exact { MOST_COMBOS - made.abs_diff(wanted) } else { made.min(wanted) }) as u32
+        (if self.exact {
+            MOST_COMBOS - made.abs_diff(wanted)
+        } else {
+            made.min(wanted)
+        }) as u32
     }
 
     fn counts_combos_only(&self) -> bool {

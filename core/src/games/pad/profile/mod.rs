@@ -48,7 +48,10 @@ impl Outcome {
             size: combo.cells.len() as u8,
             shapes: combo.shapes.iter().copied().collect(),
         };
-        Self { combos: combos.iter().map(piece).collect(), orbs_left: left.orb_count() }
+        Self {
+            combos: combos.iter().map(piece).collect(),
+            orbs_left: left.orb_count(),
+        }
     }
 
     /// The outcome if `piece` were erased as well.
@@ -126,21 +129,37 @@ impl Profiles {
     pub const PROGRESS_PER_COMBO: i32 = 16;
 
     /// No profile at all means the most combos.
-    pub fn new(requests: &[ProfileRequest], board: &Board, matching: Matching) -> Result<Self, Invalid> {
+    pub fn new(
+        requests: &[ProfileRequest],
+        board: &Board,
+        matching: Matching,
+    ) -> Result<Self, Invalid> {
         at_most("profiles", requests, MOST_PROFILES)?;
         let default = [ProfileRequest::new(ProfileKind::Combo)];
-        let requests = if requests.is_empty() { &default } else { requests };
-        let read = |(index, request): (usize, &ProfileRequest)| match request.goal(board, matching) {
+        let requests = if requests.is_empty() {
+            &default
+        } else {
+            requests
+        };
+        let read = |(index, request): (usize, &ProfileRequest)| match request.goal(board, matching)
+        {
             Ok(goal) => Ok((request.kind, goal)),
             Err(invalid) => Err(invalid.inside(&format!("profiles[{index}]"))),
         };
-        let goals: Vec<_> = requests.iter().enumerate().map(read).collect::<Result<_, _>>()?;
+        let goals: Vec<_> = requests
+            .iter()
+            .enumerate()
+            .map(read)
+            .collect::<Result<_, _>>()?;
         let rate = |goal: &dyn Goal| match goal.counts_combos_only() {
             true => 0,
             false => ((Self::PROGRESS_PER_COMBO as u64) << 32) / u64::from(goal.merit_per_combo()),
         };
         Ok(Self {
-            combo_target: goals.iter().filter_map(|(_, goal)| goal.combo_target()).max(),
+            combo_target: goals
+                .iter()
+                .filter_map(|(_, goal)| goal.combo_target())
+                .max(),
             progress_rates: goals.iter().map(|(_, goal)| rate(goal.as_ref())).collect(),
             goals,
         })
@@ -151,13 +170,21 @@ impl Profiles {
         for (merit, (_, goal)) in rank.0.iter_mut().zip(&self.goals) {
             *merit = goal.merit(outcome);
         }
-        rank.0[MOST_PROFILES] = if self.combo_target.is_some() { 0 } else { outcome.combos.len() as u32 };
+        rank.0[MOST_PROFILES] = if self.combo_target.is_some() {
+            0
+        } else {
+            outcome.combos.len() as u32
+        };
         rank
     }
 
     /// What `rank` achieves beyond a count of combos, as one number for the search to climb.
     pub fn progress(&self, rank: &Rank) -> i32 {
-        let parts = rank.0.iter().zip(&self.progress_rates).map(|(&merit, rate)| u64::from(merit) * rate);
+        let parts = rank
+            .0
+            .iter()
+            .zip(&self.progress_rates)
+            .map(|(&merit, rate)| u64::from(merit) * rate);
         (parts.sum::<u64>() >> 32) as i32
     }
 
@@ -171,7 +198,10 @@ impl Profiles {
     }
 
     pub fn wishes(&self) -> Vec<Piece> {
-        self.goals.iter().flat_map(|(_, goal)| goal.wishes()).collect()
+        self.goals
+            .iter()
+            .flat_map(|(_, goal)| goal.wishes())
+            .collect()
     }
 
     pub fn count_combos_only(&self) -> bool {

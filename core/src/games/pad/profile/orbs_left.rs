@@ -32,6 +32,14 @@ impl Goal for OrbsLeftGoal {
     /// Combos just large enough to take up the orbs that the smallest ones would leave over.
     fn wishes(&self) -> Vec<Piece> {
         let sizes = self.min_erase as u8 + 1..2 * self.min_erase as u8;
-        sizes.flat_map(|size| Orb::ALL.map(|orb| Piece { orb, size, shapes: ShapeSet::default() })).collect()
+        sizes
+            .flat_map(|size| {
+                Orb::ALL.map(|orb| Piece {
+                    orb,
+                    size,
+                    shapes: ShapeSet::default(),
+                })
+            })
+            .collect()
     }
 }

@@ -93,11 +93,21 @@ pub struct ProfileRequest {
 impl ProfileRequest {
     /// A profile with every option at its default.
     pub fn new(kind: ProfileKind) -> Self {
-        Self { kind, target: None, exact: None, orbs: None, count: None, weights: None, size: None, remaining: None }
+        Self {
+            kind,
+            target: None,
+            exact: None,
+            orbs: None,
+            count: None,
+            weights: None,
+            size: None,
+            remaining: None,
+        }
     }
 
     pub(super) fn goal(&self, board: &Board, matching: Matching) -> Result<Box<dyn Goal>, Invalid> {
-        let shape = |shape| self.shaped_goal(Form::Shape(shape), &["orbs", "count"], board, matching);
+        let shape =
+            |shape| self.shaped_goal(Form::Shape(shape), &["orbs", "count"], board, matching);
         match self.kind {
             ProfileKind::Combo => self.combo_goal(board, matching),
             ProfileKind::Colour => self.colour_goal(board, matching),
@@ -117,19 +127,40 @@ impl ProfileRequest {
     fn combo_goal(&self, board: &Board, matching: Matching) -> Result<Box<dyn Goal>, Invalid> {
         self.takes_only(&["target", "exact"])?;
         let target = within("target", self.target, 0..=MOST_COMBOS)?;
-        Ok(Box::new(ComboGoal { target, exact: self.exact == Some(true), max_combos: matching.max_combos(board) }))
+        Ok(Box::new(ComboGoal {
+            target,
+            exact: self.exact == Some(true),
+            max_combos: matching.max_combos(board),
+        }))
     }
 
     fn colour_goal(&self, board: &Board, matching: Matching) -> Result<Box<dyn Goal>, Invalid> {
         self.takes_only(&["orbs", "count", "weights"])?;
-        let (orbs, count) = (self.orb_set()?, within("count", self.count, 1..=MOST_COMBOS)?);
-        let available = orbs.iter().filter(|&orb| matching.most_combos_of(orb, board) > 0).count();
-        Ok(Box::new(ColourGoal { orbs, count, available, weights: self.weights_in_thousandths(orbs)? }))
+        let (orbs, count) = (
+            self.orb_set()?,
+            within("count", self.count, 1..=MOST_COMBOS)?,
+        );
+        let available = orbs
+            .iter()
+            .filter(|&orb| matching.most_combos_of(orb, board) > 0)
+            .count();
+        Ok(Box::new(ColourGoal {
+            orbs,
+            count,
+            available,
+            weights: self.weights_in_thousandths(orbs)?,
+        }))
     }
 
     fn size_goal(&self, board: &Board, matching: Matching) -> Result<Box<dyn Goal>, Invalid> {
-        let size = within("size", self.size, 3..=Size::MOST_CELLS)?.ok_or_else(|| Invalid::missing("size"))?;
-        self.shaped_goal(Form::Size(size), &["orbs", "count", "size"], board, matching)
+        let size = within("size", self.size, 3..=Size::MOST_CELLS)?
+            .ok_or_else(|| Invalid::missing("size"))?;
+        self.shaped_goal(
+            Form::Size(size),
+            &["orbs", "count", "size"],
+            board,
+            matching,
+        )
     }
 
     fn shaped_goal(
@@ -140,14 +171,26 @@ impl ProfileRequest {
         matching: Matching,
     ) -> Result<Box<dyn Goal>, Invalid> {
         self.takes_only(options)?;
-        let (orbs, count) = (self.orb_set()?, within("count", self.count, 1..=MOST_COMBOS)?);
-        Ok(Box::new(ShapedGoal { form, orbs, count, board_size: board.size, min_erase: matching.min_erase }))
+        let (orbs, count) = (
+            self.orb_set()?,
+            within("count", self.count, 1..=MOST_COMBOS)?,
+        );
+        Ok(Box::new(ShapedGoal {
+            form,
+            orbs,
+            count,
+            board_size: board.size,
+            min_erase: matching.min_erase,
+        }))
     }
 
     fn orbs_left_goal(&self, matching: Matching) -> Result<Box<dyn Goal>, Invalid> {
         self.takes_only(&["remaining"])?;
         let remaining = within("remaining", self.remaining, 0..=Size::MOST_CELLS)?;
-        Ok(Box::new(OrbsLeftGoal { remaining, min_erase: matching.min_erase }))
+        Ok(Box::new(OrbsLeftGoal {
+            remaining,
+            min_erase: matching.min_erase,
+        }))
     }
 
     fn takes_only(&self, options: &[&str]) -> Result<(), Invalid> {
@@ -160,19 +203,31 @@ impl ProfileRequest {
             ("size", self.size.is_some()),
             ("remaining", self.remaining.is_some()),
         ];
-        match given.into_iter().find(|(option, is_given)| *is_given && !options.contains(option)) {
+        match given
+            .into_iter()
+            .find(|(option, is_given)| *is_given && !options.contains(option))
+        {
             None => Ok(()),
             Some((option, _)) => {
                 let (kind, options) = (serde_json::json!(self.kind), options.join(", "));
-                Err(Invalid::value(option, format!("the kind {kind} has no option {option}; it takes {options}")))
+                Err(Invalid::value(
+                    option,
+                    format!("the kind {kind} has no option {option}; it takes {options}"),
+                ))
             }
         }
     }
 
     fn orb_set(&self) -> Result<OrbSet, Invalid> {
-        let orbs = self.orbs.as_deref().map_or(Ok(OrbSet::ATTACK), |letters| read_orb_set("orbs", letters))?;
+        let orbs = self
+            .orbs
+            .as_deref()
+            .map_or(Ok(OrbSet::ATTACK), |letters| read_orb_set("orbs", letters))?;
         if orbs.len() == 0 {
-            return Err(Invalid::value("orbs", "orbs is empty; give letters, or leave it out for RBGLD"));
+            return Err(Invalid::value(
+                "orbs",
+                "orbs is empty; give letters, or leave it out for RBGLD",
+            ));
         }
         Ok(orbs)
     }
@@ -183,16 +238,24 @@ impl ProfileRequest {
             let field = format!("weights.{}", shorten(letters));
             let refuse = |detail: String| Err(Invalid::value(&field, detail));
             if !(0.0..=HEAVIEST_WEIGHT).contains(&weight) {
-                return refuse(format!("the weight is {weight}, but must be from 0 to {HEAVIEST_WEIGHT}"));
+                return refuse(format!(
+                    "the weight is {weight}, but must be from 0 to {HEAVIEST_WEIGHT}"
+                ));
             }
             let named: Vec<Orb> = read_orb_set(&field, letters)?.iter().collect();
             let [orb] = named[..] else {
                 return refuse("a weight's key is one orb letter, as in {\"R\": 2}".to_owned());
             };
             if !orbs.contains(orb) {
-                return refuse(format!("{} has a weight, but is not among orbs; add it there", orb.letter()));
+                return refuse(format!(
+                    "{} has a weight, but is not among orbs; add it there",
+                    orb.letter()
+                ));
             }
-            if weights[orb as usize].replace((weight * 1000.0).round() as u32).is_some() {
+            if weights[orb as usize]
+                .replace((weight * 1000.0).round() as u32)
+                .is_some()
+            {
                 return refuse(format!("{} has two weights; keep one", orb.letter()));
             }
         }

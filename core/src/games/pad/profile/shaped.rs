@@ -25,7 +25,11 @@ impl Goal for ShapedGoal {
             Form::Shape(shape) => combo.shapes.includes(ShapeSet::of(shape)),
             Form::Size(size) => usize::from(combo.size) == size,
         };
-        outcome.combos.iter().filter(|combo| self.orbs.contains(combo.orb) && has_form(combo)).count()
+        outcome
+            .combos
+            .iter()
+            .filter(|combo| self.orbs.contains(combo.orb) && has_form(combo))
+            .count()
     }
 
     fn is_met(&self, outcome: &Outcome) -> bool {
@@ -38,19 +42,34 @@ impl Goal for ShapedGoal {
 
     fn wishes(&self) -> Vec<Piece> {
         // A full line that is too short to erase needs a branch, which takes two more orbs.
-        let erasing = |line: usize| if line < self.min_erase { line + 2 } else { line };
+        let erasing = |line: usize| {
+            if line < self.min_erase {
+                line + 2
+            } else {
+                line
+            }
+        };
         let (size, shapes) = match self.form {
             Form::Size(size) => (size, ShapeSet::default()),
             Form::Shape(shape) => {
                 let size = match shape.definition() {
                     Definition::Exactly(size) | Definition::AtLeast(size) => size,
-                    Definition::Outline(picture) => turns(picture).next().map_or(0, |cells| cells.len()),
+                    Definition::Outline(picture) => {
+                        turns(picture).next().map_or(0, |cells| cells.len())
+                    }
                     Definition::FullRow => erasing(self.board_size.columns),
                     Definition::FullColumn => erasing(self.board_size.rows),
                 };
                 (size, ShapeSet::of(shape))
             }
         };
-        self.orbs.iter().map(|orb| Piece { orb, size: size as u8, shapes }).collect()
+        self.orbs
+            .iter()
+            .map(|orb| Piece {
+                orb,
+                size: size as u8,
+                shapes,
+            })
+            .collect()
     }
 }

@@ -41,14 +41,27 @@ pub struct Beam<'a> {
 
 impl<'a> Beam<'a> {
     /// A beam that keeps its best `places` finds.
-    pub fn new(expander: &'a Expander<'a>, starts: &'a [Position], width: usize, places: usize) -> Self {
+    pub fn new(
+        expander: &'a Expander<'a>,
+        starts: &'a [Position],
+        width: usize,
+        places: usize,
+    ) -> Self {
         let capacity = Sieve::capacity(width).max(starts.len());
         let mut podium = Podium::new(places);
-        podium.offer((expander.rank(&starts[0]), Reverse(0)), starts[0].planes, || vec![starts[0]]);
+        podium.offer(
+            (expander.rank(&starts[0]), Reverse(0)),
+            starts[0].planes,
+            || vec![starts[0]],
+        );
         // Zeroed memory costs nothing until it is used, so a wide beam starts at once.
-        let layers = [bytemuck::zeroed_vec(capacity), bytemuck::zeroed_vec(capacity)];
+        let layers = [
+            bytemuck::zeroed_vec(capacity),
+            bytemuck::zeroed_vec(capacity),
+        ];
         let candidates = bytemuck::zeroed_vec(capacity * expander.branching);
-        let (trail, sieve, links, scratch) = (Trail::default(), Sieve::new(width), Vec::new(), Vec::new());
+        let (trail, sieve, links, scratch) =
+            (Trail::default(), Sieve::new(width), Vec::new(), Vec::new());
         Self {
             expander,
             starts,
@@ -66,22 +79,33 @@ impl<'a> Beam<'a> {
 
     /// The most memory that a pass can need, in bytes.
     pub fn memory(width: usize, branching: usize, max_steps: usize) -> usize {
-        let each = 2 * size_of::<Position>() + branching * size_of::<Candidate>() + 2 * size_of::<Link>() + max_steps;
+        let each = 2 * size_of::<Position>()
+            + branching * size_of::<Candidate>()
+            + 2 * size_of::<Link>()
+            + max_steps;
         Sieve::capacity(width) * each + Sieve::table_size(width) * size_of::<u32>()
     }
 
     /// Positions in the layer to expand next.
     pub fn len(&self) -> usize {
-        if self.steps == 0 { self.starts.len() } else { self.links.len() }
+        if self.steps == 0 {
+            self.starts.len()
+        } else {
+            self.links.len()
+        }
     }
 
     /// Judges every path one step longer, and keeps the most promising.
     pub fn advance(&mut self, budget: &Budget) -> Result<(), Spent> {
-        let (expander, len, steps, bar) = (self.expander, self.len(), self.steps + 1, self.podium.bar());
+        let (expander, len, steps, bar) =
+            (self.expander, self.len(), self.steps + 1, self.podium.bar());
         let room = BATCH * expander.branching;
         self.results = vec![(0, Podium::new(self.podium.places())); len.div_ceil(BATCH)];
         let [previous, current] = &mut self.layers;
-        let batches = current[..len].chunks_mut(BATCH).zip(self.candidates.chunks_mut(room)).zip(&mut self.results);
+        let batches = current[..len]
+            .chunks_mut(BATCH)
+            .zip(self.candidates.chunks_mut(room))
+            .zip(&mut self.results);
         let expanded = budget.share_out(batches.enumerate(), &mut self.scratch, |scratch, task| {
             let (index, ((parents, candidates), (count, finds))) = task;
             let first = index * BATCH;
@@ -91,7 +115,14 @@ impl<'a> Beam<'a> {
             for (parent, &link) in parents.iter_mut().zip(&self.links[first..]) {
                 *parent = expander.follow(previous[link.parent()], link);
             }
-            let batch = Batch { parents, first, steps, bar, candidates, finds };
+            let batch = Batch {
+                parents,
+                first,
+                steps,
+                bar,
+                candidates,
+                finds,
+            };
             *count = with_best_simd!(|simd| expander.expand(simd, batch, scratch));
             budget.advance(*count);
         });
@@ -100,7 +131,11 @@ impl<'a> Beam<'a> {
             self.podium.offer(find.standing, find.planes, route);
         }
         expanded?;
-        self.sieve.sift(&filled(&self.candidates, &self.results, expander), &mut self.links, budget)?;
+        self.sieve.sift(
+            &filled(&self.candidates, &self.results, expander),
+            &mut self.links,
+            budget,
+        )?;
         self.trail.push(&self.links);
         self.layers.swap(0, 1);
         self.steps = steps;
@@ -116,17 +151,32 @@ impl Beam<'_> {
     }
 
     pub fn position_of(&self, candidate: &Candidate) -> Position {
-        self.expander.follow(self.layers[0][candidate.link.parent()], candidate.link)
+        self.expander
+            .follow(self.layers[0][candidate.link.parent()], candidate.link)
     }
 }
 
 /// The part of each batch's room that holds candidates.
-fn filled<'a>(candidates: &'a [Candidate], results: &[BatchResult], expander: &Expander) -> Vec<&'a [Candidate]> {
-    candidates.chunks(BATCH * expander.branching).zip(results).map(|(room, (count, _))| &room[..*count]).collect()
+fn filled<'a>(
+    candidates: &'a [Candidate],
+    results: &[BatchResult],
+    expander: &Expander,
+) -> Vec<&'a [Candidate]> {
+    candidates
+        .chunks(BATCH * expander.branching)
+        .zip(results)
+        .map(|(room, (count, _))| &room[..*count])
+        .collect()
 }
 
 /// The route to a child of the layer `steps` deep.
-fn retrace(expander: &Expander, starts: &[Position], trail: &Trail, steps: usize, last: Link) -> Route {
+fn retrace(
+    expander: &Expander,
+    starts: &[Position],
+    trail: &Trail,
+    steps: usize,
+    last: Link,
+) -> Route {
     let mut links = trail.links_to(steps, last.parent());
     links.push(last);
     let mut route = vec![starts[links[0].parent()]];

@@ -25,7 +25,9 @@ pub fn cell_of(bit: u8, size: Size) -> Cell {
 }
 
 pub fn set_of(cells: impl IntoIterator<Item = Cell>, size: Size) -> u64 {
-    cells.into_iter().fold(0, |set, cell| set | 1 << bit_of(cell, size))
+    cells
+        .into_iter()
+        .fold(0, |set, cell| set | 1 << bit_of(cell, size))
 }
 
 /// The set's bits, lowest first.
@@ -84,7 +86,10 @@ impl Fall {
             cells = (cells ^ *movers) | *movers >> (1 << round);
             marks &= !odd_marks_below;
         }
-        Self { kept: !holes, movers }
+        Self {
+            kept: !holes,
+            movers,
+        }
     }
 
     #[inline(always)]

@@ -28,8 +28,17 @@ impl Matched {
         let same_right = live & !planes.union(|plane| plane ^ plane >> RIGHT);
         let same_up = live & !planes.union(|plane| plane ^ plane >> UP);
         let (across, upright) = (same_right & same_right >> RIGHT, same_up & same_up >> UP);
-        let cells = across | across << RIGHT | across << (2 * RIGHT) | upright | upright << UP | upright << (2 * UP);
-        Self { cells, joined_right: same_right & cells & cells >> RIGHT, joined_up: same_up & cells & cells >> UP }
+        let cells = across
+            | across << RIGHT
+            | across << (2 * RIGHT)
+            | upright
+            | upright << UP
+            | upright << (2 * UP);
+        Self {
+            cells,
+            joined_right: same_right & cells & cells >> RIGHT,
+            joined_up: same_up & cells & cells >> UP,
+        }
     }
 
     /// The touching groups, each found by flooding from one of its cells.
@@ -42,7 +51,10 @@ impl Matched {
                 before = group;
                 // Twice toward the upper right, where the rest lies, so a triple takes one round.
                 group |= (group & right) << RIGHT | (group & up) << UP;
-                group |= (group & right) << RIGHT | (group & up) << UP | (group >> RIGHT) & right | (group >> UP) & up;
+                group |= (group & right) << RIGHT
+                    | (group & up) << UP
+                    | (group >> RIGHT) & right
+                    | (group >> UP) & up;
             }
             left ^= group;
             (group != 0).then_some(group)
@@ -53,16 +65,26 @@ impl Matched {
     #[inline(always)]
     fn euler_number(self) -> i64 {
         let blocks = self.joined_right & self.joined_up & self.joined_right >> UP;
-        let (upright_runs, joins_across) = (self.cells ^ self.joined_up, self.joined_right ^ blocks);
+        let (upright_runs, joins_across) =
+            (self.cells ^ self.joined_up, self.joined_right ^ blocks);
         i64::from(upright_runs.count_ones()) - i64::from(joins_across.count_ones())
     }
 
     /// False only if no group encloses a hole. A ring has an inside corner facing each way.
     #[inline(always)]
     fn may_have_ring(self) -> bool {
-        let (bottom, left, top, right) =
-            (self.joined_right, self.joined_up, self.joined_right >> UP, self.joined_up >> RIGHT);
-        let corners = [bottom & left & !top, bottom & right & !top, top & left & !bottom, top & right & !bottom];
+        let (bottom, left, top, right) = (
+            self.joined_right,
+            self.joined_up,
+            self.joined_right >> UP,
+            self.joined_up >> RIGHT,
+        );
+        let corners = [
+            bottom & left & !top,
+            bottom & right & !top,
+            top & left & !bottom,
+            top & right & !bottom,
+        ];
         (corners[0] != 0) & (corners[1] != 0) & (corners[2] != 0) & (corners[3] != 0)
     }
 }
@@ -74,23 +96,40 @@ impl Matched {
 pub fn count_combos(boards: [Planes; LANES]) -> [u8; LANES] {
     let mut planes = [[0; LANES]; 4];
     for (lane, board) in boards.iter().enumerate() {
-        [planes[0][lane], planes[1][lane], planes[2][lane], planes[3][lane]] = board.0;
+        [
+            planes[0][lane],
+            planes[1][lane],
+            planes[2][lane],
+            planes[3][lane],
+        ] = board.0;
     }
     let (mut combos, mut rings) = ([0i64; LANES], [0u64; LANES]);
     let mut waves = [[0; LANES]; 3];
     loop {
         let mut any_match = 0;
         for lane in 0..LANES {
-            let matched =
-                Matched::find(Planes([planes[0][lane], planes[1][lane], planes[2][lane], planes[3][lane]]), !0);
-            [waves[0][lane], waves[1][lane], waves[2][lane]] = [matched.cells, matched.joined_right, matched.joined_up];
+            let matched = Matched::find(
+                Planes([
+                    planes[0][lane],
+                    planes[1][lane],
+                    planes[2][lane],
+                    planes[3][lane],
+                ]),
+                !0,
+            );
+            [waves[0][lane], waves[1][lane], waves[2][lane]] =
+                [matched.cells, matched.joined_right, matched.joined_up];
             any_match |= matched.cells;
         }
         if any_match == 0 {
             break;
         }
         for lane in 0..LANES {
-            let matched = Matched { cells: waves[0][lane], joined_right: waves[1][lane], joined_up: waves[2][lane] };
+            let matched = Matched {
+                cells: waves[0][lane],
+                joined_right: waves[1][lane],
+                joined_up: waves[2][lane],
+            };
             combos[lane] += matched.euler_number();
             rings[lane] |= u64::from(matched.may_have_ring());
             let fall = Fall::into_holes(matched.cells);
@@ -101,7 +140,11 @@ pub fn count_combos(boards: [Planes; LANES]) -> [u8; LANES] {
     }
     let mut counts = [0; LANES];
     for lane in 0..LANES {
-        counts[lane] = if rings[lane] == 0 { combos[lane] as u8 } else { count_by_flooding(boards[lane]) };
+        counts[lane] = if rings[lane] == 0 {
+            combos[lane] as u8
+        } else {
+            count_by_flooding(boards[lane])
+        };
     }
     counts
 }
@@ -150,14 +193,22 @@ impl Cascade {
     pub fn clear(&self, mut planes: Planes, outcome: &mut Outcome) {
         outcome.combos.clear();
         outcome.orbs_left = self.all_cells.count_ones() as usize;
-        let mut holes = if self.has_bombs { self.blast(planes) } else { 0 };
+        let mut holes = if self.has_bombs {
+            self.blast(planes)
+        } else {
+            0
+        };
         loop {
             // The blast leaves only bombs that match, so from here on they are like any kind.
             for group in Matched::find(planes.map(|plane| plane & !holes), !0).groups() {
                 let size = group.count_ones();
                 if size >= self.min_erase {
                     let orb = orb_of(planes.code_at(group.trailing_zeros() as u8));
-                    outcome.combos.push(Piece { orb, size: size as u8, shapes: self.forms.shapes(group) });
+                    outcome.combos.push(Piece {
+                        orb,
+                        size: size as u8,
+                        shapes: self.forms.shapes(group),
+                    });
                     holes |= group;
                 }
             }
@@ -174,8 +225,12 @@ impl Cascade {
     fn blast(&self, planes: Planes) -> u64 {
         let bombs = planes.cells_of(code_of(Orb::Bomb));
         let groups = Matched::find(planes, if self.bombs_match { bombs } else { 0 }).groups();
-        let matched = groups.filter(|group| group.count_ones() >= self.min_erase).fold(0, |all, group| all | group);
+        let matched = groups
+            .filter(|group| group.count_ones() >= self.min_erase)
+            .fold(0, |all, group| all | group);
         let exploding = bombs ^ matched;
-        (in_every_column(rows_touched(exploding)) | columns_touched(exploding)) & self.all_cells & !matched
+        (in_every_column(rows_touched(exploding)) | columns_touched(exploding))
+            & self.all_cells
+            & !matched
     }
 }

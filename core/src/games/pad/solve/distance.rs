@@ -33,7 +33,10 @@ impl Placement {
     /// The steps that the nearest `wanted` orbs are away, summed.
     #[inline(always)]
     pub fn orb_distance(&self, orbs: u64, wanted: u32) -> u32 {
-        self.0.iter().map(|halo| wanted.saturating_sub((orbs & halo).count_ones())).sum()
+        self.0
+            .iter()
+            .map(|halo| wanted.saturating_sub((orbs & halo).count_ones()))
+            .sum()
     }
 
     #[inline(always)]
@@ -42,7 +45,9 @@ impl Placement {
         for halo in self.0.into_iter().chain([!0]) {
             let (ring, short) = (orbs & halo & !taken, wanted - u64::count_ones(taken));
             if ring.count_ones() >= short {
-                return each(ring).take(short as usize).fold(taken, |taken, bit| taken | 1 << bit);
+                return each(ring)
+                    .take(short as usize)
+                    .fold(taken, |taken, bit| taken | 1 << bit);
             }
             taken |= ring;
         }
@@ -78,13 +83,19 @@ impl Pursuit {
     #[inline(always)]
     pub fn cost(&self, orbs: u64, held: bool, weights: &Weights) -> i32 {
         // Greedy from each of the best few places for the first combo.
-        let Some(first) = self.combos.first() else { return 0 };
+        let Some(first) = self.combos.first() else {
+            return 0;
+        };
         let mut best = [(u32::MAX, 0); 3];
         let wanted = self.wanted(0, held);
         for (index, placement) in first.iter().enumerate() {
             let candidate = (placement.orb_distance(orbs, wanted), index);
             if candidate.0 < best[2].0 {
-                best = [best[0].min(candidate), candidate.clamp(best[0], best[1]), best[1].max(candidate)];
+                best = [
+                    best[0].min(candidate),
+                    candidate.clamp(best[0], best[1]),
+                    best[1].max(candidate),
+                ];
             }
         }
         let mut cost = i32::MAX;
@@ -100,9 +111,16 @@ impl Pursuit {
         for (index, placements) in self.combos.iter().enumerate() {
             let wanted = self.wanted(index, held);
             let mut nearest = (u32::MAX, first);
-            for placement in if index == 0 { std::slice::from_ref(first) } else { placements } {
-                let distance =
-                    if placement.cells() & blocked == 0 { placement.orb_distance(orbs, wanted) } else { u32::MAX };
+            for placement in if index == 0 {
+                std::slice::from_ref(first)
+            } else {
+                placements
+            } {
+                let distance = if placement.cells() & blocked == 0 {
+                    placement.orb_distance(orbs, wanted)
+                } else {
+                    u32::MAX
+                };
                 if distance < nearest.0 {
                     nearest = (distance, placement);
                 }
@@ -113,7 +131,8 @@ impl Pursuit {
                 continue;
             }
             let taken = placement.nearest(orbs, wanted);
-            let gap_distance = placement.gap_distance(taken, placement.cells().count_ones() - wanted);
+            let gap_distance =
+                placement.gap_distance(taken, placement.cells().count_ones() - wanted);
             cost += distance as i32 * weights.orb_step + gap_distance as i32 * weights.gap_step;
             // Combos of one kind that touch would merge.
             blocked |= spread(placement.cells());
@@ -125,7 +144,8 @@ impl Pursuit {
     /// The orbs that a combo needs from the board. The last one gets the held orb.
     #[inline(always)]
     fn wanted(&self, index: usize, held: bool) -> u32 {
-        self.combos[index][0].cells().count_ones() - u32::from(held && index + 1 == self.combos.len())
+        self.combos[index][0].cells().count_ones()
+            - u32::from(held && index + 1 == self.combos.len())
     }
 }
 
@@ -137,7 +157,14 @@ impl CostCache {
     const ENTRIES: usize = 1 << 14;
 
     #[inline(always)]
-    pub fn cost(&mut self, simd: impl Simd, pursuit: &Pursuit, orbs: u64, held: bool, weights: &Weights) -> i32 {
+    pub fn cost(
+        &mut self,
+        simd: impl Simd,
+        pursuit: &Pursuit,
+        orbs: u64,
+        held: bool,
+        weights: &Weights,
+    ) -> i32 {
         if self.0.is_empty() {
             self.0 = vec![(0, 0); Self::ENTRIES];
         }

@@ -84,21 +84,36 @@ impl Default for Scratch {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(puzzle: &'a Puzzle, plan: &'a Plan, network: &'a Network, weights: &'a Weights) -> Self {
+    pub fn new(
+        puzzle: &'a Puzzle,
+        plan: &'a Plan,
+        network: &'a Network,
+        weights: &'a Weights,
+    ) -> Self {
         let (size, profiles) = (puzzle.board.size, &puzzle.profiles);
         let mut steps = [[NO_STEP; 8]; 64];
         for cell in size.cells() {
             let slots = steps[usize::from(bit_of(cell, size))].iter_mut();
-            slots.zip(puzzle.movement.steps_from(cell)).for_each(|(slot, to)| *slot = bit_of(to, size));
+            slots
+                .zip(puzzle.movement.steps_from(cell))
+                .for_each(|(slot, to)| *slot = bit_of(to, size));
         }
         let cascade = Cascade::new(&puzzle.board, puzzle.matching);
         let rank_for = |combos: usize| {
-            let triple = Piece { orb: Orb::Fire, size: 3, shapes: Default::default() };
-            profiles.rank(&Outcome { combos: std::iter::repeat_n(triple, combos).collect(), orbs_left: 0 })
+            let triple = Piece {
+                orb: Orb::Fire,
+                size: 3,
+                shapes: Default::default(),
+            };
+            profiles.rank(&Outcome {
+                combos: std::iter::repeat_n(triple, combos).collect(),
+                orbs_left: 0,
+            })
         };
-        let ranks_by_combos =
-            (cascade.is_plain() && profiles.count_combos_only()).then(|| std::array::from_fn(rank_for));
-        let steering = (!plan.learned.is_empty()).then(|| network.steering(&plan.learned, plan.slack));
+        let ranks_by_combos = (cascade.is_plain() && profiles.count_combos_only())
+            .then(|| std::array::from_fn(rank_for));
+        let steering =
+            (!plan.learned.is_empty()).then(|| network.steering(&plan.learned, plan.slack));
         Self {
             plan,
             profiles,
@@ -128,11 +143,16 @@ impl<'a> Expander<'a> {
     #[inline(always)]
     pub fn expand(&self, simd: impl Simd, mut batch: Batch, scratch: &mut Scratch) -> usize {
         match batch.steps {
-            1 => self.splitter.measure_every_kind(batch.parents, &mut scratch.queues),
-            _ => self.splitter.measure_last_step(batch.parents, &mut scratch.queues),
+            1 => self
+                .splitter
+                .measure_every_kind(batch.parents, &mut scratch.queues),
+            _ => self
+                .splitter
+                .measure_last_step(batch.parents, &mut scratch.queues),
         }
         let count = self.make_children(&mut batch, scratch);
-        self.splitter.measure_last_step(&mut scratch.children[..count], &mut scratch.queues);
+        self.splitter
+            .measure_last_step(&mut scratch.children[..count], &mut scratch.queues);
         batch.candidates = &mut batch.candidates[..count];
         match &self.ranks_by_combos {
             Some(ranks) => Self::judge_by_count(ranks, &mut batch, scratch),
@@ -144,7 +164,8 @@ impl<'a> Expander<'a> {
         if !self.plan.pursuits.is_empty() {
             self.score_by_distance(simd, &mut batch, scratch);
         }
-        let haste = self.weights.haste * ENDGAME.saturating_sub(self.max_steps - batch.steps) as i32;
+        let haste =
+            self.weights.haste * ENDGAME.saturating_sub(self.max_steps - batch.steps) as i32;
         for (candidate, &combos) in batch.candidates.iter_mut().zip(&scratch.combos) {
             candidate.score -= haste * self.plan.missing(combos.into()) as i32;
             // The hash breaks ties, so that a cut never has to choose among equal scores.
@@ -154,7 +175,13 @@ impl<'a> Expander<'a> {
     }
 
     #[inline(always)]
-    fn make_children(&self, batch: &mut Batch, Scratch { children, combos, .. }: &mut Scratch) -> usize {
+    fn make_children(
+        &self,
+        batch: &mut Batch,
+        Scratch {
+            children, combos, ..
+        }: &mut Scratch,
+    ) -> usize {
         let room = batch.candidates.len() + LANES;
         if children.len() < room {
             children.resize(room, Position::zeroed());
@@ -163,13 +190,19 @@ impl<'a> Expander<'a> {
         // Links first, and without branches, since how many steps a parent has is hard to predict.
         let (candidates, mut count) = (&mut *batch.candidates, 0);
         for (index, parent) in batch.parents.iter().enumerate() {
-            for (step, &bit) in self.steps[usize::from(parent.finger) % 64][..self.branching].iter().enumerate() {
+            for (step, &bit) in self.steps[usize::from(parent.finger) % 64][..self.branching]
+                .iter()
+                .enumerate()
+            {
                 candidates[count].link = Link::new(batch.first + index, step);
                 count += usize::from((bit != NO_STEP) & (bit != parent.came_from));
             }
         }
         for (child, candidate) in children.iter_mut().zip(&candidates[..count]) {
-            *child = self.follow(batch.parents[candidate.link.parent() - batch.first], candidate.link);
+            *child = self.follow(
+                batch.parents[candidate.link.parent() - batch.first],
+                candidate.link,
+            );
         }
         for (child, candidate) in children.iter().zip(&mut candidates[..count]) {
             (candidate.score, candidate.hash) = (0, child.hash());
@@ -181,9 +214,15 @@ impl<'a> Expander<'a> {
     fn judge_by_count(
         ranks: &[Rank; MOST_COMBOS + 1],
         batch: &mut Batch,
-        Scratch { children, combos, .. }: &mut Scratch,
+        Scratch {
+            children, combos, ..
+        }: &mut Scratch,
     ) {
-        let groups = children.as_chunks::<LANES>().0.iter().zip(combos.as_chunks_mut::<LANES>().0);
+        let groups = children
+            .as_chunks::<LANES>()
+            .0
+            .iter()
+            .zip(combos.as_chunks_mut::<LANES>().0);
         for (group, combos) in groups.take(batch.candidates.len().div_ceil(LANES)) {
             *combos = count_combos(std::array::from_fn(|lane| group[lane].planes));
         }
@@ -196,7 +235,13 @@ impl<'a> Expander<'a> {
     }
 
     #[inline(always)]
-    fn judge_in_full(&self, batch: &mut Batch, Scratch { children, combos, .. }: &mut Scratch) {
+    fn judge_in_full(
+        &self,
+        batch: &mut Batch,
+        Scratch {
+            children, combos, ..
+        }: &mut Scratch,
+    ) {
         let mut outcome = Outcome::default();
         for index in 0..batch.candidates.len() {
             self.cascade.clear(children[index].planes, &mut outcome);
@@ -205,21 +250,39 @@ impl<'a> Expander<'a> {
                 batch.report(index, rank, &children[index]);
             }
             combos[index] = outcome.combos.len() as u8;
-            batch.candidates[index].score =
-                self.profiles.progress(&rank) * self.weights.progress / Profiles::PROGRESS_PER_COMBO;
+            batch.candidates[index].score = self.profiles.progress(&rank) * self.weights.progress
+                / Profiles::PROGRESS_PER_COMBO;
         }
     }
 
     #[inline(always)]
-    fn score_by_network(&self, simd: impl Simd, steering: &Steering, batch: &mut Batch, scratch: &mut Scratch) {
+    fn score_by_network(
+        &self,
+        simd: impl Simd,
+        steering: &Steering,
+        batch: &mut Batch,
+        scratch: &mut Scratch,
+    ) {
         let mut activated = usize::MAX;
-        for ((candidate, child), &combos) in batch.candidates.iter_mut().zip(&scratch.children).zip(&scratch.combos) {
+        for ((candidate, child), &combos) in batch
+            .candidates
+            .iter_mut()
+            .zip(&scratch.children)
+            .zip(&scratch.combos)
+        {
             if activated != candidate.link.parent() {
                 activated = candidate.link.parent();
-                steering.activate(&batch.parents[activated - batch.first], &mut scratch.activations);
+                steering.activate(
+                    &batch.parents[activated - batch.first],
+                    &mut scratch.activations,
+                );
             }
-            candidate.score +=
-                steering.score(simd, &scratch.activations, child, self.plan.missing(combos.into())) >> ONE.ilog2();
+            candidate.score += steering.score(
+                simd,
+                &scratch.activations,
+                child,
+                self.plan.missing(combos.into()),
+            ) >> ONE.ilog2();
         }
     }
 
@@ -228,27 +291,41 @@ impl<'a> Expander<'a> {
         &self,
         simd: impl Simd,
         batch: &mut Batch,
-        Scratch { children, combos, costs, .. }: &mut Scratch,
+        Scratch {
+            children,
+            combos,
+            costs,
+            ..
+        }: &mut Scratch,
     ) {
         let mut cost_in = |position: &Position, pursuit: &Pursuit| {
             let (orbs, held) = position.orbs_of(pursuit.code);
             costs.cost(simd, pursuit, orbs, held, self.weights)
         };
         let mut pursuit_of = [None; CODES];
-        self.plan.pursuits.iter().for_each(|pursuit| pursuit_of[pursuit.code] = Some(pursuit));
+        self.plan
+            .pursuits
+            .iter()
+            .for_each(|pursuit| pursuit_of[pursuit.code] = Some(pursuit));
         let (mut measured, mut parent_costs, mut parent_total) = (usize::MAX, [0; CODES], 0);
-        for ((candidate, child), &combos) in batch.candidates.iter_mut().zip(&*children).zip(&*combos) {
+        for ((candidate, child), &combos) in
+            batch.candidates.iter_mut().zip(&*children).zip(&*combos)
+        {
             if measured != candidate.link.parent() {
                 (measured, parent_total) = (candidate.link.parent(), 0);
                 for pursuit in &self.plan.pursuits {
-                    parent_costs[pursuit.code] = cost_in(&batch.parents[measured - batch.first], pursuit);
+                    parent_costs[pursuit.code] =
+                        cost_in(&batch.parents[measured - batch.first], pursuit);
                     parent_total += parent_costs[pursuit.code];
                 }
             }
             let displaced = child.displaced();
-            let change = pursuit_of[displaced].map_or(0, |pursuit| cost_in(child, pursuit) - parent_costs[displaced]);
-            candidate.score -=
-                parent_total + change + self.plan.missing(combos.into()) as i32 * self.weights.missing_combo;
+            let change = pursuit_of[displaced].map_or(0, |pursuit| {
+                cost_in(child, pursuit) - parent_costs[displaced]
+            });
+            candidate.score -= parent_total
+                + change
+                + self.plan.missing(combos.into()) as i32 * self.weights.missing_combo;
         }
     }
 }
@@ -256,10 +333,15 @@ impl<'a> Expander<'a> {
 impl Batch<'_> {
     #[inline(always)]
     fn is_news(&self, rank: &Rank) -> bool {
-        self.bar.as_ref().is_none_or(|(bar, steps)| (rank, &Reverse(self.steps)) > (bar, steps))
+        self.bar
+            .as_ref()
+            .is_none_or(|(bar, steps)| (rank, &Reverse(self.steps)) > (bar, steps))
     }
 
     fn report(&mut self, index: usize, rank: Rank, child: &Position) {
-        self.finds.offer((rank, Reverse(self.steps)), child.planes, || self.candidates[index].link);
+        self.finds
+            .offer((rank, Reverse(self.steps)), child.planes, || {
+                self.candidates[index].link
+            });
     }
 }

@@ -36,13 +36,24 @@ impl Forms {
     }
 
     fn new(size: Size) -> Self {
-        let mut by_size: Vec<SizeClass> = (0..=Size::MOST_CELLS).map(|orbs| SizeClass::new(orbs, size)).collect();
-        for placement in blocks(size).chain(branched_lines(size)).chain(outlines(size)) {
+        let mut by_size: Vec<SizeClass> = (0..=Size::MOST_CELLS)
+            .map(|orbs| SizeClass::new(orbs, size))
+            .collect();
+        for placement in blocks(size)
+            .chain(branched_lines(size))
+            .chain(outlines(size))
+        {
             if is_one_combo(placement) {
-                by_size[placement.count_ones() as usize].placements.insert(placement);
+                by_size[placement.count_ones() as usize]
+                    .placements
+                    .insert(placement);
             }
         }
-        Self { size, by_size, bottom_row: set_of(size.cells(), size) & in_every_column(1) }
+        Self {
+            size,
+            by_size,
+            bottom_row: set_of(size.cells(), size) & in_every_column(1),
+        }
     }
 
     /// The shapes of a combo on these cells.
@@ -71,7 +82,9 @@ impl Forms {
 
     /// The shapes that every one of `combos` has, unless there are no combos.
     pub fn common_shapes(&self, combos: impl Iterator<Item = u64>) -> Option<ShapeSet> {
-        combos.map(|combo| self.shapes(combo)).reduce(ShapeSet::intersection)
+        combos
+            .map(|combo| self.shapes(combo))
+            .reduce(ShapeSet::intersection)
     }
 
     /// Where a combo of `orbs` with all of `shapes` can lie. For up to five orbs these are all the
@@ -88,14 +101,22 @@ impl SizeClass {
         for shape in Shape::ALL {
             let this = ShapeSet::of(shape);
             match shape.definition() {
-                Definition::Exactly(wanted) if orbs == wanted => class.shapes = class.shapes.union(this),
-                Definition::AtLeast(wanted) if orbs >= wanted => class.shapes = class.shapes.union(this),
+                Definition::Exactly(wanted) if orbs == wanted => {
+                    class.shapes = class.shapes.union(this)
+                }
+                Definition::AtLeast(wanted) if orbs >= wanted => {
+                    class.shapes = class.shapes.union(this)
+                }
                 Definition::Exactly(_) | Definition::AtLeast(_) => {}
                 Definition::FullRow => class.full_row = this,
                 Definition::FullColumn => class.full_column = this,
                 Definition::Outline(picture) => {
-                    let outlines = turns(picture).filter(|cells| cells.len() == orbs).map(|cells| set_of(cells, size));
-                    class.outlines.extend(outlines.map(|outline| (outline >> outline.trailing_zeros(), this)));
+                    let outlines = turns(picture)
+                        .filter(|cells| cells.len() == orbs)
+                        .map(|cells| set_of(cells, size));
+                    class.outlines.extend(
+                        outlines.map(|outline| (outline >> outline.trailing_zeros(), this)),
+                    );
                 }
             }
         }
@@ -111,18 +132,27 @@ fn is_one_combo(cells: u64) -> bool {
 /// Every rectangle, as its cells in row order.
 fn rectangles(size: Size) -> impl Iterator<Item = Vec<Cell>> {
     let within = |cell: Cell, first: Cell, last: Cell| {
-        (first.row..=last.row).contains(&cell.row) && (first.column..=last.column).contains(&cell.column)
+        (first.row..=last.row).contains(&cell.row)
+            && (first.column..=last.column).contains(&cell.column)
     };
-    let corners = size.cells().flat_map(move |first| size.cells().map(move |last| (first, last)));
-    let ordered = corners.filter(|(first, last)| first.row <= last.row && first.column <= last.column);
-    ordered.map(move |(first, last)| size.cells().filter(|&cell| within(cell, first, last)).collect())
+    let corners = size
+        .cells()
+        .flat_map(move |first| size.cells().map(move |last| (first, last)));
+    let ordered =
+        corners.filter(|(first, last)| first.row <= last.row && first.column <= last.column);
+    ordered.map(move |(first, last)| {
+        size.cells()
+            .filter(|&cell| within(cell, first, last))
+            .collect()
+    })
 }
 
 /// Rectangles, also with part of one side missing at a corner.
 fn blocks(size: Size) -> impl Iterator<Item = u64> {
     rectangles(size).flat_map(move |cells| {
         let block = set_of(cells, size);
-        let sides = [block << UP, block >> UP, block << RIGHT, block >> RIGHT].map(|shifted| block & !shifted);
+        let sides = [block << UP, block >> UP, block << RIGHT, block >> RIGHT]
+            .map(|shifted| block & !shifted);
         sides.into_iter().flat_map(move |side| {
             let cuts = each(side).map(move |bit| side & ((1 << bit) - 1));
             cuts.flat_map(move |cut| [block ^ cut, block ^ side ^ cut])
@@ -133,23 +163,38 @@ fn blocks(size: Size) -> impl Iterator<Item = u64> {
 /// A line across with a line down that crosses or touches it.
 fn branched_lines(size: Size) -> impl Iterator<Item = u64> {
     let lines = |is_straight: fn(Cell, Cell) -> bool| -> Vec<u64> {
-        let lines = rectangles(size).filter(|cells| cells.len() >= 3 && is_straight(cells[0], cells[cells.len() - 1]));
+        let lines = rectangles(size)
+            .filter(|cells| cells.len() >= 3 && is_straight(cells[0], cells[cells.len() - 1]));
         lines.map(|cells| set_of(cells, size)).collect()
     };
-    let (across, down) = (lines(|first, last| first.row == last.row), lines(|first, last| first.column == last.column));
-    across.into_iter().flat_map(move |line| down.clone().into_iter().map(move |branch| line | branch))
+    let (across, down) = (
+        lines(|first, last| first.row == last.row),
+        lines(|first, last| first.column == last.column),
+    );
+    across
+        .into_iter()
+        .flat_map(move |line| down.clone().into_iter().map(move |branch| line | branch))
 }
 
 /// The shapes' own outlines, everywhere.
 fn outlines(size: Size) -> impl Iterator<Item = u64> {
-    let pictures = Shape::ALL.into_iter().filter_map(|shape| match shape.definition() {
-        Definition::Outline(picture) => Some(picture),
-        _ => None,
-    });
+    let pictures = Shape::ALL
+        .into_iter()
+        .filter_map(|shape| match shape.definition() {
+            Definition::Outline(picture) => Some(picture),
+            _ => None,
+        });
     pictures.flat_map(turns).flat_map(move |outline| {
-        let corners = size.cells().filter(move |corner| size.contains(Cell::new(corner.row + 2, corner.column + 2)));
+        let corners = size
+            .cells()
+            .filter(move |corner| size.contains(Cell::new(corner.row + 2, corner.column + 2)));
         corners.map(move |corner| {
-            set_of(outline.iter().map(|cell| Cell::new(cell.row + corner.row, cell.column + corner.column)), size)
+            set_of(
+                outline
+                    .iter()
+                    .map(|cell| Cell::new(cell.row + corner.row, cell.column + corner.column)),
+                size,
+            )
         })
     })
 }

@@ -36,8 +36,11 @@ impl Ladder {
         let is_plain = puzzle.profiles.count_combos_only() && puzzle.matching.min_erase == 3;
         // With a choice of plans, small steps let the worse ones drop out before they cost much.
         let growth = if is_plain { 16 } else { 4 };
-        let widest = puzzle.beam_size.unwrap_or(if is_plain { USUAL } else { USUAL / 2 });
-        let narrower = |&width: &usize| (width > 2 * NARROWEST).then(|| (width / growth).max(NARROWEST));
+        let widest = puzzle
+            .beam_size
+            .unwrap_or(if is_plain { USUAL } else { USUAL / 2 });
+        let narrower =
+            |&width: &usize| (width > 2 * NARROWEST).then(|| (width / growth).max(NARROWEST));
         Self {
             widths: std::iter::successors(Some(widest), narrower).collect(),
             widens: puzzle.beam_size.is_none(),
@@ -48,7 +51,11 @@ impl Ladder {
     }
 
     pub fn widest(&self) -> usize {
-        if self.widens { WIDEST_UNASKED.min(WIDENING_EFFORT / self.children_per_place) } else { self.widths[0] }
+        if self.widens {
+            WIDEST_UNASKED.min(WIDENING_EFFORT / self.children_per_place)
+        } else {
+            self.widths[0]
+        }
     }
 
     pub fn is_long(&self) -> bool {
@@ -64,7 +71,9 @@ impl Ladder {
         };
         let width = match self.widths.pop() {
             Some(width) => width,
-            None if self.widens && reached < Some(goal) => self.widen(&field[..plans.min(field.len())])?,
+            None if self.widens && reached < Some(goal) => {
+                self.widen(&field[..plans.min(field.len())])?
+            }
             None => return None,
         };
         self.last_width = width;
@@ -72,8 +81,11 @@ impl Ladder {
     }
 
     fn widen(&mut self, plans: &[&Plan]) -> Option<usize> {
-        let effort_per_place = self.children_per_place * plans.iter().map(|plan| plan.effort()).sum::<usize>();
-        let width = (4 * self.last_width).min(WIDEST_UNASKED).min(self.effort_left.checked_div(effort_per_place)?);
+        let effort_per_place =
+            self.children_per_place * plans.iter().map(|plan| plan.effort()).sum::<usize>();
+        let width = (4 * self.last_width)
+            .min(WIDEST_UNASKED)
+            .min(self.effort_left.checked_div(effort_per_place)?);
         self.effort_left -= width * effort_per_place;
         (width >= self.last_width * 3 / 2).then_some(width)
     }

@@ -52,18 +52,41 @@ const FIRST_PASS_GRACE: Duration = Duration::from_millis(25);
 pub(super) fn search(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Vec<Vec<Cell>> {
     let places = 1 + puzzle.alternatives + if puzzle.skyfall { SKYFALL_CHOICES } else { 0 };
     let starts = Position::starts(puzzle);
-    let mut search = Search { puzzle, weights, starts: &starts, podium: Podium::new(places) };
+    let mut search = Search {
+        puzzle,
+        weights,
+        starts: &starts,
+        podium: Podium::new(places),
+    };
     // Running out of time only ends the search: what it found by then is the answer.
     let _: Result<(), Spent> = search.climb(budget);
-    let cells = |route: Route| route.iter().map(|at| bits::cell_of(at.finger, puzzle.board.size)).collect();
-    search.podium.finds.iter().map(|find| cells(without_detours(&find.route))).collect()
+    let cells = |route: Route| {
+        route
+            .iter()
+            .map(|at| bits::cell_of(at.finger, puzzle.board.size))
+            .collect()
+    };
+    search
+        .podium
+        .finds
+        .iter()
+        .map(|find| cells(without_detours(&find.route)))
+        .collect()
 }
 
 /// What [`search`] may take of the machine.
 pub(super) fn demand(puzzle: &Puzzle) -> Demand {
     let ladder = Ladder::new(puzzle);
-    let memory = Beam::memory(ladder.widest(), puzzle.movement.branching(), puzzle.movement.max_steps);
-    if ladder.is_long() { Demand::long(memory).on_threads() } else { Demand::quick(memory) }
+    let memory = Beam::memory(
+        ladder.widest(),
+        puzzle.movement.branching(),
+        puzzle.movement.max_steps,
+    );
+    if ladder.is_long() {
+        Demand::long(memory).on_threads()
+    } else {
+        Demand::quick(memory)
+    }
 }
 
 struct Search<'a> {
@@ -76,16 +99,32 @@ struct Search<'a> {
 impl Search<'_> {
     /// Races the plans at each width of the ladder, dropping the worse half each time.
     fn climb(&mut self, budget: &Budget) -> Result<(), Spent> {
-        let plans = plan::plans(self.puzzle, self.weights, &budget.with_grace(PLANNING_GRACE));
+        let plans = plan::plans(
+            self.puzzle,
+            self.weights,
+            &budget.with_grace(PLANNING_GRACE),
+        );
         let first_budget = budget.with_grace(FIRST_PASS_GRACE);
         let goal = plans[0].ideal;
         let mut field: Vec<&Plan> = plans.iter().collect();
         let mut ladder = Ladder::new(self.puzzle);
-        while let Some(rung) = ladder.next(self.last_wanted(&self.podium).map(|(rank, _)| rank), goal, &field) {
+        while let Some(rung) = ladder.next(
+            self.last_wanted(&self.podium).map(|(rank, _)| rank),
+            goal,
+            &field,
+        ) {
             let mut results = Vec::new();
             for plan in field.into_iter().take(rung.plans) {
-                if self.last_wanted(&self.podium).is_none_or(|(rank, _)| rank <= plan.ideal) || plan.ideal == goal {
-                    let budget = if self.podium.finds.is_empty() { &first_budget } else { budget };
+                if self
+                    .last_wanted(&self.podium)
+                    .is_none_or(|(rank, _)| rank <= plan.ideal)
+                    || plan.ideal == goal
+                {
+                    let budget = if self.podium.finds.is_empty() {
+                        &first_budget
+                    } else {
+                        budget
+                    };
                     results.push((self.pass(plan, rung.width, budget)?, plan));
                 }
             }
@@ -101,12 +140,19 @@ impl Search<'_> {
 
     /// Runs one plan at one width, and returns how well it did.
     fn pass(&mut self, plan: &Plan, width: usize, budget: &Budget) -> Result<Standing, Spent> {
-        let expander = Expander::new(self.puzzle, plan, Network::shipped(self.puzzle.board.size), self.weights);
+        let expander = Expander::new(
+            self.puzzle,
+            plan,
+            Network::shipped(self.puzzle.board.size),
+            self.weights,
+        );
         let mut beam = Beam::new(&expander, self.starts, width, self.podium.places());
         let mut outcome = Ok(());
         while outcome.is_ok() && beam.len() > 0 && beam.steps < self.puzzle.movement.max_steps {
             // The second test allows a tie with an earlier pass, which still shows how good the plan is.
-            if self.is_settled(&beam.podium, plan, beam.steps + 1) || self.is_settled(&self.podium, plan, beam.steps) {
+            if self.is_settled(&beam.podium, plan, beam.steps + 1)
+                || self.is_settled(&self.podium, plan, beam.steps)
+            {
                 break;
             }
             outcome = beam.advance(budget);
@@ -121,7 +167,12 @@ impl Search<'_> {
     /// Whether paths of `steps` or more have nothing to add to `podium` under `plan`. A find that
     /// beats the plan's ideal shows that the ideal is no bound, and settles nothing.
     fn is_settled(&self, podium: &Podium<Route>, plan: &Plan, steps: usize) -> bool {
-        let Puzzle { board, profiles, movement, .. } = self.puzzle;
+        let Puzzle {
+            board,
+            profiles,
+            movement,
+            ..
+        } = self.puzzle;
         let steps_beyond = match profiles.count_combos_only() {
             true => 0,
             // Blasts take orbs that no plan counts on.
@@ -129,7 +180,9 @@ impl Search<'_> {
             false => STEPS_BEYOND_IDEAL,
         };
         self.last_wanted(podium)
-            .is_some_and(|(rank, Reverse(found))| rank == plan.ideal && found + steps_beyond <= steps)
+            .is_some_and(|(rank, Reverse(found))| {
+                rank == plan.ideal && found + steps_beyond <= steps
+            })
     }
 
     /// The standing of the last solution that the request asks for.
@@ -143,7 +196,9 @@ impl Search<'_> {
 fn without_detours(route: &[Position]) -> Route {
     let mut direct = Route::new();
     for at in route {
-        let earlier = direct.iter().position(|seen| (seen.planes, seen.finger) == (at.planes, at.finger));
+        let earlier = direct
+            .iter()
+            .position(|seen| (seen.planes, seen.finger) == (at.planes, at.finger));
         direct.truncate(earlier.unwrap_or(direct.len()));
         direct.push(*at);
     }

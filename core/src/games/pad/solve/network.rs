@@ -30,8 +30,11 @@ const MISSING_ROWS: usize = 13;
 const SLACK_ROWS: usize = 8;
 
 /// The shipped weights, by board size.
-pub static FILES: [&[u8]; 3] =
-    [include_bytes!("../weights/5x4.bin"), include_bytes!("../weights/6x5.bin"), include_bytes!("../weights/7x6.bin")];
+pub static FILES: [&[u8]; 3] = [
+    include_bytes!("../weights/5x4.bin"),
+    include_bytes!("../weights/6x5.bin"),
+    include_bytes!("../weights/7x6.bin"),
+];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
@@ -96,13 +99,27 @@ impl Network {
     }
 
     pub fn new(size: Size, weights: &[i16]) -> Self {
-        let layout = Layout { cells: size.cell_count() };
-        assert_eq!(weights.len(), layout.rows() * UNITS, "the weights are for another network");
+        let layout = Layout {
+            cells: size.cell_count(),
+        };
+        assert_eq!(
+            weights.len(),
+            layout.rows() * UNITS,
+            "the weights are for another network"
+        );
         let mut rows: Vec<Row> = weights.as_chunks().0.iter().copied().map(Row).collect();
-        rows.resize(layout.rows() + size_of::<Window>() / size_of::<Row>(), Row::zeroed());
+        rows.resize(
+            layout.rows() + size_of::<Window>() / size_of::<Row>(),
+            Row::zeroed(),
+        );
         let mut cell_of_bit = [0; 64];
-        size.cells().for_each(|cell| cell_of_bit[usize::from(bit_of(cell, size))] = size.index(cell) as u8);
-        Self { layout, rows, cell_of_bit }
+        size.cells()
+            .for_each(|cell| cell_of_bit[usize::from(bit_of(cell, size))] = size.index(cell) as u8);
+        Self {
+            layout,
+            rows,
+            cell_of_bit,
+        }
     }
 
     /// The network set up for one search. `kinds` are codes with their numbers of orbs.
@@ -111,8 +128,8 @@ impl Network {
         let mut kind_rows = [[self.window(layout.rows()); 2]; CODES];
         let mut triple_weights = [[0; 2]; CODES];
         for &(code, orbs) in kinds {
-            triple_weights[code] =
-                [false, true].map(|held| ONE * i32::from(self.rows[layout.triples()].0[class(orbs, held)]));
+            triple_weights[code] = [false, true]
+                .map(|held| ONE * i32::from(self.rows[layout.triples()].0[class(orbs, held)]));
             kind_rows[code] = [false, true].map(|held| self.window(layout.kind(orbs, held)));
         }
         Steering {
@@ -129,12 +146,19 @@ impl Network {
     }
 
     fn window(&self, first: usize) -> &Window {
-        self.rows[first..].first_chunk().expect("a window of zeros follows the rows")
+        self.rows[first..]
+            .first_chunk()
+            .expect("a window of zeros follows the rows")
     }
 }
 
 pub fn weights_in(file: &[u8]) -> Vec<i16> {
-    file.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect()
+    file.as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(i16::from_le_bytes)
+        .collect()
 }
 
 /// Rows by cell. Its fixed length spares the inner loop its bounds checks.
@@ -192,7 +216,12 @@ impl Steering<'_> {
     }
 
     #[inline(always)]
-    fn place_orbs(&self, lying: Planes, held: usize, Activations { kinds, pooled, .. }: &mut Activations) {
+    fn place_orbs(
+        &self,
+        lying: Planes,
+        held: usize,
+        Activations { kinds, pooled, .. }: &mut Activations,
+    ) {
         *pooled = *self.slack;
         for &code in &self.codes {
             let rows = self.kind_rows[code][usize::from(code == held)];
@@ -211,36 +240,67 @@ impl Steering<'_> {
     }
 
     #[inline(always)]
-    fn move_orbs(&self, after: Planes, Activations { kinds, pooled, lying: before, held, .. }: &mut Activations) {
+    fn move_orbs(
+        &self,
+        after: Planes,
+        Activations {
+            kinds,
+            pooled,
+            lying: before,
+            held,
+            ..
+        }: &mut Activations,
+    ) {
         let mut arriving = before.differences(after);
         for from in each(arriving & before.union(|plane| plane)) {
             let code = before.code_at(from);
             let to = (after.cells_of(code) & arriving).trailing_zeros() as u8;
             arriving ^= 1 << to;
             let rows = self.kind_rows[code][usize::from(code == *held)];
-            move_orb(&mut kinds[code], pooled, &rows[self.cell(from)], &rows[self.cell(to)]);
+            move_orb(
+                &mut kinds[code],
+                pooled,
+                &rows[self.cell(from)],
+                &rows[self.cell(to)],
+            );
         }
     }
 
     /// The score of `child`, one step from the position in `parent`, in units of `ONE`².
     #[inline(always)]
-    pub fn score(&self, simd: impl Simd, parent: &Activations, child: &Position, missing: usize) -> i32 {
+    pub fn score(
+        &self,
+        simd: impl Simd,
+        parent: &Activations,
+        child: &Position,
+        missing: usize,
+    ) -> i32 {
         let displaced = parent.lying.code_at(child.finger);
         let finger = self.cell(child.finger);
         let rows = self.kind_rows[displaced][usize::from(displaced == parent.held)];
         let (left, entered) = (&rows[finger].0, &rows[self.cell(child.came_from)].0);
-        let (at_finger, for_missing) = (&self.finger_rows[finger].0, &self.missing_rows[missing % 16].0);
+        let (at_finger, for_missing) = (
+            &self.finger_rows[finger].0,
+            &self.missing_rows[missing % 16].0,
+        );
         let (kind, pooled) = (&parent.kinds[displaced].0, &parent.pooled.0);
         let mut units = [0; UNITS];
         for unit in 0..UNITS {
-            let moved = kind[unit].wrapping_sub(left[unit]).wrapping_add(entered[unit]);
+            let moved = kind[unit]
+                .wrapping_sub(left[unit])
+                .wrapping_add(entered[unit]);
             let change = moved.max(0).wrapping_sub(kind[unit].max(0));
-            let sum = pooled[unit].wrapping_add(change).wrapping_add(at_finger[unit]).wrapping_add(for_missing[unit]);
+            let sum = pooled[unit]
+                .wrapping_add(change)
+                .wrapping_add(at_finger[unit])
+                .wrapping_add(for_missing[unit]);
             units[unit] = sum.max(0);
         }
-        let cost_change = i32::from(child.triple_costs[displaced]) - i32::from(parent.triple_costs[displaced]);
+        let cost_change =
+            i32::from(child.triple_costs[displaced]) - i32::from(parent.triple_costs[displaced]);
         let triples_score = parent.triples_score + cost_change * parent.triple_weights[displaced];
-        simd.dot(&units, &self.output_rows[finger].0).wrapping_add(triples_score)
+        simd.dot(&units, &self.output_rows[finger].0)
+            .wrapping_add(triples_score)
     }
 
     #[inline(always)]
@@ -252,8 +312,12 @@ impl Steering<'_> {
 #[inline(always)]
 fn move_orb(Row(kind): &mut Row, Row(pooled): &mut Row, Row(left): &Row, Row(entered): &Row) {
     for unit in 0..UNITS {
-        let moved = kind[unit].wrapping_sub(left[unit]).wrapping_add(entered[unit]);
-        pooled[unit] = pooled[unit].wrapping_add(moved.max(0)).wrapping_sub(kind[unit].max(0));
+        let moved = kind[unit]
+            .wrapping_sub(left[unit])
+            .wrapping_add(entered[unit]);
+        pooled[unit] = pooled[unit]
+            .wrapping_add(moved.max(0))
+            .wrapping_sub(kind[unit].max(0));
         kind[unit] = moved;
     }
 }

@@ -39,10 +39,19 @@ impl Plan {
     pub fn effort(&self) -> usize {
         // The more orbs a kind has, the less often its cost is remembered.
         let effort = |pursuit: &Pursuit| {
-            let orbs: usize = pursuit.combos.iter().map(|places| places[0].cells().count_ones() as usize).sum();
-            orbs * pursuit.combos.iter().map(|places| places.len()).sum::<usize>()
+            let orbs: usize = pursuit
+                .combos
+                .iter()
+                .map(|places| places[0].cells().count_ones() as usize)
+                .sum();
+            orbs * pursuit
+                .combos
+                .iter()
+                .map(|places| places.len())
+                .sum::<usize>()
         };
-        1 + usize::from(!self.pursuits.is_empty()) + self.pursuits.iter().map(effort).sum::<usize>() / 200
+        1 + usize::from(!self.pursuits.is_empty())
+            + self.pursuits.iter().map(effort).sum::<usize>() / 200
     }
 }
 
@@ -58,7 +67,11 @@ enum Style {
 
 /// At least one plan, those with the highest ideal first.
 pub fn plans(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Vec<Plan> {
-    let planner = Planner { puzzle, drafter: Drafter::new(puzzle), weights };
+    let planner = Planner {
+        puzzle,
+        drafter: Drafter::new(puzzle),
+        weights,
+    };
     let mut plans = Vec::new();
     for draft in planner.shortlist(planner.drafter.drafts(budget)) {
         let is_first = plans.is_empty();
@@ -84,8 +97,10 @@ impl Planner<'_> {
         let progress = |draft: &Draft| self.puzzle.profiles.progress(&draft.ideal);
         let mut levels = drafts.chunk_by(|a, b| progress(a) == progress(b));
         let boldest = levels.next().into_iter().flatten().take(BOLDEST_DRAFTS);
-        let mut shortlist: Vec<Draft> =
-            boldest.chain(levels.map(|level| &level[0]).take(HUMBLER_DRAFTS)).cloned().collect();
+        let mut shortlist: Vec<Draft> = boldest
+            .chain(levels.map(|level| &level[0]).take(HUMBLER_DRAFTS))
+            .cloned()
+            .collect();
         if shortlist.iter().all(|draft| !draft.wishes.is_empty()) {
             shortlist.extend(drafts.into_iter().find(|draft| draft.wishes.is_empty()));
         }
@@ -93,15 +108,37 @@ impl Planner<'_> {
     }
 
     fn plan(&self, draft: &Draft, style: Style) -> Plan {
-        let Puzzle { board, matching, .. } = self.puzzle;
-        let fillers = if style == Style::Focused { self.needed_fillers(draft) } else { draft.fillers.clone() };
+        let Puzzle {
+            board, matching, ..
+        } = self.puzzle;
+        let fillers = if style == Style::Focused {
+            self.needed_fillers(draft)
+        } else {
+            draft.fillers.clone()
+        };
         let combos = draft.wishes.len() + fillers.len();
-        let mut plan = Plan { ideal: draft.ideal, combos, learned: Vec::new(), slack: 0, pursuits: Vec::new() };
+        let mut plan = Plan {
+            ideal: draft.ideal,
+            combos,
+            learned: Vec::new(),
+            slack: 0,
+            pursuits: Vec::new(),
+        };
         for orb in Orb::ALL {
-            let wishes: Vec<_> = draft.wishes.iter().filter(|(piece, _)| piece.orb == orb).collect();
-            let fillers: Vec<Piece> = fillers.iter().copied().filter(|piece| piece.orb == orb).collect();
+            let wishes: Vec<_> = draft
+                .wishes
+                .iter()
+                .filter(|(piece, _)| piece.orb == orb)
+                .collect();
+            let fillers: Vec<Piece> = fillers
+                .iter()
+                .copied()
+                .filter(|piece| piece.orb == orb)
+                .collect();
             let most_combos = matching.most_combos_of(orb, board);
-            if most_combos == 0 || style == Style::Focused && wishes.is_empty() && fillers.is_empty() {
+            if most_combos == 0
+                || style == Style::Focused && wishes.is_empty() && fillers.is_empty()
+            {
                 continue;
             }
             if wishes.is_empty() && matching.min_erase == 3 {
@@ -113,11 +150,19 @@ impl Planner<'_> {
                 Style::Pinned => [pinned].into(),
                 Style::Free | Style::Focused => self.drafter.placements(piece),
             });
-            let combos = wished.chain(fillers.into_iter().map(|filler| self.drafter.placements(filler)));
+            let combos = wished.chain(
+                fillers
+                    .into_iter()
+                    .map(|filler| self.drafter.placements(filler)),
+            );
             plan.pursuits.push(Pursuit {
                 code: code_of(orb),
                 combos: combos.filter(|placements| !placements.is_empty()).collect(),
-                urgency: if wishes.is_empty() { 16 } else { self.weights.urgency },
+                urgency: if wishes.is_empty() {
+                    16
+                } else {
+                    self.weights.urgency
+                },
             });
         }
         plan
@@ -127,9 +172,14 @@ impl Planner<'_> {
     fn needed_fillers(&self, draft: &Draft) -> Vec<Piece> {
         let profiles = &self.puzzle.profiles;
         let progress = |fillers: &[Piece]| {
-            let nothing = Outcome { orbs_left: self.puzzle.board.orb_count(), ..Outcome::default() };
+            let nothing = Outcome {
+                orbs_left: self.puzzle.board.orb_count(),
+                ..Outcome::default()
+            };
             let pieces = draft.wishes.iter().map(|(piece, _)| piece).chain(fillers);
-            profiles.progress(&profiles.rank(&pieces.fold(nothing, |outcome, &piece| outcome.with(piece))))
+            profiles.progress(
+                &profiles.rank(&pieces.fold(nothing, |outcome, &piece| outcome.with(piece))),
+            )
         };
         let mut needed = draft.fillers.clone();
         for index in (0..needed.len()).rev() {

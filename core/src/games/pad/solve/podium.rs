@@ -24,7 +24,10 @@ pub struct Podium<Route> {
 
 impl<Route> Podium<Route> {
     pub fn new(places: usize) -> Self {
-        Self { places, finds: Vec::new() }
+        Self {
+            places,
+            finds: Vec::new(),
+        }
     }
 
     pub fn places(&self) -> usize {
@@ -46,7 +49,14 @@ impl<Route> Podium<Route> {
         let place = self.finds.partition_point(|find| find.standing >= standing);
         if place < self.places && self.finds[..place].iter().all(|find| find.planes != planes) {
             self.finds.retain(|find| find.planes != planes);
-            self.finds.insert(place, Find { standing, planes, route: route() });
+            self.finds.insert(
+                place,
+                Find {
+                    standing,
+                    planes,
+                    route: route(),
+                },
+            );
             self.finds.truncate(self.places);
         }
     }

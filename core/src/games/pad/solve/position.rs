@@ -94,15 +94,32 @@ impl Position {
     /// Every way to pick up an orb.
     pub fn starts(puzzle: &Puzzle) -> Vec<Self> {
         let planes = Planes::new(&puzzle.board, puzzle.matching);
-        let fingers = puzzle.movement.starts().map(|cell| bit_of(cell, puzzle.board.size));
-        fingers.map(|finger| Self { planes, finger, came_from: finger, triple_costs: [0; CODES] }).collect()
+        let fingers = puzzle
+            .movement
+            .starts()
+            .map(|cell| bit_of(cell, puzzle.board.size));
+        fingers
+            .map(|finger| Self {
+                planes,
+                finger,
+                came_from: finger,
+                triple_costs: [0; CODES],
+            })
+            .collect()
     }
 
     #[inline(always)]
     pub fn step_to(self, bit: u8) -> Self {
         let both = 1 << self.finger | 1 << bit;
-        let swap = |plane: u64| plane ^ (both & ((plane >> self.finger ^ plane >> bit) & 1).wrapping_neg());
-        Self { planes: self.planes.map(swap), finger: bit, came_from: self.finger, ..self }
+        let swap = |plane: u64| {
+            plane ^ (both & ((plane >> self.finger ^ plane >> bit) & 1).wrapping_neg())
+        };
+        Self {
+            planes: self.planes.map(swap),
+            finger: bit,
+            came_from: self.finger,
+            ..self
+        }
     }
 
     /// The code of the orb that the last step moved.

@@ -24,7 +24,14 @@ pub struct Sieve {
 impl Sieve {
     pub fn new(width: usize) -> Self {
         let seen = vec![0; Self::table_size(width)];
-        Self { width, seen, fresh_share: 1.0, sample: Vec::new(), chosen: Vec::new(), is_fresh: Vec::new() }
+        Self {
+            width,
+            seen,
+            fresh_share: 1.0,
+            sample: Vec::new(),
+            chosen: Vec::new(),
+            is_fresh: Vec::new(),
+        }
     }
 
     pub fn table_size(width: usize) -> usize {
@@ -37,7 +44,12 @@ impl Sieve {
     }
 
     /// Replaces `kept` with the links of the best unseen candidates, in their order.
-    pub fn sift(&mut self, batches: &[&[Candidate]], kept: &mut Vec<Link>, budget: &Budget) -> Result<(), Spent> {
+    pub fn sift(
+        &mut self,
+        batches: &[&[Candidate]],
+        kept: &mut Vec<Link>,
+        budget: &Budget,
+    ) -> Result<(), Spent> {
         // If every chosen candidate was seen before, the next best get their turn.
         let mut wanted = (self.width as f64 / self.fresh_share.max(0.5)) as usize;
         loop {
@@ -67,7 +79,12 @@ impl Sieve {
         let stride = (total / SMALLEST_SAMPLE).min(31).saturating_sub(1) | 1;
         self.sample.clear();
         for batch in batches {
-            self.sample.extend(batch.iter().step_by(stride).map(|candidate| candidate.score));
+            self.sample.extend(
+                batch
+                    .iter()
+                    .step_by(stride)
+                    .map(|candidate| candidate.score),
+            );
         }
         let place = self.sample.len() - (wanted * self.sample.len()).div_ceil(total);
         *self.sample.select_nth_unstable(place).1

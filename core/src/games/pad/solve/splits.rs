@@ -49,8 +49,9 @@ impl Splitter {
         for (code, (queues, programmes)) in entries.iter_mut().zip(&self.programmes).enumerate() {
             for (held, queue) in queues.iter_mut().enumerate() {
                 if let Some(programmes) = programmes {
-                    programmes[held]
-                        .run(queue, slots, |place, cost| positions[place as usize].triple_costs[code] = cost);
+                    programmes[held].run(queue, slots, |place, cost| {
+                        positions[place as usize].triple_costs[code] = cost
+                    });
                 }
                 queue.clear();
             }

@@ -24,17 +24,29 @@ use crate::games::pad::{Puzzle, SolveRequest, rules};
 use crate::games::{Cell, seeded};
 use crate::simd::{Portable, Simd, with_best_simd};
 
-const PALETTES: [&str; 8] = ["RB", "RRRB", "RRRRRB", "RBG", "RBGLDH", "RBGLDHJPM?", "RRBBGGJPMX?", "RXX"];
+const PALETTES: [&str; 8] = [
+    "RB",
+    "RRRB",
+    "RRRRRB",
+    "RBG",
+    "RBGLDH",
+    "RBGLDHJPM?",
+    "RRBBGGJPMX?",
+    "RXX",
+];
 
 fn boards(palettes: &'static [&str]) -> impl Strategy<Value = String> {
     (select(&[20, 30, 42][..]), select(palettes)).prop_flat_map(|(cells, letters)| {
-        prop::collection::vec(select(letters.as_bytes()), cells).prop_map(|orbs| String::from_utf8(orbs).unwrap())
+        prop::collection::vec(select(letters.as_bytes()), cells)
+            .prop_map(|orbs| String::from_utf8(orbs).unwrap())
     })
 }
 
 /// Any mix of rules and profiles.
 fn requests() -> impl Strategy<Value = Value> {
-    let kinds = ["combo", "colour", "two_way", "l", "t", "plus", "square", "row", "column", "soybean", "orb"];
+    let kinds = [
+        "combo", "colour", "two_way", "l", "t", "plus", "square", "row", "column", "soybean", "orb",
+    ];
     let mut profiles = kinds.map(|kind| json!({"kind": kind})).to_vec();
     profiles.extend([
         json!({"kind": "combo", "target": 2, "exact": true}),
@@ -44,7 +56,14 @@ fn requests() -> impl Strategy<Value = Value> {
         json!({"kind": "orb", "remaining": 14}),
     ]);
     let matching = (select(&[3, 3, 4, 5][..]), select(&["", "", "B", "X"][..]));
-    let movement = (any::<bool>(), select(vec![json!([]), json!([[1, 1], [2, 3]]), json!([[0, 1], [1, 0], [1, 1]])]));
+    let movement = (
+        any::<bool>(),
+        select(vec![
+            json!([]),
+            json!([[1, 1], [2, 3]]),
+            json!([[0, 1], [1, 0], [1, 1]]),
+        ]),
+    );
     (boards(&PALETTES), matching, movement, prop::collection::vec(select(profiles), 0..4)).prop_map(
         |(board, (min_erase, unmatchable), (diagonal, sealed), profiles)| {
             json!({"board": board, "min_erase": min_erase, "unmatchable": unmatchable, "diagonal": diagonal,
@@ -54,8 +73,14 @@ fn requests() -> impl Strategy<Value = Value> {
 }
 
 fn puzzle(mut request: Value, more: Value) -> Puzzle {
-    request.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    serde_json::from_value::<SolveRequest>(request).unwrap().validate().unwrap()
+    request
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
+    serde_json::from_value::<SolveRequest>(request)
+        .unwrap()
+        .validate()
+        .unwrap()
 }
 
 fn plain_outcome(board: &Board, puzzle: &Puzzle) -> Outcome {
@@ -75,7 +100,10 @@ fn walk(puzzle: &Puzzle, choices: &[Index]) -> Vec<Cell> {
 
 fn route(puzzle: &Puzzle, path: &[Cell]) -> Vec<Position> {
     let position = |steps: usize| Position {
-        planes: Planes::new(&rules::drag(&puzzle.board, &path[..=steps]), puzzle.matching),
+        planes: Planes::new(
+            &rules::drag(&puzzle.board, &path[..=steps]),
+            puzzle.matching,
+        ),
         finger: bit_of(path[steps], puzzle.board.size),
         came_from: bit_of(path[steps.saturating_sub(1)], puzzle.board.size),
         triple_costs: Default::default(),
@@ -98,28 +126,61 @@ fn brute_force(puzzle: &Puzzle, path: &mut Vec<Cell>) -> (Rank, Reverse<usize>) 
 }
 
 /// The network as its description has it, with no increments and no SIMD.
-fn plain_score(weights: &[i16], board: &Board, kinds: &[Orb], at: &Position, missing: usize, slack: usize) -> i32 {
+fn plain_score(
+    weights: &[i16],
+    board: &Board,
+    kinds: &[Orb],
+    at: &Position,
+    missing: usize,
+    slack: usize,
+) -> i32 {
     let finger = cell_of(at.finger, board.size);
-    let (size, layout) = (board.size, Layout { cells: board.size.cell_count() });
+    let (size, layout) = (
+        board.size,
+        Layout {
+            cells: board.size.cell_count(),
+        },
+    );
     let unit_score = |unit: usize| {
         let weight = |row: usize| i32::from(weights[row * UNITS + unit]);
         let kind = |&orb: &Orb| {
             let first = layout.kind(board.count(orb), board[finger] == Some(orb));
-            let cells = size.cells().filter(|&cell| cell != finger && board[cell] == Some(orb));
-            (weight(first + layout.cells) + cells.map(|cell| weight(first + size.index(cell))).sum::<i32>()).max(0)
+            let cells = size
+                .cells()
+                .filter(|&cell| cell != finger && board[cell] == Some(orb));
+            (weight(first + layout.cells)
+                + cells
+                    .map(|cell| weight(first + size.index(cell)))
+                    .sum::<i32>())
+            .max(0)
         };
-        let biases = [layout.finger(size.index(finger)), layout.missing(missing), layout.slack(slack)].map(weight);
-        (kinds.iter().map(kind).chain(biases).sum::<i32>()).max(0) * weight(layout.output(size.index(finger)))
+        let biases = [
+            layout.finger(size.index(finger)),
+            layout.missing(missing),
+            layout.slack(slack),
+        ]
+        .map(weight);
+        (kinds.iter().map(kind).chain(biases).sum::<i32>()).max(0)
+            * weight(layout.output(size.index(finger)))
     };
     let triples_score = |&orb: &Orb| {
-        let weight = weights[layout.triples() * UNITS + class(board.count(orb), board[finger] == Some(orb))];
+        let weight =
+            weights[layout.triples() * UNITS + class(board.count(orb), board[finger] == Some(orb))];
         ONE * i32::from(weight) * i32::from(at.triple_costs[code_of(orb)])
     };
-    (0..UNITS).map(unit_score).chain(kinds.iter().map(triples_score)).sum()
+    (0..UNITS)
+        .map(unit_score)
+        .chain(kinds.iter().map(triples_score))
+        .sum()
 }
 
-fn expansion(simd: impl Simd, expander: &Expander, parents: &[Position]) -> (Vec<Candidate>, Vec<Rank>) {
-    let (mut candidates, mut finds) = (vec![Candidate::zeroed(); parents.len() * 8], Podium::new(5));
+fn expansion(
+    simd: impl Simd,
+    expander: &Expander,
+    parents: &[Position],
+) -> (Vec<Candidate>, Vec<Rank>) {
+    let (mut candidates, mut finds) =
+        (vec![Candidate::zeroed(); parents.len() * 8], Podium::new(5));
     let batch = Batch {
         parents: &mut parents.to_vec(),
         first: 0,
@@ -132,7 +193,10 @@ fn expansion(simd: impl Simd, expander: &Expander, parents: &[Position]) -> (Vec
         #[inline(always)]
         || expander.expand(simd, batch, &mut Scratch::default()),
     );
-    (candidates, finds.finds.iter().map(|find| find.standing.0).collect())
+    (
+        candidates,
+        finds.finds.iter().map(|find| find.standing.0).collect(),
+    )
 }
 
 proptest! {
@@ -231,11 +295,16 @@ proptest! {
 
 #[test]
 fn a_ring_and_the_combo_inside_it_are_counted() {
-    for (board, combos) in
-        [("RRR?? R?R?? RRR?? ?????", 1), ("RRRRR RBBBR RRRRR ?????", 2), ("RRRRR R?R?R RRRRR ?????", 1)]
-    {
+    for (board, combos) in [
+        ("RRR?? R?R?? RRR?? ?????", 1),
+        ("RRRRR RBBBR RRRRR ?????", 2),
+        ("RRRRR R?R?R RRRRR ?????", 1),
+    ] {
         let puzzle = puzzle(json!({"board": board}), json!({}));
-        assert_eq!(count_combos([Planes::new(&puzzle.board, puzzle.matching); LANES]), [combos; LANES]);
+        assert_eq!(
+            count_combos([Planes::new(&puzzle.board, puzzle.matching); LANES]),
+            [combos; LANES]
+        );
     }
 }
 
@@ -244,8 +313,13 @@ fn three_laps_of_a_square_are_cut_from_a_route() {
     let puzzle = puzzle(json!({"board": "RBGLD".repeat(4)}), json!({}));
     let lap = [(0, 1), (1, 1), (1, 0), (0, 0)];
     let cells = [&[(0, 0)][..], &lap.repeat(3), &[(1, 0), (2, 0)]].concat();
-    let path: Vec<Cell> = cells.into_iter().map(|(row, column)| Cell::new(row, column)).collect();
-    let direct: Vec<Cell> =
-        without_detours(&route(&puzzle, &path)).iter().map(|at| cell_of(at.finger, puzzle.board.size)).collect();
+    let path: Vec<Cell> = cells
+        .into_iter()
+        .map(|(row, column)| Cell::new(row, column))
+        .collect();
+    let direct: Vec<Cell> = without_detours(&route(&puzzle, &path))
+        .iter()
+        .map(|at| cell_of(at.finger, puzzle.board.size))
+        .collect();
     assert_eq!(direct, [Cell::new(0, 0), Cell::new(1, 0), Cell::new(2, 0)]);
 }

@@ -41,7 +41,10 @@ impl Trail {
         for link in links {
             bits[link.0 as usize / 64] |= 1 << (link.0 % 64);
         }
-        self.0.push(KeptLinks { bits, signposts: links.iter().copied().step_by(SIGNPOST_GAP).collect() });
+        self.0.push(KeptLinks {
+            bits,
+            signposts: links.iter().copied().step_by(SIGNPOST_GAP).collect(),
+        });
     }
 
     /// The links that lead to position `index` of the layer `steps` deep, from the first layer on.
@@ -78,8 +81,10 @@ mod tests {
 
     #[test]
     fn every_kept_link_is_found_again() {
-        let links: Vec<Link> =
-            (0..40_000).filter(|n| n * n % 23 < 4 && !(9000..15_000).contains(n)).map(Link).collect();
+        let links: Vec<Link> = (0..40_000)
+            .filter(|n| n * n % 23 < 4 && !(9000..15_000).contains(n))
+            .map(Link)
+            .collect();
         let mut trail = Trail::default();
         trail.push(&links);
         for (index, &link) in links.iter().enumerate() {

@@ -41,9 +41,17 @@ impl Programme {
 
     /// Calls `report` with each entry's tag and the cost of its cells.
     #[inline(always)]
-    pub fn run<Tag: Copy>(&self, entries: &[(u64, Tag)], slots: &mut Vec<Lanes>, mut report: impl FnMut(Tag, u8)) {
+    pub fn run<Tag: Copy>(
+        &self,
+        entries: &[(u64, Tag)],
+        slots: &mut Vec<Lanes>,
+        mut report: impl FnMut(Tag, u8),
+    ) {
         let first_subset = 1 + self.groups.len();
-        slots.resize(slots.len().max(first_subset + self.subsets.len()), [0; LANES]);
+        slots.resize(
+            slots.len().max(first_subset + self.subsets.len()),
+            [0; LANES],
+        );
         for entries in entries.chunks(LANES) {
             let mut bits = [[0; LANES]; MOST_ORBS];
             for (lane, &(mut cells, _)) in entries.iter().enumerate() {
@@ -65,9 +73,11 @@ impl Programme {
             for (index, ways) in self.subsets.iter().enumerate() {
                 cheapest = [i8::MAX; LANES];
                 for &(group, remainder) in ways {
-                    let (group, remainder) = (&slots[usize::from(group)], &slots[usize::from(remainder)]);
+                    let (group, remainder) =
+                        (&slots[usize::from(group)], &slots[usize::from(remainder)]);
                     for lane in 0..LANES {
-                        cheapest[lane] = cheapest[lane].min(group[lane].saturating_add(remainder[lane]));
+                        cheapest[lane] =
+                            cheapest[lane].min(group[lane].saturating_add(remainder[lane]));
                     }
                 }
                 slots[first_subset + index] = cheapest;
@@ -85,7 +95,13 @@ fn triple_cost(a: i8, b: i8, c: i8) -> i8 {
     // Along one axis: the steps to stack the three, and to set them side by side.
     let steps = |first_gap: i8, second_gap: i8| {
         let span = first_gap + second_gap;
-        (span, (first_gap - 1).abs().max((second_gap - 1).abs()).max((span - 2).abs()))
+        (
+            span,
+            (first_gap - 1)
+                .abs()
+                .max((second_gap - 1).abs())
+                .max((span - 2).abs()),
+        )
     };
     let (low, high) = ((a & 7).min(b & 7), (a & 7).max(b & 7));
     let middle = (c & 7).max(low).min(high);
@@ -129,12 +145,26 @@ struct Compiler {
 impl Compiler {
     fn compile(orbs: usize, held: bool) -> Programme {
         let lying = orbs - usize::from(held);
-        let mut compiler = Self { reach: reach(orbs), ..Self::default() };
+        let mut compiler = Self {
+            reach: reach(orbs),
+            ..Self::default()
+        };
         compiler.subset((1 << lying) - 1, held);
-        let Self { groups, subsets, .. } = compiler;
-        let slot = |place: Option<usize>, first: usize| place.map_or(0, |place| (first + place) as u16);
-        let slots = |&(group, remainder): &(_, _)| (slot(group, 1), slot(remainder, 1 + groups.len()));
-        Programme { lying, subsets: subsets.iter().map(|ways| ways.iter().map(slots).collect()).collect(), groups }
+        let Self {
+            groups, subsets, ..
+        } = compiler;
+        let slot =
+            |place: Option<usize>, first: usize| place.map_or(0, |place| (first + place) as u16);
+        let slots =
+            |&(group, remainder): &(_, _)| (slot(group, 1), slot(remainder, 1 + groups.len()));
+        Programme {
+            lying,
+            subsets: subsets
+                .iter()
+                .map(|ways| ways.iter().map(slots).collect())
+                .collect(),
+            groups,
+        }
     }
 
     /// The place of the subset `free`, or `None` if it is too small for a triple.
@@ -151,8 +181,12 @@ impl Compiler {
         let partners: Vec<u8> = each(rest).take(self.reach).collect();
         let mut ways = Vec::new();
         for (index, &second) in partners.iter().enumerate() {
-            for &third in partners[index..].iter().filter(|&&third| held || third != second) {
-                let remainder = self.subset(rest & !(1 << second | 1 << third), held && third != second);
+            for &third in partners[index..]
+                .iter()
+                .filter(|&&third| held || third != second)
+            {
+                let remainder =
+                    self.subset(rest & !(1 << second | 1 << third), held && third != second);
                 ways.push((Some(self.group([first, second, third])), remainder));
             }
         }
@@ -165,10 +199,13 @@ impl Compiler {
     }
 
     fn group(&mut self, group: Group) -> usize {
-        self.groups.iter().position(|&known| known == group).unwrap_or_else(|| {
-            self.groups.push(group);
-            self.groups.len() - 1
-        })
+        self.groups
+            .iter()
+            .position(|&known| known == group)
+            .unwrap_or_else(|| {
+                self.groups.push(group);
+                self.groups.len() - 1
+            })
     }
 }
 
@@ -186,22 +223,50 @@ mod tests {
     /// The cheapest of all lines and all ways onto their cells. `None` is the held orb.
     fn plain_group_cost(orbs: [Option<Spot>; 3]) -> i32 {
         let corners = (-2..8).flat_map(|x| (-2..8).map(move |y| (x, y)));
-        let lines = corners.flat_map(|(x, y)| [[(x, y), (x + 1, y), (x + 2, y)], [(x, y), (x, y + 1), (x, y + 2)]]);
-        let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
-        let steps =
-            |orb: Option<Spot>, to: Spot| orb.map_or(0, |from| 2 * (from.0 - to.0).abs() + (from.1 - to.1).abs());
+        let lines = corners.flat_map(|(x, y)| {
+            [
+                [(x, y), (x + 1, y), (x + 2, y)],
+                [(x, y), (x, y + 1), (x, y + 2)],
+            ]
+        });
+        let orders = [
+            [0, 1, 2],
+            [0, 2, 1],
+            [1, 0, 2],
+            [1, 2, 0],
+            [2, 0, 1],
+            [2, 1, 0],
+        ];
+        let steps = |orb: Option<Spot>, to: Spot| {
+            orb.map_or(0, |from| 2 * (from.0 - to.0).abs() + (from.1 - to.1).abs())
+        };
         lines
-            .flat_map(|line| orders.map(|order| (0..3).map(|orb| steps(orbs[orb], line[order[orb]])).sum()))
+            .flat_map(|line| {
+                orders.map(|order| (0..3).map(|orb| steps(orbs[orb], line[order[orb]])).sum())
+            })
             .min()
             .unwrap()
     }
 
     fn plain_cost(orbs: &[Option<Spot>]) -> i32 {
         let [first, rest @ ..] = orbs else { return 0 };
-        let mut cheapest = if orbs.len().is_multiple_of(3) { i32::MAX } else { plain_cost(rest) };
-        for (second, third) in (0..rest.len()).flat_map(|third| (0..third).map(move |second| (second, third))) {
-            let remainder = [&rest[..second], &rest[second + 1..third], &rest[third + 1..]].concat();
-            cheapest = cheapest.min(plain_group_cost([*first, rest[second], rest[third]]) + plain_cost(&remainder));
+        let mut cheapest = if orbs.len().is_multiple_of(3) {
+            i32::MAX
+        } else {
+            plain_cost(rest)
+        };
+        for (second, third) in
+            (0..rest.len()).flat_map(|third| (0..third).map(move |second| (second, third)))
+        {
+            let remainder = [
+                &rest[..second],
+                &rest[second + 1..third],
+                &rest[third + 1..],
+            ]
+            .concat();
+            cheapest = cheapest.min(
+                plain_group_cost([*first, rest[second], rest[third]]) + plain_cost(&remainder),
+            );
         }
         cheapest
     }

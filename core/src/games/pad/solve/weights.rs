@@ -18,8 +18,14 @@ pub struct Weights {
 }
 
 impl Weights {
-    pub const TUNED: Self =
-        Self { orb_step: 714, gap_step: 70, urgency: 24, progress: 400, missing_combo: 120, haste: 72 };
+    pub const TUNED: Self = Self {
+        orb_step: 714,
+        gap_step: 70,
+        urgency: 24,
+        progress: 400,
+        missing_combo: 120,
+        haste: 72,
+    };
 
     #[cfg(feature = "tuning")]
     pub fn terms(&mut self) -> [&mut i32; 6] {

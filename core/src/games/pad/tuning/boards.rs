@@ -12,7 +12,9 @@ pub type Random = Xoshiro256PlusPlus;
 
 /// `cells` orbs drawn evenly from `letters`.
 pub fn draw(random: &mut Random, cells: usize, letters: &str) -> String {
-    (0..cells).map(|_| char::from(letters.as_bytes()[random.random_range(0..letters.len())])).collect()
+    (0..cells)
+        .map(|_| char::from(letters.as_bytes()[random.random_range(0..letters.len())]))
+        .collect()
 }
 
 /// Mostly the game's usual boards, and some of each kind that asks for other judgement.
@@ -24,7 +26,8 @@ pub fn lesson(random: &mut Random, size: Size) -> SolveRequest {
         72..78 => draw(random, cells, "RBGLD"),
         78..82 => draw(random, cells, "RBGLDHJP"),
         82..90 => {
-            let letters = ["RBGL", "RRBGLDH", "RRRBGLDH", "RBG", "RBG", "RB"][random.random_range(0..6)];
+            let letters =
+                ["RBGL", "RRBGLDH", "RRRBGLDH", "RBG", "RBG", "RB"][random.random_range(0..6)];
             draw(random, cells, letters)
         }
         // Profiles take kinds out of the network's hands.
@@ -47,7 +50,10 @@ pub fn lesson(random: &mut Random, size: Size) -> SolveRequest {
 fn with_few_spare_orbs(random: &mut Random, cells: usize) -> String {
     let letters = ["RBGLDH", "RBGLDHJ", "RBGLDHJP"][random.random_range(0..3)];
     let triples = cells / 3 - usize::from(random.random_bool(0.5));
-    let mut orbs: Vec<char> = draw(random, triples, letters).chars().flat_map(|letter| [letter; 3]).collect();
+    let mut orbs: Vec<char> = draw(random, triples, letters)
+        .chars()
+        .flat_map(|letter| [letter; 3])
+        .collect();
     orbs.extend(draw(random, cells - orbs.len(), letters).chars());
     orbs.shuffle(random);
     orbs.into_iter().collect()

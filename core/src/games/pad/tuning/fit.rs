@@ -59,10 +59,17 @@ pub fn fit(fitting: &Fitting) {
 fn worth(puzzles: &[Puzzle], weights: &Weights) -> f64 {
     let worth = |puzzle: &Puzzle| {
         let best = puzzle.solve_with(weights, &Budget::unlimited()).best;
-        let progress = f64::from(puzzle.profiles.progress(&best.rank)) / f64::from(Profiles::PROGRESS_PER_COMBO);
+        let progress = f64::from(puzzle.profiles.progress(&best.rank))
+            / f64::from(Profiles::PROGRESS_PER_COMBO);
         WORTH.0 * progress + WORTH.1 * best.combo_count as f64 - best.steps as f64
     };
-    puzzles.par_iter().map(worth).collect::<Vec<f64>>().iter().sum::<f64>() / puzzles.len() as f64
+    puzzles
+        .par_iter()
+        .map(worth)
+        .collect::<Vec<f64>>()
+        .iter()
+        .sum::<f64>()
+        / puzzles.len() as f64
 }
 
 fn puzzles(fitting: &Fitting) -> Vec<Puzzle> {
@@ -86,8 +93,17 @@ fn puzzles(fitting: &Fitting) -> Vec<Puzzle> {
         orbs.resize(30, 'R');
         orbs.shuffle(&mut random);
         let mut request = request.clone();
-        (request["board"], request["beam_size"]) = (String::from_iter(orbs).into(), fitting.beam_size.into());
-        serde_json::from_value::<SolveRequest>(request).expect("it is well formed").validate().expect("it is valid")
+        (request["board"], request["beam_size"]) =
+            (String::from_iter(orbs).into(), fitting.beam_size.into());
+        serde_json::from_value::<SolveRequest>(request)
+            .expect("it is well formed")
+            .validate()
+            .expect("it is valid")
     };
-    requests.iter().cycle().take(requests.len() * fitting.boards).map(puzzle).collect()
+    requests
+        .iter()
+        .cycle()
+        .take(requests.len() * fitting.boards)
+        .map(puzzle)
+        .collect()
 }

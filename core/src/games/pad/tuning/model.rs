@@ -39,16 +39,22 @@ impl Model {
     /// A network that only wants low triple costs and, through its first unit, more combos. Self-play
     /// mostly confirms what the network already likes, so the start has to be sound.
     pub fn random(size: Size, random: &mut Random) -> Self {
-        let layout = Layout { cells: size.cell_count() };
+        let layout = Layout {
+            cells: size.cell_count(),
+        };
         let mut noise = |scale: f32| std::array::from_fn(|_| random.random_range(-scale..scale));
         let kind: Vec<Row> = (0..=layout.cells).map(|_| noise(0.2)).collect();
         let mut rows = kind.repeat(CLASSES);
         rows.resize(layout.rows(), [0.0; UNITS]);
         rows[layout.output(0)..layout.output(layout.cells)].fill(noise(0.02));
         rows[layout.triples()][..CLASSES].fill(-0.6);
-        rows[..layout.finger(0)].iter_mut().for_each(|row| row[0] = 0.0);
+        rows[..layout.finger(0)]
+            .iter_mut()
+            .for_each(|row| row[0] = 0.0);
         (0..layout.cells).for_each(|cell| rows[layout.output(cell)][0] = -3.0);
-        (0..=MOST_COMBOS).rev().for_each(|combos| rows[layout.missing(combos)][0] = 0.3 * combos as f32);
+        (0..=MOST_COMBOS)
+            .rev()
+            .for_each(|combos| rows[layout.missing(combos)][0] = 0.3 * combos as f32);
         Self::new(size, rows)
     }
 
@@ -64,20 +70,37 @@ impl Model {
         for bit in each(set_of(size.cells(), size)) {
             let cell = cell_of(bit, size);
             cell_of_bit[0][usize::from(bit)] = size.index(cell);
-            cell_of_bit[1][usize::from(bit)] = size.index(Cell::new(cell.row, size.columns - 1 - cell.column));
+            cell_of_bit[1][usize::from(bit)] =
+                size.index(Cell::new(cell.row, size.columns - 1 - cell.column));
         }
-        Self { layout: Layout { cells: size.cell_count() }, rows, cell_of_bit }
+        Self {
+            layout: Layout {
+                cells: size.cell_count(),
+            },
+            rows,
+            cell_of_bit,
+        }
     }
 
     pub fn weights(&self) -> Vec<i16> {
-        self.rows.as_flattened().iter().map(|weight| (weight * ONE as f32).round() as i16).collect()
+        self.rows
+            .as_flattened()
+            .iter()
+            .map(|weight| (weight * ONE as f32).round() as i16)
+            .collect()
     }
 
     #[inline(always)]
     fn forward(&self, contest: &Contest, contestant: &Contestant, mirrored: bool) -> Trace {
-        let (layout, cell) = (self.layout, |bit: u8| self.cell_of_bit[usize::from(mirrored)][usize::from(bit)]);
+        let (layout, cell) = (self.layout, |bit: u8| {
+            self.cell_of_bit[usize::from(mirrored)][usize::from(bit)]
+        });
         let finger = cell(contestant.position.finger);
-        let biases = [layout.finger(finger), layout.missing(contestant.missing.into()), layout.slack(contest.slack)];
+        let biases = [
+            layout.finger(finger),
+            layout.missing(contestant.missing.into()),
+            layout.slack(contest.slack),
+        ];
         let mut trace = Trace {
             kinds: ArrayVec::new(),
             triple_costs: ArrayVec::new(),
@@ -91,7 +114,10 @@ impl Model {
         }
         for &(code, orbs) in &contest.kinds {
             let (lying, held) = contestant.position.orbs_of(code);
-            trace.triple_costs.push((class(orbs, held), contestant.position.triple_costs[code].into()));
+            trace.triple_costs.push((
+                class(orbs, held),
+                contestant.position.triple_costs[code].into(),
+            ));
             let first = layout.kind(orbs, held);
             let offsets = each(lying).map(cell).chain([layout.cells]);
             let rows: ArrayVec<u16, _> = offsets.map(|offset| (first + offset) as u16).collect();
@@ -106,10 +132,19 @@ impl Model {
         }
         // Eight running sums, since the compiler may not reorder a single one.
         let mut sums = [0.0; 8];
-        for (units, weights) in trace.pooled.as_chunks::<8>().0.iter().zip(self.rows[trace.output].as_chunks::<8>().0) {
+        for (units, weights) in trace
+            .pooled
+            .as_chunks::<8>()
+            .0
+            .iter()
+            .zip(self.rows[trace.output].as_chunks::<8>().0)
+        {
             (0..8).for_each(|lane| sums[lane] += rectify(units[lane]) * weights[lane]);
         }
-        let weighted = trace.triple_costs.iter().map(|&(class, cost)| self.rows[layout.triples()][class] * cost);
+        let weighted = trace
+            .triple_costs
+            .iter()
+            .map(|&(class, cost)| self.rows[layout.triples()][class] * cost);
         trace.score = weighted.chain(sums).sum();
         trace
     }
@@ -123,7 +158,11 @@ impl Model {
         for unit in 0..UNITS {
             gradient[trace.output][unit] += slope * rectify(trace.pooled[unit]);
             let passed = slope * self.rows[trace.output][unit];
-            at_pooled[unit] = if trace.pooled[unit] > 0.0 { passed } else { 0.0 };
+            at_pooled[unit] = if trace.pooled[unit] > 0.0 {
+                passed
+            } else {
+                0.0
+            };
         }
         for row in trace.biases {
             add(&mut gradient[row], &at_pooled);
@@ -148,10 +187,17 @@ pub fn learn_from(model: &Model, contest: &Contest, mirrored: bool, gradient: &m
     for contestant in &contest.contestants {
         traces.push(model.forward(contest, contestant, mirrored));
     }
-    let top = traces.iter().map(|trace| trace.score).fold(f32::MIN, f32::max);
+    let top = traces
+        .iter()
+        .map(|trace| trace.score)
+        .fold(f32::MIN, f32::max);
     let total: f32 = traces.iter().map(|trace| (trace.score - top).exp()).sum();
     for (place, trace) in traces.iter().enumerate() {
-        model.backward(trace, (trace.score - top).exp() / total - f32::from(place == 0), gradient);
+        model.backward(
+            trace,
+            (trace.score - top).exp() / total - f32::from(place == 0),
+            gradient,
+        );
     }
     total.ln() + top - traces[0].score
 }
@@ -186,27 +232,47 @@ struct Group {
 impl Optimiser {
     pub fn new(layout: Layout) -> Self {
         let (stride, cells) = (layout.cells + 1, 0..layout.cells);
-        let group = |rows: Vec<usize>, pace| Group { rows, pace, mean: [0.0; UNITS], square: [0.0; UNITS] };
-        let mut groups: Vec<Group> = (0..layout.rows()).map(|row| group(vec![row], 0.35)).collect();
-        groups
-            .extend((0..stride).map(|offset| group((0..CLASSES).map(|class| class * stride + offset).collect(), 1.0)));
+        let group = |rows: Vec<usize>, pace| Group {
+            rows,
+            pace,
+            mean: [0.0; UNITS],
+            square: [0.0; UNITS],
+        };
+        let mut groups: Vec<Group> = (0..layout.rows())
+            .map(|row| group(vec![row], 0.35))
+            .collect();
+        groups.extend((0..stride).map(|offset| {
+            group(
+                (0..CLASSES).map(|class| class * stride + offset).collect(),
+                1.0,
+            )
+        }));
         groups.push(group(cells.map(|cell| layout.output(cell)).collect(), 1.0));
         Self { groups, steps: 0 }
     }
 
     pub fn step(&mut self, model: &mut Model, gradient: &[Row], rate: f32) {
         self.steps += 1;
-        let rate = rate * (1.0 - 0.999f32.powi(self.steps)).sqrt() / (1.0 - 0.9f32.powi(self.steps));
-        for Group { rows, pace, mean, square } in &mut self.groups {
+        let rate =
+            rate * (1.0 - 0.999f32.powi(self.steps)).sqrt() / (1.0 - 0.9f32.powi(self.steps));
+        for Group {
+            rows,
+            pace,
+            mean,
+            square,
+        } in &mut self.groups
+        {
             let mut change = [0.0; UNITS];
-            rows.iter().for_each(|&row| add(&mut change, &gradient[row]));
+            rows.iter()
+                .for_each(|&row| add(&mut change, &gradient[row]));
             for unit in 0..UNITS {
                 // The small constants keep unused weights from decaying into slow subnormals.
                 mean[unit] = 0.9 * mean[unit] + 0.1 * change[unit] + 1e-20;
                 square[unit] = 0.999 * square[unit] + 0.001 * change[unit] * change[unit] + 1e-20;
                 change[unit] = -rate * *pace * mean[unit] / (square[unit].sqrt() + 0.02);
             }
-            rows.iter().for_each(|&row| add(&mut model.rows[row], &change));
+            rows.iter()
+                .for_each(|&row| add(&mut model.rows[row], &change));
         }
         for weight in model.rows.as_flattened_mut() {
             *weight = weight.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
@@ -226,16 +292,24 @@ mod tests {
     #[test]
     fn the_gradient_is_the_slope_of_the_loss() {
         let (size, mut random) = (Size::ALL[0], Random::seed_from_u64(1));
-        let puzzle = SolveRequest::new("RBGLD BGRDL LDBRG GRLBD").validate().unwrap();
-        let contest = play(&puzzle, Network::shipped(size), 100, &mut random).contests.remove(0);
+        let puzzle = SolveRequest::new("RBGLD BGRDL LDBRG GRLBD")
+            .validate()
+            .unwrap();
+        let contest = play(&puzzle, Network::shipped(size), 100, &mut random)
+            .contests
+            .remove(0);
         let mut model = Model::random(size, &mut random);
         let mut gradient = vec![[0.0; UNITS]; model.rows.len()];
         let loss = learn_from(&model, &contest, true, &mut gradient);
         let mut checked = 0;
-        for (row, slopes) in
-            gradient.iter().enumerate().filter(|(_, slopes)| slopes.iter().any(|slope| slope.abs() > 0.01))
+        for (row, slopes) in gradient
+            .iter()
+            .enumerate()
+            .filter(|(_, slopes)| slopes.iter().any(|slope| slope.abs() > 0.01))
         {
-            let unit = (1..UNITS).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
+            let unit = (1..UNITS)
+                .max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs()))
+                .unwrap();
             let (weight, slope) = (model.rows[row][unit], slopes[unit]);
             // A nudge may cross a rectifier's corner, and then only the other side has the weight's slope.
             let sides = [0.001, -0.001].map(|nudge| {
@@ -243,7 +317,10 @@ mod tests {
                 (learn_from(&model, &contest, true, &mut gradient.clone()) - loss) / nudge
             });
             model.rows[row][unit] = weight;
-            assert!(sides.iter().any(|side| (side - slope).abs() < 0.005), "row {row}: {slope} against {sides:?}");
+            assert!(
+                sides.iter().any(|side| (side - slope).abs() < 0.005),
+                "row {row}: {slope} against {sides:?}"
+            );
             checked += 1;
         }
         assert!(checked > 10, "only {checked} rows have a slope");

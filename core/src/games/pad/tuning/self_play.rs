@@ -52,34 +52,54 @@ pub fn play(puzzle: &Puzzle, network: &Network, width: usize, random: &mut Rando
     let (splitter, mut queues) = (Splitter::new(&plan.learned), Queues::default());
     let is_promising = |beam: &Beam| {
         let (rank, steps) = beam.podium.finds[0].standing;
-        rank < plan.ideal && beam.steps < puzzle.movement.max_steps.min(steps.0 + PATIENCE) && beam.len() > 0
+        rank < plan.ideal
+            && beam.steps < puzzle.movement.max_steps.min(steps.0 + PATIENCE)
+            && beam.len() > 0
     };
     let mut rivals = vec![Vec::new()];
     while is_promising(&beam) {
         beam.advance(&budget).expect("the budget is unlimited");
         let candidates = beam.candidates();
         let sample = candidates.sample(random, CONTESTANTS - 1);
-        rivals.push(sample.map(|candidate| beam.position_of(candidate)).collect());
+        rivals.push(
+            sample
+                .map(|candidate| beam.position_of(candidate))
+                .collect(),
+        );
     }
 
     let best = &beam.podium.finds[0];
     let (steps, reached_goal) = (best.route.len() - 1, best.standing.0 >= plan.ideal);
     // Falling short teaches short-sightedness, unless one kind is so common that all searches do.
-    let is_crowded = plan.learned.iter().any(|&(_, orbs)| 5 * orbs > 2 * puzzle.board.size.cell_count());
+    let is_crowded = plan
+        .learned
+        .iter()
+        .any(|&(_, orbs)| 5 * orbs > 2 * puzzle.board.size.cell_count());
     let is_instructive = reached_goal || is_crowded;
     let contest = |layer: usize| {
         let mut positions = [best.route[layer]; CONTESTANTS];
         positions[1..][..rivals[layer].len()].copy_from_slice(&rivals[layer]);
         with_best_simd!(|_simd| splitter.measure_every_kind(&mut positions, &mut queues));
         let contestants = positions.map(|position| contestant(position, &cascade, &plan));
-        Contest { contestants, kinds: plan.learned.clone(), slack: plan.slack }
+        Contest {
+            contestants,
+            kinds: plan.learned.clone(),
+            slack: plan.slack,
+        }
     };
     // The first few layers are never cut, and the last is judged by the rules.
-    Game { steps, reached_goal, contests: (3..steps).filter(|_| is_instructive).map(contest).collect() }
+    Game {
+        steps,
+        reached_goal,
+        contests: (3..steps).filter(|_| is_instructive).map(contest).collect(),
+    }
 }
 
 fn contestant(position: Position, cascade: &Cascade, plan: &Plan) -> Contestant {
     let mut outcome = Outcome::default();
     cascade.clear(position.planes, &mut outcome);
-    Contestant { position, missing: plan.missing(outcome.combos.len()) as u8 }
+    Contestant {
+        position,
+        missing: plan.missing(outcome.combos.len()) as u8,
+    }
 }

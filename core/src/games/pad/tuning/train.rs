@@ -53,32 +53,57 @@ pub struct Training {
 
 /// Runs the training and reports its progress on standard output.
 pub fn train(training: &Training) -> io::Result<()> {
-    let size = Size::with_cells(training.cells).ok_or_else(|| io::Error::other("--cells must be 20, 30 or 42"))?;
+    let size = Size::with_cells(training.cells)
+        .ok_or_else(|| io::Error::other("--cells must be 20, 30 or 42"))?;
     let mut random = Random::seed_from_u64(training.seed);
     let mut model = match &training.resume {
         Some(path) => Model::from_weights(size, &weights_in(&std::fs::read(path)?))
             .ok_or_else(|| io::Error::other("--resume is not for this board size"))?,
         None => Model::random(size, &mut random),
     };
-    let (mut optimiser, mut contests, started) = (Optimiser::new(model.layout), VecDeque::new(), Instant::now());
+    let (mut optimiser, mut contests, started) = (
+        Optimiser::new(model.layout),
+        VecDeque::new(),
+        Instant::now(),
+    );
     for round in 1..=training.rounds {
         let network = Network::new(size, &model.weights());
-        let games =
-            play_all(&network, training.beam_size, BOARDS_PER_ROUND, &mut random, |random| lesson(random, size));
+        let games = play_all(
+            &network,
+            training.beam_size,
+            BOARDS_PER_ROUND,
+            &mut random,
+            |random| lesson(random, size),
+        );
         let before = contests.len();
         contests.extend(games.into_iter().flat_map(|game| game.contests));
         let batches = REUSE * (contests.len() - before) / BATCH;
         // Early rounds are forgotten soon: they show the mistakes of a far worse network.
-        contests.drain(..contests.len().saturating_sub(MEMORY).max(before / (4 + round / 2)));
+        contests.drain(
+            ..contests
+                .len()
+                .saturating_sub(MEMORY)
+                .max(before / (4 + round / 2)),
+        );
 
         let rate = training.rate * (1.0 - (round - 1) as f32 / training.rounds as f32);
-        let loss: f32 =
-            (0..batches).map(|_| learn_batch(&mut model, &mut optimiser, &contests, rate, &mut random)).sum();
+        let loss: f32 = (0..batches)
+            .map(|_| learn_batch(&mut model, &mut optimiser, &contests, rate, &mut random))
+            .sum();
         let weights = model.weights();
-        std::fs::write(&training.output, weights.iter().flat_map(|weight| weight.to_le_bytes()).collect::<Vec<_>>())?;
+        std::fs::write(
+            &training.output,
+            weights
+                .iter()
+                .flat_map(|weight| weight.to_le_bytes())
+                .collect::<Vec<_>>(),
+        )?;
         if round % 10 == 0 || round == training.rounds {
             let (seconds, loss) = (started.elapsed().as_secs(), loss / batches as f32);
-            println!("round {round}, {seconds} s: loss {loss:.3}; {}", examine(&Network::new(size, &weights), size));
+            println!(
+                "round {round}, {seconds} s: loss {loss:.3}; {}",
+                examine(&Network::new(size, &weights), size)
+            );
         }
     }
     Ok(())
@@ -94,7 +119,12 @@ fn play_all(
     let seeds: Vec<u64> = (0..count).map(|_| random.random()).collect();
     let game = |seed| {
         let mut random = Random::seed_from_u64(seed);
-        play(&request(&mut random).validate().expect("lessons are valid"), network, width, &mut random)
+        play(
+            &request(&mut random).validate().expect("lessons are valid"),
+            network,
+            width,
+            &mut random,
+        )
     };
     seeds.into_par_iter().map(game).collect()
 }
@@ -106,8 +136,9 @@ fn learn_batch(
     rate: f32,
     random: &mut Random,
 ) -> f32 {
-    let picks: Vec<(usize, bool)> =
-        (0..BATCH).map(|_| (random.random_range(0..contests.len()), random.random())).collect();
+    let picks: Vec<(usize, bool)> = (0..BATCH)
+        .map(|_| (random.random_range(0..contests.len()), random.random()))
+        .collect();
     let learn_shard = |picks: &[(usize, bool)]| {
         let mut gradient = vec![[0.0; UNITS]; model.rows.len()];
         let losses = picks.iter().map(|&(index, mirrored)| {
@@ -119,7 +150,10 @@ fn learn_batch(
     let (mut loss, mut gradient) = shards.remove(0);
     for (shard_loss, shard_gradient) in shards {
         loss += shard_loss;
-        gradient.iter_mut().zip(&shard_gradient).for_each(|(sum, row)| add(sum, row));
+        gradient
+            .iter_mut()
+            .zip(&shard_gradient)
+            .for_each(|(sum, row)| add(sum, row));
     }
     optimiser.step(model, &gradient, rate);
     loss / BATCH as f32
@@ -132,8 +166,17 @@ fn examine(network: &Network, size: Size) -> String {
         request.max_steps = Some(100);
         request
     };
-    let games = play_all(network, 300, 1000, &mut Random::seed_from_u64(u64::MAX), usual);
+    let games = play_all(
+        network,
+        300,
+        1000,
+        &mut Random::seed_from_u64(u64::MAX),
+        usual,
+    );
     let steps = games.iter().map(|game| game.steps).sum::<usize>() as f64 / games.len() as f64;
     let reached = games.iter().filter(|game| game.reached_goal).count();
-    format!("at beam 300, {reached} of {} boards reach max_combos, in {steps:.2} steps", games.len())
+    format!(
+        "at beam 300, {reached} of {} boards reach max_combos, in {steps:.2} steps",
+        games.len()
+    )
 }

@@ -13,7 +13,12 @@ pub fn set_of(cell: Cell) -> Set {
 }
 
 pub fn cells_of(set: Set) -> impl Iterator<Item = Cell> {
-    each(set).filter_map(|cell| cell_at(cell.trailing_zeros() as usize / 11, cell.trailing_zeros() as usize % 11))
+    each(set).filter_map(|cell| {
+        cell_at(
+            cell.trailing_zeros() as usize / 11,
+            cell.trailing_zeros() as usize % 11,
+        )
+    })
 }
 
 #[inline(always)]
@@ -39,7 +44,14 @@ pub fn has_two(set: Set) -> bool {
 /// For each side in turn, the cells whose neighbour on that side is in the set.
 #[inline(always)]
 const fn sides(set: Set) -> [Set; 6] {
-    [set >> 1, set >> 12, set >> 11, set << 1, set << 12, set << 11]
+    [
+        set >> 1,
+        set >> 12,
+        set >> 11,
+        set << 1,
+        set << 12,
+        set << 11,
+    ]
 }
 
 /// Every cell beside one of the set, and some bits that are no cell.

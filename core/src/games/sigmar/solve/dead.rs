@@ -22,12 +22,19 @@ pub struct DeadSet {
 impl DeadSet {
     /// The most bytes that it takes for up to `keys` insertions, while it doubles.
     pub const fn memory(keys: usize) -> usize {
-        let buckets = if keys < MOST_BUCKETS { keys.next_power_of_two() } else { MOST_BUCKETS };
+        let buckets = if keys < MOST_BUCKETS {
+            keys.next_power_of_two()
+        } else {
+            MOST_BUCKETS
+        };
         (buckets + buckets / 2) * size_of::<Bucket>()
     }
 
     pub fn new() -> Self {
-        Self { buckets: vec![Bucket::default(); FIRST_BUCKETS], inserted: 0 }
+        Self {
+            buckets: vec![Bucket::default(); FIRST_BUCKETS],
+            inserted: 0,
+        }
     }
 
     #[inline(always)]
@@ -39,9 +46,11 @@ impl DeadSet {
         self.inserted += 1;
         if self.inserted > self.buckets.len() * WAYS / 2 && self.buckets.len() < MOST_BUCKETS {
             let larger = vec![Bucket::default(); 2 * self.buckets.len()];
-            let keys =
-                std::mem::replace(&mut self.buckets, larger).into_iter().flat_map(|bucket| bucket.into_iter().rev());
-            keys.filter(|key| *key != Key::default()).for_each(|key| self.put(key));
+            let keys = std::mem::replace(&mut self.buckets, larger)
+                .into_iter()
+                .flat_map(|bucket| bucket.into_iter().rev());
+            keys.filter(|key| *key != Key::default())
+                .for_each(|key| self.put(key));
         }
         self.put(key);
     }
@@ -66,7 +75,12 @@ mod tests {
     fn it_keeps_nearly_every_key_and_invents_none() {
         let mut dead = DeadSet::new();
         (1..=50_000).for_each(|number| dead.insert([number, 1, 2]));
-        assert!((1..=50_000).filter(|&number| dead.contains(&[number, 1, 2])).count() > 45_000);
+        assert!(
+            (1..=50_000)
+                .filter(|&number| dead.contains(&[number, 1, 2]))
+                .count()
+                > 45_000
+        );
         assert!((1..=50_000).all(|number| !dead.contains(&[number, 1, 3])));
         assert!(dead.buckets.len() * size_of::<Bucket>() * 3 / 2 <= DeadSet::memory(50_000));
     }

@@ -34,7 +34,9 @@ pub struct Survey {
 impl Deal {
     pub fn new(board: &Board) -> Self {
         let mut kinds = [0; Marble::ALL.len()];
-        board.marbles().for_each(|(cell, marble)| kinds[marble as usize] |= set_of(cell));
+        board
+            .marbles()
+            .for_each(|(cell, marble)| kinds[marble as usize] |= set_of(cell));
         let of = |marble: Marble| kinds[marble as usize];
         let metals = Marble::METALS.map(of);
         Self {
@@ -57,7 +59,12 @@ impl Deal {
     #[inline(always)]
     pub fn survey(&self, left: Set) -> Survey {
         let hemmed_in = hemmed_in(left);
-        let lowest_metal = self.metals.iter().map(|metal| metal & left).find(|&metal| metal != 0).unwrap_or(0);
+        let lowest_metal = self
+            .metals
+            .iter()
+            .map(|metal| metal & left)
+            .find(|&metal| metal != 0)
+            .unwrap_or(0);
         let free_but_metals = left & !hemmed_in & !self.all_metals;
         Survey {
             left,
@@ -72,8 +79,13 @@ impl Deal {
     #[inline(always)]
     pub fn salt_needs(&self, left: Set) -> ([bool; 4], bool) {
         let quintessences = (self.quintessence & left).count_ones();
-        let is_odd = self.elements.map(|element| ((element & left).count_ones() + quintessences) % 2 == 1);
-        (is_odd, (self.salt & left).count_ones() > is_odd.map(u32::from).iter().sum())
+        let is_odd = self
+            .elements
+            .map(|element| ((element & left).count_ones() + quintessences) % 2 == 1);
+        (
+            is_odd,
+            (self.salt & left).count_ones() > is_odd.map(u32::from).iter().sum(),
+        )
     }
 
     /// The same for positions that differ only in where their idle marbles lie.
@@ -81,14 +93,34 @@ impl Deal {
     pub fn key(&self, Survey { left, idle, .. }: Survey) -> Key {
         let [air, earth, fire, water] = self.elements;
         // There are as many mors as vitae.
-        let kinds = [air, earth, fire, water, self.salt, self.quintessence, self.vitae, self.quicksilver];
-        let (busy, counts) = (left & !idle, kinds.map(|kind| (kind & left).count_ones() as u8));
+        let kinds = [
+            air,
+            earth,
+            fire,
+            water,
+            self.salt,
+            self.quintessence,
+            self.vitae,
+            self.quicksilver,
+        ];
+        let (busy, counts) = (
+            left & !idle,
+            kinds.map(|kind| (kind & left).count_ones() as u8),
+        );
         [busy as u64, (busy >> 64) as u64, u64::from_le_bytes(counts)]
     }
 
     /// A move that some solution begins with, if there is any solution.
     #[inline(always)]
-    pub fn safe_move(&self, Survey { left, free, hemmed_in, .. }: Survey) -> Option<Set> {
+    pub fn safe_move(
+        &self,
+        Survey {
+            left,
+            free,
+            hemmed_in,
+            ..
+        }: Survey,
+    ) -> Option<Set> {
         let has_room = |kinds: Set| kinds & hemmed_in == 0;
         let two_of = |kind: Set| each(kind & left).take(2).sum::<Set>();
         // Gold costs no partner.
@@ -99,17 +131,26 @@ impl Deal {
         if left & self.vitae != 0 && has_room(self.vitae | self.mors) {
             return Some(lowest(left & self.vitae) | lowest(left & self.mors));
         }
-        if left & self.quicksilver != 0 && has_room(self.quicksilver | self.all_metals & !self.gold()) {
+        if left & self.quicksilver != 0
+            && has_room(self.quicksilver | self.all_metals & !self.gold())
+        {
             return Some(lowest(left & self.quicksilver) | lowest(free & self.all_metals));
         }
         let all_elements = self.elements.iter().sum::<Set>();
         if left & self.quintessence != 0 {
-            let firsts = self.elements.iter().chain([&self.quintessence]).map(|kind| lowest(kind & left));
+            let firsts = self
+                .elements
+                .iter()
+                .chain([&self.quintessence])
+                .map(|kind| lowest(kind & left));
             return has_room(all_elements | self.quintessence | self.salt).then(|| firsts.sum());
         }
         let (is_odd, has_spare_salt) = self.salt_needs(left);
-        for (element, is_odd) in
-            self.elements.into_iter().zip(is_odd).filter(|&(element, _)| element & left != 0 && has_room(element))
+        for (element, is_odd) in self
+            .elements
+            .into_iter()
+            .zip(is_odd)
+            .filter(|&(element, _)| element & left != 0 && has_room(element))
         {
             // An even element would take spare salts in twos, which if free can take each other.
             if !is_odd && (!has_spare_salt || has_room(self.salt)) {
@@ -119,7 +160,8 @@ impl Deal {
                 return Some(lowest(element & left) | lowest(self.salt & left));
             }
         }
-        (left & all_elements == 0 && left & self.salt != 0 && has_room(self.salt)).then(|| two_of(self.salt))
+        (left & all_elements == 0 && left & self.salt != 0 && has_room(self.salt))
+            .then(|| two_of(self.salt))
     }
 
     /// The marbles that would stay even if a partner, once freed, could be used any number of
@@ -149,11 +191,17 @@ impl Deal {
         let only_if = |test: bool, kinds: Set| if test { kinds } else { 0 };
         let mut matched = self.gold()
             | only_if(any(self.vitae) && any(self.mors), self.vitae | self.mors)
-            | only_if(any(self.quicksilver) && any(self.all_metals), self.quicksilver | self.all_metals)
+            | only_if(
+                any(self.quicksilver) && any(self.all_metals),
+                self.quicksilver | self.all_metals,
+            )
             | only_if(has_spare_salt && has_two(self.salt & freed), self.salt);
         for (element, is_odd) in self.elements.into_iter().zip(is_odd) {
             matched |= only_if(has_two(element & freed), element)
-                | only_if((is_odd || has_spare_salt) && any(element) && any(self.salt), element | self.salt);
+                | only_if(
+                    (is_odd || has_spare_salt) && any(element) && any(self.salt),
+                    element | self.salt,
+                );
         }
         if any(self.quintessence) && self.elements.into_iter().all(any) {
             matched |= self.quintessence | self.elements.iter().sum::<Set>();

@@ -51,7 +51,9 @@ pub(super) fn decide(board: &Board, budget: &Budget) -> Verdict<Vec<Vec<Cell>>> 
         cells.extend(cells_of(taken & !deal.quintessence));
         cells
     };
-    let found = Search::new(&deal, budget).run().map(|line| Some(line?.into_iter().map(cells).collect()));
+    let found = Search::new(&deal, budget)
+        .run()
+        .map(|line| Some(line?.into_iter().map(cells).collect()));
     Verdict::new(found, || match deal.stuck(deal.survey(deal.all)) {
         0 => reason::every_line_fails(),
         _ if !reason::has_match(board) => reason::no_free_pair(board),
@@ -84,8 +86,11 @@ enum Stop {
 
 impl<'a> Search<'a> {
     fn new(deal: &'a Deal, budget: &'a Budget) -> Self {
-        let (line, untried, random) =
-            (Vec::with_capacity(32), Vec::with_capacity(256), Xoshiro256PlusPlus::seed_from_u64(0));
+        let (line, untried, random) = (
+            Vec::with_capacity(32),
+            Vec::with_capacity(256),
+            Xoshiro256PlusPlus::seed_from_u64(0),
+        );
         Self {
             deal,
             meter: Meter::new(budget),
@@ -130,7 +135,8 @@ impl<'a> Search<'a> {
                 self.refuted.insert(taken);
             }
             self.refuted.truncate(refuted);
-            self.dead.insert(with_best_simd!(|_simd| self.deal.key(survey)));
+            self.dead
+                .insert(with_best_simd!(|_simd| self.deal.key(survey)));
             self.has_lost = true;
         }
         self.line.truncate(depth);
@@ -172,12 +178,15 @@ impl<'a> Search<'a> {
             |taken| {
                 if !self.refuted.contains(taken) {
                     let noise = (self.random.next_u32() % NOISE) as i32;
-                    self.untried.push((merit(deal, survey, taken) + noise, taken));
+                    self.untried
+                        .push((merit(deal, survey, taken) + noise, taken));
                 }
             },
         );
         // A heap of quintessence makes thousands of moves, which must count toward the budget.
-        self.meter.tick((self.untried.len() - first) / 16).map_err(|Spent| Stop::Spent)?;
+        self.meter
+            .tick((self.untried.len() - first) / 16)
+            .map_err(|Spent| Stop::Spent)?;
         Ok(Some(survey))
     }
 }

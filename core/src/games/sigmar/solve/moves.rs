@@ -10,7 +10,13 @@ impl Deal {
     /// - a move of idle marbles alone, which can wait until the end;
     /// - all but one of the moves that differ only in which idle marble of a kind they take.
     #[inline(always)]
-    pub fn each_move(&self, Survey { left, free, idle, .. }: Survey, mut visit: impl FnMut(Set)) {
+    pub fn each_move(
+        &self,
+        Survey {
+            left, free, idle, ..
+        }: Survey,
+        mut visit: impl FnMut(Set),
+    ) {
         let choices = |kind: Set| kind & free & !idle | lowest(kind & idle);
         let mut offer = |taken: Set| {
             if taken & !idle != 0 {
@@ -33,12 +39,18 @@ impl Deal {
             pairs_within(salts, &mut offer);
         }
         pairs_between(choices(self.vitae), choices(self.mors), &mut offer);
-        pairs_between(free & self.all_metals & !self.gold(), choices(self.quicksilver), &mut offer);
+        pairs_between(
+            free & self.all_metals & !self.gold(),
+            choices(self.quicksilver),
+            &mut offer,
+        );
         each(free & self.gold()).for_each(&mut offer);
         let [air, earth, fire, water] = self.elements.map(choices);
         for quintessence in each(choices(self.quintessence)) {
             pairs_between(air, earth, &mut |first_two| {
-                pairs_between(fire, water, &mut |last_two| offer(quintessence | first_two | last_two));
+                pairs_between(fire, water, &mut |last_two| {
+                    offer(quintessence | first_two | last_two)
+                });
             });
         }
     }

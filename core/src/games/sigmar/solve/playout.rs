@@ -25,12 +25,24 @@ pub fn random_wins(board: &Board, games: usize, random: &mut Random) -> usize {
 pub(super) fn leads(deal: &Deal, left: Set, mut visit: impl FnMut(Set, Set)) {
     let free = deal.survey(left).free;
     for kind in deal.elements.into_iter().chain([deal.salt]) {
-        let salts = if kind == deal.salt { 0 } else { deal.salt & free };
+        let salts = if kind == deal.salt {
+            0
+        } else {
+            deal.salt & free
+        };
         each(kind & free).for_each(|lead| visit(lead, kind & free & (lead - 1) | salts));
     }
     each(deal.vitae & free).for_each(|lead| visit(lead, deal.mors & free));
-    each(deal.all_metals & free)
-        .for_each(|lead| visit(lead, if lead & deal.gold() != 0 { lead } else { deal.quicksilver & free }));
+    each(deal.all_metals & free).for_each(|lead| {
+        visit(
+            lead,
+            if lead & deal.gold() != 0 {
+                lead
+            } else {
+                deal.quicksilver & free
+            },
+        )
+    });
 }
 
 fn random_move(deal: &Deal, left: Set, random: &mut Random) -> Option<Set> {

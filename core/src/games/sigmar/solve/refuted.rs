@@ -13,13 +13,17 @@ pub struct Refuted {
 
 impl Refuted {
     pub fn new() -> Self {
-        Self { partners: [0; 128], pairs: Vec::new() }
+        Self {
+            partners: [0; 128],
+            pairs: Vec::new(),
+        }
     }
 
     #[inline(always)]
     pub fn contains(&self, taken: Set) -> bool {
         let higher = taken ^ lowest(taken);
-        higher == lowest(higher) && self.partners[taken.trailing_zeros() as usize % 128] & higher != 0
+        higher == lowest(higher)
+            && self.partners[taken.trailing_zeros() as usize % 128] & higher != 0
     }
 
     /// A move of one marble or of five is ignored.

@@ -17,8 +17,10 @@ use crate::games::{Cell, Status, seeded};
 
 /// Up to about 20 marbles that pair off, heaped round a cell so that many are hemmed in.
 fn heaps() -> impl Strategy<Value = Board> {
-    const GROUPS: [&str; 17] =
-        ["aa", "aa", "ee", "ff", "ww", "as", "es", "fs", "ss", "vm", "vm", "q1", "q2", "q2", "q5", "6", "Qaefw"];
+    const GROUPS: [&str; 17] = [
+        "aa", "aa", "ee", "ff", "ww", "as", "es", "fs", "ss", "vm", "vm", "q1", "q2", "q2", "q5",
+        "6", "Qaefw",
+    ];
     any::<u64>().prop_map(|seed| {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (mut marbles, wanted) = (Vec::new(), random.random_range(8..=19));
@@ -29,35 +31,61 @@ fn heaps() -> impl Strategy<Value = Board> {
         cells.shuffle(&mut random);
         let middle = cells[0];
         cells.sort_by_key(|&cell| {
-            let (down, along) = (cell.row as i32 - middle.row as i32, diagonal(cell) as i32 - diagonal(middle) as i32);
+            let (down, along) = (
+                cell.row as i32 - middle.row as i32,
+                diagonal(cell) as i32 - diagonal(middle) as i32,
+            );
             down.abs().max(along.abs()).max((down - along).abs())
         });
         marbles.shuffle(&mut random);
         let mut board = Board::EMPTY;
-        cells.into_iter().zip(marbles).for_each(|(cell, marble)| board[cell] = marble);
+        cells
+            .into_iter()
+            .zip(marbles)
+            .for_each(|(cell, marble)| board[cell] = marble);
         board
     })
 }
 
 fn free_cells(board: &Board) -> Vec<Cell> {
-    board.marbles().map(|(cell, _)| cell).filter(|&cell| rules::free_marble(board, cell).is_ok()).collect()
+    board
+        .marbles()
+        .map(|(cell, _)| cell)
+        .filter(|&cell| rules::free_marble(board, cell).is_ok())
+        .collect()
 }
 
 /// The boards after each legal move.
 fn successors(board: &Board) -> Vec<Board> {
     let free = free_cells(board);
-    let of_kind = |kind: Marble| free.iter().copied().filter(move |&cell| board[cell] == Some(kind));
-    let mut moves: Vec<Vec<Cell>> = of_kind(Marble::Quintessence).map(|cell| vec![cell]).collect();
+    let of_kind = |kind: Marble| {
+        free.iter()
+            .copied()
+            .filter(move |&cell| board[cell] == Some(kind))
+    };
+    let mut moves: Vec<Vec<Cell>> = of_kind(Marble::Quintessence)
+        .map(|cell| vec![cell])
+        .collect();
     for element in Marble::ELEMENTS {
-        moves =
-            moves.iter().flat_map(|cells| of_kind(element).map(move |cell| [&cells[..], &[cell]].concat())).collect();
+        moves = moves
+            .iter()
+            .flat_map(|cells| of_kind(element).map(move |cell| [&cells[..], &[cell]].concat()))
+            .collect();
     }
+    moves.extend(free.iter().flat_map(|&a| {
+        free.iter()
+            .filter(move |&&b| a <= b)
+            .map(move |&b| Vec::from_iter(BTreeSet::from([a, b])))
+    }));
+    moves.retain(|cells| {
+        rules::is_match(&Vec::from_iter(
+            cells.iter().filter_map(|&cell| board[cell]),
+        ))
+    });
     moves
-        .extend(free.iter().flat_map(|&a| {
-            free.iter().filter(move |&&b| a <= b).map(move |&b| Vec::from_iter(BTreeSet::from([a, b])))
-        }));
-    moves.retain(|cells| rules::is_match(&Vec::from_iter(cells.iter().filter_map(|&cell| board[cell]))));
-    moves.iter().map(|cells| without(board, cells.iter().copied().map(set_of).sum())).collect()
+        .iter()
+        .map(|cells| without(board, cells.iter().copied().map(set_of).sum()))
+        .collect()
 }
 
 fn without(board: &Board, taken: Set) -> Board {
@@ -128,7 +156,8 @@ apart.zip(read_cells(&letters).unwrap()).for_each(|(cell, marble)| board[cell] =
 #[test]
 fn the_heaps_hold_both_won_and_lost_games() {
     let mut runner = proptest::test_runner::TestRunner::deterministic();
-    let boards = (0..100).map(|_| proptest::strategy::ValueTree::current(&heaps().new_tree(&mut runner).unwrap()));
+    let boards = (0..100)
+        .map(|_| proptest::strategy::ValueTree::current(&heaps().new_tree(&mut runner).unwrap()));
     let won = boards.filter(|board| Plain::default().wins(board)).count();
     assert!((15..=90).contains(&won), "{won} of 100 are won");
 }
