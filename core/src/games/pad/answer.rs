@@ -9,7 +9,7 @@ use super::board::Board;
 use super::notation::replay_url;
 use super::path::Move;
 use super::profile::{Outcome, ProfileResult, Rank};
-use super::rules::{self, Combo};
+use super::rules::{self, Cleared, Combo};
 use super::solve::weights::Weights;
 use super::{Puzzle, skyfall, solve};
 use crate::budget::{Budget, Demand, Stats};
@@ -123,8 +123,11 @@ impl Puzzle {
 
     fn replay(&self, path: &[Cell]) -> Result<Solution, Invalid> {
         let moves = self.movement.moves(path)?;
-        let dragged_board = rules::drag(&self.board, path);
-        let (combos, final_board) = rules::clear(&dragged_board, self.matching);
+        let dragged_board = rules::drag(&self.board, path)?;
+        let Cleared {
+            combos,
+            board: final_board,
+        } = rules::clear(&dragged_board, self.matching);
         let outcome = Outcome::new(&combos, &final_board);
         let expected_combos =
             || combos.len() as f64 + skyfall::mean_further_combos(&final_board, self.matching);

@@ -7,7 +7,10 @@ use serde::{Serialize, Serializer};
 
 use crate::games::Cell;
 
-/// A kind of orb.
+/// Stands for an empty cell in a board's text.
+pub(super) const EMPTY_LETTER: char = '.';
+
+/// A kind of orb. It prints as its letter, and parses from that or from a name such as `red`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Orb {
     /// `R`
@@ -55,6 +58,12 @@ impl Orb {
     /// The letter that stands for it, as on pad.dawnglare.com.
     pub fn letter(self) -> char {
         b"RBGLDHJPMX?"[self as usize].into()
+    }
+}
+
+impl fmt::Display for Orb {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.letter().fmt(formatter)
     }
 }
 
@@ -154,6 +163,8 @@ impl fmt::Display for Size {
 
 /// A board, on which cells may have been emptied. It prints and serialises as letters in row
 /// order, with `.` for an empty cell.
+///
+/// It parses from what it prints, and from any string that a request takes as its `board`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Board {
     pub(super) size: Size,
@@ -161,23 +172,48 @@ pub struct Board {
 }
 
 impl Board {
-    /// A full board from its orbs in row order, if they make one of the three sizes.
-    pub(super) fn new(orbs: &[Orb]) -> Option<Self> {
-        let size = Size::with_cells(orbs.len())?;
-        Some(Self {
-            size,
-            orbs: std::array::from_fn(|index| orbs.get(index).copied()),
-        })
+    /// A board from its cells in row order, if they make one of the three sizes.
+    pub(super) fn new(cells: &[Option<Orb>]) -> Option<Self> {
+        let size = Size::with_cells(cells.len())?;
+        let mut orbs = [None; Size::MOST_CELLS];
+        orbs[..cells.len()].copy_from_slice(cells);
+        Some(Self { size, orbs })
     }
 
-    pub(super) fn count(&self, orb: Orb) -> usize {
+    /// The number of rows: 4, 5 or 6.
+    pub fn rows(&self) -> usize {
+        self.size.rows
+    }
+
+    /// The number of columns: 5, 6 or 7.
+    pub fn columns(&self) -> usize {
+        self.size.columns
+    }
+
+    /// Every cell, in row order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone + use<> {
+        self.size.cells()
+    }
+
+    /// The orb in `cell`, or `None` if that is empty or off the board.
+    pub fn get(&self, cell: Cell) -> Option<Orb> {
+        if self.size.contains(cell) {
+            self[cell]
+        } else {
+            None
+        }
+    }
+
+    /// The number of orbs of one kind.
+    pub fn count(&self, orb: Orb) -> usize {
         self.orbs
             .iter()
             .filter(|&&other| other == Some(orb))
             .count()
     }
 
-    pub(super) fn orb_count(&self) -> usize {
+    /// The number of cells that are not empty.
+    pub fn orb_count(&self) -> usize {
         self.orbs.iter().flatten().count()
     }
 }
@@ -198,13 +234,9 @@ impl IndexMut<Cell> for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(
-            &self
-                .size
-                .cells()
-                .map(|cell| self[cell].map_or('.', Orb::letter))
-                .collect::<String>(),
-        )
+        let letter = |cell| self[cell].map_or(EMPTY_LETTER, Orb::letter);
+        let letters: String = self.cells().map(letter).collect();
+        formatter.write_str(&letters)
     }
 }
 

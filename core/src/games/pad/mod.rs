@@ -1,14 +1,54 @@
 //! Puzzle & Dragons: drag one orb to line up the most combos.
 //!
-//! ```
-//! use puzzled_core::budget::Budget;
-//! use puzzled_core::games::pad::SolveRequest;
+//! # Solving
 //!
-//! let puzzle = SolveRequest::new("RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR").validate()?;
-//! let answer = puzzle.solve(&Budget::unlimited());
-//! assert_eq!(answer.best.combo_count, answer.best.max_combos);
+//! [`SolveRequest::solve`] searches on the caller's thread, within the request's time limit.
+//!
+//! ```
+//! use puzzled_core::games::pad::{Board, SolveRequest};
+//!
+//! let board: Board = "RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR".parse()?;
+//! let best = SolveRequest::from(board).solve()?.best;
+//! assert_eq!(best.combo_count, best.max_combos);
+//! println!("Start at {} and take {} steps.", best.path[0], best.steps);
 //! # Ok::<(), puzzled_core::input::Invalid>(())
 //! ```
+//!
+//! A request's options are its fields. Profiles ask for what a team needs, such as a cross of fire.
+//!
+//! ```
+//! use puzzled_core::games::pad::{ProfileKind, ProfileRequest, SolveRequest};
+//!
+//! let mut cross = ProfileRequest::new(ProfileKind::Plus);
+//! cross.orbs = Some("fire".into());
+//!
+//! let mut request = SolveRequest::new("RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR");
+//! request.max_steps = Some(40);
+//! request.profiles = Some(vec![cross, ProfileKind::Colour.into()]);
+//! assert!(request.solve()?.best.profiles[0].met);
+//! # Ok::<(), puzzled_core::input::Invalid>(())
+//! ```
+//!
+//! To cancel a search or give it more threads, call [`SolveRequest::validate`] and pass a
+//! [`Budget`](crate::budget::Budget) of your own to [`Puzzle::solve`].
+//!
+//! # Checking a path
+//!
+//! ```
+//! use puzzled_core::games::Cell;
+//! use puzzled_core::games::pad::{CheckRequest, Move};
+//!
+//! let board = "RRBRG/GLDHB/LDHBG/DHBGL";
+//! let played = CheckRequest::new(board, [Cell::new(0, 3), Cell::new(0, 2)]).check()?.best;
+//! assert_eq!(played.moves, [Move::Left]);
+//! assert_eq!(played.combo_count, 1);
+//!
+//! let jump = CheckRequest::new(board, [Cell::new(0, 3), Cell::new(0, 0)]);
+//! assert_eq!(jump.check().unwrap_err().field.as_deref(), Some("path[1]"));
+//! # Ok::<(), puzzled_core::input::Invalid>(())
+//! ```
+//!
+//! The [`rules`] module plays a turn with no request and no search.
 
 mod answer;
 mod board;
@@ -16,8 +56,9 @@ mod notation;
 mod path;
 mod picture;
 mod profile;
+mod puzzle;
 mod request;
-mod rules;
+pub mod rules;
 mod shape;
 mod skyfall;
 mod solve;
@@ -30,6 +71,7 @@ pub use board::{Board, Orb};
 pub use path::Move;
 pub(crate) use picture::{CELL, route};
 pub use profile::{ProfileKind, ProfileRequest, ProfileResult};
-pub use request::{CheckRequest, Puzzle, SolveRequest};
+pub use puzzle::Puzzle;
+pub use request::{CheckRequest, SolveRequest};
 pub use rules::Combo;
 pub use shape::Shape;

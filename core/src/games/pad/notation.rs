@@ -1,13 +1,43 @@
 //! Boards and paths as text: orb letters and pad.dawnglare.com links.
 
-use super::board::{Board, Orb, OrbSet, Size};
+use std::fmt::Display;
+use std::str::FromStr;
+
+use super::board::{Board, EMPTY_LETTER, Orb, OrbSet, Size};
 use crate::games::rows::{is_spacing, letters};
 use crate::games::{Cell, Rows};
-use crate::input::{Invalid, shorten};
+use crate::input::{Invalid, match_name, shorten};
 
 const SIZES: &str = "20 (5×4), 30 (6×5) or 42 (7×6)";
 
-/// Reads letters, a list of rows, or a link.
+impl FromStr for Board {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let board = if is_link(text) {
+            read_link(text)
+        } else {
+            read_cells(text).and_then(|cells| board_of(&cells))
+        };
+        board.map_err(|detail| Invalid::value("board", detail))
+    }
+}
+
+impl FromStr for Orb {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        match read_named_orbs("orb", text)?[..] {
+            [orb] => Ok(orb),
+            _ => {
+                let detail = format!("{:?} is not one orb's letter or name", shorten(text));
+                Err(Invalid::value("orb", detail))
+            }
+        }
+    }
+}
+
+/// Reads a full board from letters, a list of rows, or a link.
 pub(super) fn read_board(board: &Rows) -> Result<Board, Invalid> {
     match board {
         Rows::Joined(text) if is_link(text) => read_link(text),
@@ -17,24 +47,42 @@ pub(super) fn read_board(board: &Rows) -> Result<Board, Invalid> {
     .map_err(|detail| Invalid::value("board", detail))
 }
 
-/// Letters, or names such as `red`, which must not be taken for the letters R, E and D.
 pub(super) fn read_orb_set(field: &str, text: &str) -> Result<OrbSet, Invalid> {
-    let as_letters = |word: &str| match word.to_ascii_lowercase().as_str() {
-        "fire" | "red" => "R".to_owned(),
-        "water" | "blue" => "B".to_owned(),
-        "wood" | "green" => "G".to_owned(),
-        "light" | "yellow" => "L".to_owned(),
-        "dark" | "purple" => "D".to_owned(),
-        "heal" | "heart" | "pink" => "H".to_owned(),
-        "jammer" => "J".to_owned(),
-        "poison" => "P".to_owned(),
-        "bomb" => "X".to_owned(),
-        _ => word.to_owned(),
+    read_named_orbs(field, text).map(OrbSet::from_iter)
+}
+
+/// Letters, or names such as `red`, which must not be taken for the letters R, E and D.
+fn read_named_orbs(field: &str, text: &str) -> Result<Vec<Orb>, Invalid> {
+    let as_letters = |word| match str::to_ascii_lowercase(word).as_str() {
+        "fire" | "red" => "R",
+        "water" | "blue" => "B",
+        "wood" | "green" => "G",
+        "light" | "yellow" => "L",
+        "dark" | "purple" => "D",
+        "heal" | "heart" | "pink" => "H",
+        "jammer" => "J",
+        "poison" => "P",
+        "bomb" => "X",
+        _ => word,
     };
     let text: String = text.split(is_spacing).map(as_letters).collect();
-    read_orbs(&text)
-        .map(OrbSet::from_iter)
-        .map_err(|detail| Invalid::value(field, detail))
+    read_orbs(&text).map_err(|detail| Invalid::value(field, detail))
+}
+
+/// The one of `values` that prints as `text`, whatever its case.
+pub(super) fn read_name<T: Copy + Display>(
+    field: &str,
+    text: &str,
+    values: &[T],
+) -> Result<T, Invalid> {
+    let names: Vec<String> = values.iter().map(T::to_string).collect();
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let name = match_name(text, &names).map_err(|advice| {
+        let detail = format!("{:?} is not a {field}; {advice}", shorten(text));
+        Invalid::value(field, detail)
+    })?;
+    let index = names.iter().position(|&known| known == name);
+    Ok(values[index.expect("the match is one of the names")])
 }
 
 /// A link that plays `path` on `board`.
@@ -52,9 +100,17 @@ pub(super) fn replay_url(board: &Board, path: &[Cell]) -> String {
 }
 
 fn read_letters(text: &str) -> Result<Board, String> {
-    let orbs = read_orbs(text)?;
-    Board::new(&orbs)
-        .ok_or_else(|| format!("the board has {} orbs, but must have {SIZES}", orbs.len()))
+    full_board_of(read_orbs(text)?)
+}
+
+fn full_board_of(orbs: Vec<Orb>) -> Result<Board, String> {
+    let cells: Vec<Option<Orb>> = orbs.into_iter().map(Some).collect();
+    board_of(&cells)
+}
+
+fn board_of(cells: &[Option<Orb>]) -> Result<Board, String> {
+    let count = cells.len();
+    Board::new(cells).ok_or_else(|| format!("the board has {count} orbs, but must have {SIZES}"))
 }
 
 fn read_rows(rows: &[String]) -> Result<Board, String> {
@@ -83,7 +139,7 @@ fn read_rows(rows: &[String]) -> Result<Board, String> {
             row.len()
         ));
     }
-    Ok(Board::new(&rows.concat()).expect("the rows make one of the sizes"))
+    full_board_of(rows.concat())
 }
 
 fn is_link(text: &str) -> bool {
@@ -126,6 +182,15 @@ fn read_orbs(text: &str) -> Result<Vec<Orb>, String> {
     letters(text).enumerate().map(read).collect()
 }
 
+/// Orbs and empty cells.
+fn read_cells(text: &str) -> Result<Vec<Option<Orb>>, String> {
+    let read = |(index, letter): (usize, char)| match read_orb(letter) {
+        None if letter != EMPTY_LETTER => Err(unknown_letter(index, letter)),
+        cell => Ok(cell),
+    };
+    letters(text).enumerate().map(read).collect()
+}
+
 fn read_orb(letter: char) -> Option<Orb> {
     match letter.to_ascii_uppercase() {
         'T' => Some(Orb::MortalPoison),
@@ -150,6 +215,7 @@ fn unknown_letter(index: usize, letter: char) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::pad::{Move, ProfileKind, Shape};
 
     const BOARD: &str = "RBGLDHJPMX?RBGLDHRBG";
 
@@ -178,11 +244,51 @@ mod tests {
         ];
         for spelling in spellings {
             assert_eq!(read(spelling).as_deref(), Ok(BOARD), "{spelling}");
+            assert_eq!(spelling.parse::<Board>().unwrap().to_string(), BOARD);
         }
         assert_eq!(
             read(listed(&["RBGLD", "h j p m x", "?RBGL", "DHRBG"])).as_deref(),
             Ok(BOARD)
         );
+    }
+
+    #[test]
+    fn what_is_printed_parses_again() {
+        for text in [BOARD, "..................RHGBDLGDRLHB"] {
+            assert_eq!(text.parse::<Board>().unwrap().to_string(), text);
+        }
+        for orb in Orb::ALL {
+            assert_eq!(orb.to_string().parse(), Ok(orb));
+        }
+        for step in Move::ALL {
+            assert_eq!(step.to_string().parse(), Ok(step));
+        }
+        for shape in Shape::ALL {
+            assert_eq!(shape.to_string().parse(), Ok(shape));
+            let kind: ProfileKind = shape.to_string().parse().unwrap();
+            assert_eq!(kind.to_string(), shape.to_string());
+        }
+    }
+
+    #[test]
+    fn names_parse_as_requests_spell_them() {
+        assert_eq!("Red".parse(), Ok(Orb::Fire));
+        assert_eq!("Up-Left".parse(), Ok(Move::UpLeft));
+        assert_eq!("tpa".parse(), Ok(ProfileKind::TwoWay));
+        assert_eq!("color".parse(), Ok(ProfileKind::Colour));
+    }
+
+    #[test]
+    fn text_that_does_not_parse_is_told_why() {
+        let cases = [
+            ("RR".parse::<Orb>().unwrap_err(), "not one orb"),
+            ("R.Z".parse::<Board>().unwrap_err(), "'Z' (letter 3)"),
+            ("rigth".parse::<Move>().unwrap_err(), "nearest is right"),
+            ("sqare".parse::<ProfileKind>().unwrap_err(), "square"),
+        ];
+        for (invalid, cause) in cases {
+            assert!(invalid.detail.contains(cause), "{invalid}");
+        }
     }
 
     #[test]

@@ -1,9 +1,13 @@
 //! Where the finger may go.
 
+use std::fmt;
+use std::str::FromStr;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::board::Size;
+use super::notation::read_name;
 use crate::games::Cell;
 use crate::input::Invalid;
 
@@ -51,7 +55,8 @@ impl Move {
         ))
     }
 
-    pub(super) fn between(from: Cell, to: Cell) -> Option<Move> {
+    /// The step that leads from one cell to the other, if they are neighbours.
+    pub fn between(from: Cell, to: Cell) -> Option<Move> {
         Self::ALL
             .into_iter()
             .find(|step| step.from(from) == Some(to))
@@ -59,6 +64,21 @@ impl Move {
 
     fn is_diagonal(self) -> bool {
         !matches!(self, Move::Up | Move::Down | Move::Left | Move::Right)
+    }
+}
+
+impl fmt::Display for Move {
+    /// Writes the name that JSON uses.
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+impl FromStr for Move {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        read_name("move", text, &Self::ALL)
     }
 }
 

@@ -1,16 +1,17 @@
-//! The requests as users send them, and the validated puzzle that they make.
-
-use std::time::Duration;
+//! The requests as users send them, and their validation.
 
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa::openapi::Schema;
 
+use super::answer::Answer;
 use super::board::{Board, Size};
 use super::notation::{read_board, read_orb_set};
 use super::path::Movement;
 use super::profile::{ProfileRequest, Profiles};
+use super::puzzle::Puzzle;
 use super::rules::Matching;
+use crate::budget::Budget;
 use crate::games::{Cell, Rows};
 use crate::input::{self, Invalid, at_most, within};
 
@@ -131,9 +132,38 @@ impl SolveRequest {
     pub fn validate(&self) -> Result<Puzzle, Invalid> {
         self.puzzle(DEFAULT_MAX_STEPS)
     }
+
+    /// The best path found on this thread within the request's time limit, or the first fault in
+    /// the request. The answer's `stats.timed_out` tells whether the limit cut the search short.
+    pub fn solve(&self) -> Result<Answer, Invalid> {
+        let puzzle = self.validate()?;
+        Ok(puzzle.solve(&Budget::within(puzzle.time_limit())))
+    }
+}
+
+impl From<Board> for SolveRequest {
+    /// A request with every option at its default. It is valid only if the board is full.
+    fn from(board: Board) -> Self {
+        Self::new(&board.to_string())
+    }
 }
 
 impl CheckRequest {
+    /// A request to judge `path` on `board`, with every option at its default.
+    pub fn new(board: &str, path: impl Into<Vec<Cell>>) -> Self {
+        Self {
+            board: board.into(),
+            path: path.into(),
+            ..Self::default()
+        }
+    }
+
+    /// What the path achieves, or the first fault in the request or its path.
+    pub fn check(&self) -> Result<Answer, Invalid> {
+        let puzzle = self.validate()?;
+        puzzle.check(&self.path, &Budget::within(puzzle.time_limit()))
+    }
+
     /// The puzzle that the path is played on, or the first fault in the request or its path.
     pub fn validate(&self) -> Result<Puzzle, Invalid> {
         let puzzle = self.puzzle(MOST_STEPS)?;
@@ -149,26 +179,6 @@ fn board_schema() -> Schema {
          H heal, J jammer, P poison, M mortal poison, X bomb, ? unseen.",
         "RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR",
     )
-}
-
-/// A validated request.
-#[derive(Debug)]
-pub struct Puzzle {
-    pub(super) board: Board,
-    pub(super) matching: Matching,
-    pub(super) movement: Movement,
-    pub(super) profiles: Profiles,
-    pub(super) skyfall: bool,
-    pub(super) beam_size: Option<usize>,
-    pub(super) alternatives: usize,
-    time_limit: Duration,
-}
-
-impl Puzzle {
-    /// The request's `time_limit_ms`, for the caller to make a budget from.
-    pub fn time_limit(&self) -> Duration {
-        self.time_limit
-    }
 }
 
 fn validated(movement: Movement) -> Result<Movement, Invalid> {
@@ -192,4 +202,33 @@ fn validated(movement: Movement) -> Result<Movement, Invalid> {
         ));
     }
     Ok(movement)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BOARD: &str = "RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR";
+
+    #[test]
+    fn a_solve_keeps_to_the_requests_time_limit() {
+        let mut request = SolveRequest::new(BOARD);
+        request.beam_size = Some(1_000_000);
+        request.time_limit_ms = Some(1);
+        assert!(request.solve().unwrap().stats.timed_out);
+    }
+
+    #[test]
+    fn a_check_of_a_solved_path_gives_the_same_solution() {
+        let solved = SolveRequest::new(BOARD).solve().unwrap().best;
+        let checked = CheckRequest::new(BOARD, solved.path.clone()).check();
+        assert_eq!(checked.unwrap().best, solved);
+    }
+
+    #[test]
+    fn a_board_with_an_empty_cell_cannot_be_solved() {
+        let board: Board = BOARD.replacen('R', ".", 1).parse().unwrap();
+        let invalid = SolveRequest::from(board).solve().unwrap_err();
+        assert!(invalid.detail.contains("'.' (letter 1)"), "{invalid}");
+    }
 }

@@ -1,29 +1,79 @@
 //! The rules of the game, written plainly. Every answer is replayed here, and the fast search is
 //! tested against it.
+//!
+//! A turn is a [`drag`] and then a [`clear`]. No new orbs fall from above.
+//!
+//! ```
+//! use puzzled_core::games::Cell;
+//! use puzzled_core::games::pad::rules::{self, Matching};
+//! use puzzled_core::games::pad::{Board, Orb};
+//!
+//! let board: Board = "BGLDH/RLDHG/GRHGL/RBBLD".parse()?;
+//! let dragged = rules::drag(&board, &[Cell::new(2, 1), Cell::new(2, 0)])?;
+//! let cleared = rules::clear(&dragged, Matching::default());
+//!
+//! // The fire erases first, which lets a water orb fall into line.
+//! let erased: Vec<Orb> = cleared.combos.iter().map(|combo| combo.orb).collect();
+//! assert_eq!(erased, [Orb::Fire, Orb::Water]);
+//! assert_eq!(cleared.board.to_string(), "...DH.GLHG.LDGL.GHLD");
+//! assert_eq!(rules::multiplier(cleared.combos.len()), 1.25);
+//! # Ok::<(), puzzled_core::input::Invalid>(())
+//! ```
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::board::{Board, Orb, OrbSet};
+use super::path::Movement;
 use super::shape::Shape;
 use crate::games::Cell;
+use crate::input::Invalid;
 
-/// Which matches erase.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Matching {
-    pub min_erase: usize,
-    pub unmatchable: OrbSet,
+/// The orbs in the shortest line that matches.
+pub(super) const TRIPLE: usize = 3;
+/// What a leader skill can make the fewest orbs that erase.
+pub(super) const MIN_ERASE_RANGE: RangeInclusive<usize> = TRIPLE..=5;
+
+/// Which matches erase. By default, any three or more orbs of a kind in a line do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Matching {
+    pub(super) min_erase: usize,
+    pub(super) unmatchable: OrbSet,
+}
+
+impl Default for Matching {
+    fn default() -> Self {
+        Self {
+            min_erase: TRIPLE,
+            unmatchable: OrbSet::default(),
+        }
+    }
 }
 
 impl Matching {
+    /// A combo needs `min_erase` orbs, from 3 to 5, and the kinds in `unmatchable` never erase.
+    pub fn new(min_erase: usize, unmatchable: &[Orb]) -> Result<Self, Invalid> {
+        if !MIN_ERASE_RANGE.contains(&min_erase) {
+            let (least, most) = MIN_ERASE_RANGE.into_inner();
+            let detail = format!("min_erase is {min_erase}, but must be from {least} to {most}");
+            return Err(Invalid::value("min_erase", detail));
+        }
+        Ok(Self {
+            min_erase,
+            unmatchable: unmatchable.iter().copied().collect(),
+        })
+    }
+
+    /// Whether orbs of this kind can erase.
     pub fn can_match(self, orb: Orb) -> bool {
         orb != Orb::Unseen && !self.unmatchable.contains(orb)
     }
 
     /// A bound on the combos that this kind can make on `board`.
-    pub fn most_combos_of(self, orb: Orb, board: &Board) -> usize {
+    pub(super) fn most_combos_of(self, orb: Orb, board: &Board) -> usize {
         if self.can_match(orb) {
             board.count(orb) / self.min_erase
         } else {
@@ -59,17 +109,37 @@ pub struct Combo {
     pub shapes: Vec<Shape>,
 }
 
+/// What comes of a board when the finger lifts.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cleared {
+    /// The combos, wave by wave.
+    pub combos: Vec<Combo>,
+    /// The orbs that are left, after their last fall.
+    pub board: Board,
+}
+
 /// The board after the orb at the start of `path` is dragged along it.
-pub(super) fn drag(board: &Board, path: &[Cell]) -> Board {
+///
+/// Diagonal steps are allowed. A path that is empty, leaves the board or skips a cell is refused.
+pub fn drag(board: &Board, path: &[Cell]) -> Result<Board, Invalid> {
+    let unrestricted = Movement {
+        size: board.size,
+        max_steps: path.len(),
+        diagonal: true,
+        start: None,
+        sealed: Vec::new(),
+    };
+    unrestricted.moves(path)?;
     let mut board = *board;
     for &[from, to] in path.array_windows() {
         (board[from], board[to]) = (board[to], board[from]);
     }
-    board
+    Ok(board)
 }
 
-/// Every combo through all cascades, and the board that is left.
-pub(super) fn clear(board: &Board, matching: Matching) -> (Vec<Combo>, Board) {
+/// Sets off the bombs that do not match, then erases and lets fall until nothing more matches.
+pub fn clear(board: &Board, matching: Matching) -> Cleared {
     let mut board = *board;
     for cell in blast(&board, matching) {
         board[cell] = None;
@@ -82,7 +152,7 @@ pub(super) fn clear(board: &Board, matching: Matching) -> (Vec<Combo>, Board) {
             break;
         }
     }
-    (combos, board)
+    Cleared { combos, board }
 }
 
 /// One wave: erases what matches, and lets the rest fall.
@@ -106,7 +176,7 @@ pub(super) fn erase_once(board: &mut Board, matching: Matching, wave: usize) -> 
 }
 
 /// The attack multiplier that a number of combos earns.
-pub(super) fn multiplier(combos: usize) -> f64 {
+pub fn multiplier(combos: usize) -> f64 {
     if combos == 0 {
         0.0
     } else {
@@ -189,64 +259,64 @@ fn fall(board: &mut Board) {
 
 #[cfg(test)]
 mod tests {
-    use super::super::notation::{read_board, read_orb_set};
     use super::*;
 
     /// The combos as `R3@0` (kind, orbs, wave), and the board that is left.
-    fn cleared(board: &str, min_erase: usize, unmatchable: &str) -> (String, String) {
-        let matching = Matching {
-            min_erase,
-            unmatchable: read_orb_set("", unmatchable).unwrap(),
-        };
-        let (combos, left) = clear(&read_board(&board.into()).unwrap(), matching);
-        let name =
-            |combo: &Combo| format!("{}{}@{}", combo.orb.letter(), combo.cells.len(), combo.wave);
-        (
-            combos.iter().map(name).collect::<Vec<_>>().join(" "),
-            left.to_string(),
-        )
+    fn cleared(board: &str, min_erase: usize, unmatchable: &[Orb]) -> (String, String) {
+        let matching = Matching::new(min_erase, unmatchable).unwrap();
+        let Cleared { combos, board } = clear(&board.parse().unwrap(), matching);
+        let name = |combo: &Combo| format!("{}{}@{}", combo.orb, combo.cells.len(), combo.wave);
+        let names: Vec<String> = combos.iter().map(name).collect();
+        (names.join(" "), board.to_string())
+    }
+
+    #[test]
+    fn an_impossible_drag_or_rule_is_refused() {
+        let board = "RBGLD".repeat(4).parse().unwrap();
+        let fault = |to| drag(&board, &[Cell::new(0, 4), to]).unwrap_err().detail;
+        assert!(fault(Cell::new(0, 5)).contains("off the 5×4 board"));
+        assert!(fault(Cell::new(2, 4)).contains("not a step"));
+        assert!(Matching::new(0, &[]).unwrap_err().detail.contains("3 to 5"));
     }
 
     #[test]
     fn what_falls_matches_in_the_next_wave() {
         assert_eq!(
-            cleared("B???? R???? R???? RBB??", 3, ""),
+            cleared("B???? R???? R???? RBB??", 3, &[]),
             ("R3@0 B3@1".into(), "...??.????.????.????".into())
         );
     }
 
     #[test]
     fn touching_lines_are_one_combo_and_a_stray_neighbour_stays() {
-        assert_eq!(cleared("RRR?? ??RRR ????R ?????", 3, "").0, "R6@0");
+        assert_eq!(cleared("RRR?? ??RRR ????R ?????", 3, &[]).0, "R6@0");
     }
 
     #[test]
     fn min_erase_counts_the_whole_group_and_unmatchable_orbs_stay() {
-        assert_eq!(cleared("RRR?? R???? R?BBB GGGG?", 4, "").0, "R5@0 G4@0");
-        assert_eq!(cleared("RRR?? R???? R?BBB GGGG?", 3, "RG").0, "B3@0");
+        assert_eq!(cleared("RRR?? R???? R?BBB GGGG?", 4, &[]).0, "R5@0 G4@0");
+        let unmatchable = [Orb::Fire, Orb::Wood];
+        assert_eq!(
+            cleared("RRR?? R???? R?BBB GGGG?", 3, &unmatchable).0,
+            "B3@0"
+        );
     }
 
     #[test]
     fn a_blast_spares_matched_bombs_and_leaves_its_holes_open_for_wave_0() {
-        assert_eq!(cleared("XXX?X ????? ????? ?????", 3, "").0, "X3@0");
+        assert_eq!(cleared("XXX?X ????? ????? ?????", 3, &[]).0, "X3@0");
         assert_eq!(
-            cleared("XXX?? ????? ????? ?????", 4, ""),
+            cleared("XXX?? ????? ????? ?????", 4, &[]),
             (String::new(), "........??...??...??".into())
         );
-        assert_eq!(cleared("R???? ????X R???? R????", 3, "").0, "R3@1");
+        assert_eq!(cleared("R???? ????X R???? R????", 3, &[]).0, "R3@1");
     }
 
     #[test]
     fn a_combo_lists_every_shape_it_has() {
         let shapes = |board: &str| {
-            let matching = Matching {
-                min_erase: 3,
-                unmatchable: OrbSet::default(),
-            };
-            clear(&read_board(&board.into()).unwrap(), matching)
-                .0
-                .remove(0)
-                .shapes
+            let mut combos = clear(&board.parse().unwrap(), Matching::default()).combos;
+            combos.remove(0).shapes
         };
         assert_eq!(
             shapes("R???? R???? R???? R????"),

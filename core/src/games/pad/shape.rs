@@ -1,10 +1,15 @@
 //! The shapes that a combo can have.
 
+use std::fmt;
+use std::str::FromStr;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::board::Size;
+use super::notation::read_name;
 use crate::games::Cell;
+use crate::input::Invalid;
 
 /// A shape that awakenings and leader skills reward.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -88,6 +93,21 @@ impl Shape {
                 turns(picture).any(|turned| turned == moved)
             }
         }
+    }
+}
+
+impl fmt::Display for Shape {
+    /// Writes the name that JSON uses.
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+impl FromStr for Shape {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        read_name("shape", text, &Self::ALL)
     }
 }
 

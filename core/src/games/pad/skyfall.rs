@@ -91,7 +91,7 @@ mod tests {
                 unmatchable: read_orb_set("", unmatchable).unwrap(),
             };
             let board = read_board(&"LLLLLL DDDDDD HHHHHH LLLLLL RRBBGG".into()).unwrap();
-            let (_, settled) = rules::clear(&board, matching);
+            let settled = rules::clear(&board, matching).board;
             let (fast, plain) = (
                 mean_further_combos(&settled, matching),
                 plain_mean(&settled, matching),

@@ -1,6 +1,8 @@
 //! A profile as a request gives it.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -14,7 +16,7 @@ use crate::games::pad::board::{Board, Orb, OrbSet, Size};
 use crate::games::pad::notation::read_orb_set;
 use crate::games::pad::rules::Matching;
 use crate::games::pad::shape::Shape;
-use crate::input::{Invalid, shorten, within};
+use crate::input::{self, Invalid, shorten, within};
 
 const HEAVIEST_WEIGHT: f64 = 1000.0;
 
@@ -55,6 +57,21 @@ pub enum ProfileKind {
     Orb,
 }
 
+impl fmt::Display for ProfileKind {
+    /// Writes the name that JSON uses.
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+impl FromStr for ProfileKind {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        input::from_value(text.into()).map_err(|invalid| invalid.inside("kind"))
+    }
+}
+
 /// One goal. An option that its kind does not take is refused.
 #[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -88,6 +105,12 @@ pub struct ProfileRequest {
     /// For `orb`: the most orbs that may be left. By default 5 meets the goal and fewer is better.
     #[schema(minimum = 0, maximum = 42, example = 5)]
     pub remaining: Option<i64>,
+}
+
+impl From<ProfileKind> for ProfileRequest {
+    fn from(kind: ProfileKind) -> Self {
+        Self::new(kind)
+    }
 }
 
 impl ProfileRequest {

@@ -84,8 +84,8 @@ fn puzzle(mut request: Value, more: Value) -> Puzzle {
 }
 
 fn plain_outcome(board: &Board, puzzle: &Puzzle) -> Outcome {
-    let (combos, left) = rules::clear(board, puzzle.matching);
-    Outcome::new(&combos, &left)
+    let cleared = rules::clear(board, puzzle.matching);
+    Outcome::new(&cleared.combos, &cleared.board)
 }
 
 /// A legal path, as far as `choices` go.
@@ -101,7 +101,7 @@ fn walk(puzzle: &Puzzle, choices: &[Index]) -> Vec<Cell> {
 fn route(puzzle: &Puzzle, path: &[Cell]) -> Vec<Position> {
     let position = |steps: usize| Position {
         planes: Planes::new(
-            &rules::drag(&puzzle.board, &path[..=steps]),
+            &rules::drag(&puzzle.board, &path[..=steps]).unwrap(),
             puzzle.matching,
         ),
         finger: bit_of(path[steps], puzzle.board.size),
@@ -113,7 +113,7 @@ fn route(puzzle: &Puzzle, path: &[Cell]) -> Vec<Position> {
 
 /// The best rank and the fewest steps to it, over every path that goes on from `path`.
 fn brute_force(puzzle: &Puzzle, path: &mut Vec<Cell>) -> (Rank, Reverse<usize>) {
-    let outcome = plain_outcome(&rules::drag(&puzzle.board, path), puzzle);
+    let outcome = plain_outcome(&rules::drag(&puzzle.board, path).unwrap(), puzzle);
     let mut best = (puzzle.profiles.rank(&outcome), Reverse(path.len() - 1));
     if path.len() <= puzzle.movement.max_steps {
         for cell in puzzle.movement.steps_from(path[path.len() - 1]) {
@@ -243,7 +243,7 @@ proptest! {
                 splitter.measure_last_step(&mut stepped, &mut queues);
                 prop_assert_eq!(&stepped[0], child);
                 steering.activate(parent, &mut activations);
-                let dragged = rules::drag(board, &path[..step + 2]);
+                let dragged = rules::drag(board, &path[..step + 2]).unwrap();
                 let plain = plain_score(&weights, &dragged, &kinds, child, step, 1);
                 prop_assert_eq!(with_best_simd!(|simd| steering.score(simd, &activations, child, step)), plain);
             }
@@ -274,7 +274,7 @@ proptest! {
         let answer = puzzle.solve(&Budget::unlimited());
         let solutions: Vec<_> = [&answer.best].into_iter().chain(&answer.alternatives).collect();
         for path in solutions.iter().map(|solution| &solution.path) {
-            let positions = (0..path.len()).map(|step| (rules::drag(&puzzle.board, &path[..=step]), path[step]));
+            let positions = (0..path.len()).map(|step| (rules::drag(&puzzle.board, &path[..=step]).unwrap(), path[step]));
             prop_assert_eq!(positions.collect::<HashSet<_>>().len(), path.len());
         }
         let boards: HashSet<Board> = solutions.iter().map(|solution| solution.dragged_board).collect();

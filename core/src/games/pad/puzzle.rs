@@ -1,0 +1,33 @@
+//! A request once it is known to be valid.
+
+use std::time::Duration;
+
+use super::board::Board;
+use super::path::Movement;
+use super::profile::Profiles;
+use super::rules::Matching;
+
+/// A validated request.
+#[derive(Debug)]
+pub struct Puzzle {
+    pub(super) board: Board,
+    pub(super) matching: Matching,
+    pub(super) movement: Movement,
+    pub(super) profiles: Profiles,
+    pub(super) skyfall: bool,
+    pub(super) beam_size: Option<usize>,
+    pub(super) alternatives: usize,
+    pub(super) time_limit: Duration,
+}
+
+impl Puzzle {
+    /// The board before the drag.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The request's `time_limit_ms`, for the caller to make a budget from.
+    pub fn time_limit(&self) -> Duration {
+        self.time_limit
+    }
+}
