@@ -6,8 +6,13 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::solve::{Solver, best};
-use super::{Algorithm, Board, Move, Puzzle, rules};
+use super::{Algorithm, Board, CheckRequest, Move, Puzzle, SolveRequest, rules};
 use crate::budget::{Budget, Demand, Stats};
+use crate::input::Invalid;
+
+/// Values that differ by less than this share are equal. Sums of `f32` in another order, as for
+/// mirrored moves, differ in their last digit.
+const ROUNDING_NOISE: f64 = 1e-6;
 
 /// The best move.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -71,6 +76,22 @@ pub struct Judgement {
     pub(super) played: Move,
 }
 
+impl SolveRequest {
+    /// Finds the best move, on this thread and within the request's time limit.
+    pub fn solve(&self) -> Result<Answer, Invalid> {
+        let puzzle = self.validate()?;
+        Ok(puzzle.solve(&Budget::within(puzzle.time_limit())))
+    }
+}
+
+impl CheckRequest {
+    /// Compares the move with the best one, on this thread and within the request's time limit.
+    pub fn check(&self) -> Result<Judgement, Invalid> {
+        let (puzzle, played) = self.validate()?;
+        Ok(puzzle.check(played, &Budget::within(puzzle.time_limit())))
+    }
+}
+
 impl Puzzle {
     /// What solving or checking may take of the machine.
     pub fn demand(&self) -> Demand {
@@ -80,37 +101,28 @@ impl Puzzle {
     /// Searches ever deeper, up to the request's depth or until `budget` is spent.
     pub fn solve(&self, budget: &Budget) -> Answer {
         let (found, depth) = Solver::new(self.strategy, budget).deepen(&self.board, usize::MAX);
-        let legal = Move::ALL
-            .into_iter()
-            .filter(|&way| rules::slide(&self.board, way).is_some());
         let chosen = best(&found);
         let highest = found.into_iter().flatten().fold(f64::MIN, f64::max);
-        // Sums of `f32` in another order, as for mirrored moves, differ in their last digit.
-        let noise = if self.strategy.algorithm == Algorithm::Minimax {
-            0.0
-        } else {
-            1e-6 * highest.abs()
+        let noise = match self.strategy.algorithm {
+            Algorithm::Minimax => 0.0,
+            _ => ROUNDING_NOISE * highest.abs(),
         };
-        let value = |way: Move| {
+        let value_of = |way: Move| {
             let value = found[way as usize].expect("the search knows the legal moves");
-            (
-                way,
-                rounded(if highest - value <= noise {
-                    highest
-                } else {
-                    value
-                }),
-            )
+            let is_best = highest - value <= noise;
+            rounded(if is_best { highest } else { value })
         };
-        let slid =
+        let values = rules::legal_moves(&self.board)
+            .map(|way| (way, value_of(way)))
+            .collect();
+        let slide =
             chosen.map(|way| rules::slide(&self.board, way).expect("the search's move is legal"));
-        let (board_after, points) = slid.unwrap_or((self.board, 0));
         Answer {
             r#move: chosen,
             game_over: chosen.is_none(),
-            values: legal.map(value).collect(),
-            board_after,
-            points,
+            values,
+            board_after: slide.map_or(self.board, |slide| slide.board),
+            points: slide.map_or(0, |slide| slide.points),
             algorithm: self.strategy.algorithm,
             depth,
             stats: budget.stats(),

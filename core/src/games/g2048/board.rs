@@ -1,6 +1,5 @@
 //! Boards and moves.
 
-use std::fmt;
 use std::ops::{Index, IndexMut, RangeInclusive};
 
 use serde::de::Error;
@@ -15,9 +14,13 @@ pub(super) const LONGEST_SIDE: usize = 8;
 pub(super) const SIDES: RangeInclusive<usize> = 3..=LONGEST_SIDE;
 /// Of a tile in a request. Play can make larger ones.
 const LARGEST_EXPONENT: u32 = 20;
+/// Of a tile in a board that is read back, such as that of a paused game.
+pub(super) const LARGEST_STORED_EXPONENT: u32 = 31;
 
 /// The way in which the tiles slide.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema,
+)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = G2048Move, example = "left")]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -29,17 +32,17 @@ pub enum Move {
 }
 
 impl Move {
-    pub(super) const ALL: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(["up", "down", "left", "right"][*self as usize])
-    }
+    /// The four moves, in the order in which ties between them are settled.
+    pub const ALL: [Move; 4] = [Move::Up, Move::Down, Move::Left, Move::Right];
 }
 
 /// A rectangle of tiles. It serialises as rows of their values, with 0 for an empty cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+///
+/// As text, rows are set apart by `/` or line breaks, and tiles by spaces or commas. An empty cell
+/// is `0` or `.`. The JSON form parses too. `{}` displays one line, and `{:#}` an aligned grid.
+///
+/// Indexing by a [`Cell`] gives the tile's exponent, and [`Board::tile`] gives its value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Board {
     pub(super) height: u8,
     pub(super) width: u8,
@@ -47,6 +50,7 @@ pub struct Board {
     pub(super) exponents: [[u8; LONGEST_SIDE]; LONGEST_SIDE],
 }
 
+/// The value of the tile with this exponent, or 0 for an empty cell.
 pub(super) fn tile(exponent: u8) -> u64 {
     1 << exponent & !1
 }
@@ -73,16 +77,27 @@ impl Board {
         Ok(board)
     }
 
-    fn from_rows(rows: &[Vec<Option<i64>>], largest_exponent: u32) -> Result<Self, String> {
-        let (height, width) = (rows.len(), rows.first().map_or(0, Vec::len));
+    /// The board as a request's `board`.
+    pub(super) fn to_request(self) -> Vec<Vec<Option<i64>>> {
+        let request_row = |row: Vec<u64>| row.into_iter().map(|tile| Some(tile as i64)).collect();
+        self.rows().into_iter().map(request_row).collect()
+    }
+
+    pub(super) fn from_rows(
+        rows: &[Vec<Option<i64>>],
+        largest_exponent: u32,
+    ) -> Result<Self, String> {
+        let height = rows.len();
+        let width = rows.first().map_or(0, Vec::len);
         if let Some(row) = rows.iter().position(|row| row.len() != width) {
+            let cells = counted(rows[row].len(), "cell");
             return Err(format!(
-                "row {row} (counted from 0) has {}, but row 0 has {width}",
-                counted(rows[row].len(), "cell")
+                "row {row} (counted from 0) has {cells}, but row 0 has {width}"
             ));
         }
         if !SIDES.contains(&height) || !SIDES.contains(&width) {
-            let (rows, cells) = (counted(height, "row"), counted(width, "cell"));
+            let rows = counted(height, "row");
+            let cells = counted(width, "cell");
             return Err(format!(
                 "the board has {rows} of {cells}, but both must be from 3 to {LONGEST_SIDE}"
             ));
@@ -97,7 +112,8 @@ impl Board {
                 value => {
                     let largest = 1u64 << largest_exponent;
                     return Err(format!(
-                        "{value} at {cell} is not a tile; give a power of 2 from 2 to {largest}, or 0 for none"
+                        "{value} at {cell} is not a tile; give a power of 2 from 2 to {largest}, \
+                         or 0 for none"
                     ));
                 }
             };
@@ -114,26 +130,27 @@ impl Board {
             .collect()
     }
 
+    /// The value of the tile on `cell`: 0 if the cell is empty, and `None` if it is off the board.
+    pub fn tile(&self, cell: Cell) -> Option<u64> {
+        let (height, width) = self.size();
+        (cell.row < height && cell.column < width).then(|| tile(self[cell]))
+    }
+
     /// Height and width.
-    pub(super) fn size(&self) -> (usize, usize) {
+    pub fn size(&self) -> (usize, usize) {
         (self.height.into(), self.width.into())
     }
 
     /// Every cell, in row order.
-    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + Clone + use<> {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone + use<> {
         let (height, width) = self.size();
         (0..height).flat_map(move |row| (0..width).map(move |column| Cell::new(row, column)))
     }
 
-    pub(super) fn largest_tile(&self) -> u64 {
-        tile(
-            self.exponents
-                .as_flattened()
-                .iter()
-                .copied()
-                .max()
-                .unwrap_or(0),
-        )
+    /// The value of the largest tile, or 0 if there is none.
+    pub fn largest_tile(&self) -> u64 {
+        let exponents = self.exponents.as_flattened();
+        tile(exponents.iter().copied().fold(0, u8::max))
     }
 }
 
@@ -159,6 +176,7 @@ impl Serialize for Board {
 
 impl<'de> Deserialize<'de> for Board {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_rows(&Vec::deserialize(deserializer)?, u32::BITS - 1).map_err(D::Error::custom)
+        let rows = Vec::deserialize(deserializer)?;
+        Self::from_rows(&rows, LARGEST_STORED_EXPONENT).map_err(D::Error::custom)
     }
 }

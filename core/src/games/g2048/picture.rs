@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use svg::node::element::{Group, Rectangle};
 
 use super::board::tile;
-use super::{Answer, Board, Game, Judgement, Move, rules};
+use super::{Answer, Board, Game, Judgement, Move};
 use crate::games::Cell;
 use crate::games::drawing::{INK, Point, Tile, framed, label, polyline, sheet};
 
@@ -62,7 +62,7 @@ fn picture(board: &Board, way: Option<Move>, title: &str, values: &BTreeMap<Move
         .collect::<Vec<_>>()
         .join(", ");
     let (before, size) = (drawing(board), size(board));
-    let Some((way, (after, _))) = way.and_then(|way| Some((way, rules::slide(board, way)?))) else {
+    let Some((way, after)) = way.and_then(|way| Some((way, board.after(way)?))) else {
         return framed(before, size, title, &note);
     };
     let (x, y) = [(0.0, -1.0), (0.0, 1.0), (-1.0, 0.0), (1.0, 0.0)][way as usize];

@@ -89,7 +89,7 @@ impl Table {
     ) -> Self {
         let mut board = *start;
         for opening in (1..=2).filter(|_| start.largest_tile() == 0) {
-            rules::spawn(
+            spawn_at_random(
                 &mut board,
                 strategy.four_chance,
                 luck(seed, u64::MAX - opening),
@@ -105,10 +105,11 @@ impl Table {
     }
 
     fn play(&mut self, way: Move, four_chance: f64) -> Turn {
-        let (after, points) = rules::slide(&self.board, way).expect("the search's move is legal");
-        (self.board, self.score, self.move_count) =
-            (after, self.score + points, self.move_count + 1);
-        let cell = rules::spawn(
+        let slide = rules::slide(&self.board, way).expect("the search's move is legal");
+        self.board = slide.board;
+        self.score += slide.points;
+        self.move_count += 1;
+        let cell = spawn_at_random(
             &mut self.board,
             four_chance,
             luck(self.seed, self.move_count as u64),
@@ -119,6 +120,19 @@ impl Table {
             tile: tile(self.board[cell]),
         }
     }
+}
+
+/// Puts a 2 or a 4 on an empty cell, and returns the cell. The high half of the random word `luck`
+/// picks the cell, and the low half the tile.
+fn spawn_at_random(board: &mut Board, four_chance: f64, luck: u64) -> Cell {
+    let empty_count = rules::empty_cells(board).count() as u64;
+    let pick = ((luck >> 32) * empty_count) >> 32;
+    let cell = rules::empty_cells(board)
+        .nth(pick as usize)
+        .expect("a move leaves an empty cell");
+    let is_four = f64::from(luck as u32) < four_chance * (1u64 << 32) as f64;
+    board[cell] = if is_four { 2 } else { 1 };
+    cell
 }
 
 fn luck(seed: u64, turn: u64) -> u64 {
@@ -161,9 +175,7 @@ impl Producer for Match {
             score: table.score,
             max_tile: table.board.largest_tile(),
             move_count: table.move_count,
-            game_over: Move::ALL
-                .into_iter()
-                .all(|way| rules::slide(&table.board, way).is_none()),
+            game_over: rules::is_over(&table.board),
             final_board: table.board,
             start,
             turns: self.record.then(|| table.moves.bytes().map(turn).collect()),
@@ -187,6 +199,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// The summary of these games.
+    pub fn of(games: &[Game]) -> Self {
+        Self::new(games.iter().map(|game| (game.score, game.max_tile)))
+    }
+
     /// From each game's score and largest tile.
     pub fn new(games: impl IntoIterator<Item = (u64, u64)>) -> Self {
         let (mut scores, tiles): (Vec<f64>, Vec<u64>) = games

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::board::{Board, Move, SIDES};
-use super::play::Match;
+use super::play::{Game, Match};
 use super::solve::{DEEPEST, MINIMAX_WEIGHTS, Strategy, usual_depth};
 use crate::input::{self, Invalid, within};
-use crate::production::Order;
+use crate::production::{Order, Production, produce};
 
 const LARGEST_WEIGHT: f64 = 1000.0;
 /// More than any game on 4×4 lasts. On larger boards good play hardly ever loses.
@@ -192,7 +192,21 @@ impl Puzzle {
     }
 }
 
+impl From<Board> for SolveRequest {
+    fn from(board: Board) -> Self {
+        Self::new(board)
+    }
+}
+
 impl SolveRequest {
+    /// A request for the best move on `board`, with every other field at its default.
+    pub fn new(board: Board) -> Self {
+        Self {
+            board: board.to_request(),
+            ..Self::default()
+        }
+    }
+
     /// The puzzle that this asks for, or the first fault in the request.
     pub fn validate(&self) -> Result<Puzzle, Invalid> {
         let board = Board::read(&self.board)?;
@@ -205,6 +219,15 @@ impl SolveRequest {
 }
 
 impl CheckRequest {
+    /// A request to judge the move `played` on `board`, with every other field at its default.
+    pub fn new(board: Board, played: Move) -> Self {
+        Self {
+            board: board.to_request(),
+            r#move: Some(played),
+            ..Self::default()
+        }
+    }
+
     /// The puzzle and the player's move, or the first fault in the request. An illegal move is no fault.
     pub fn validate(&self) -> Result<(Puzzle, Move), Invalid> {
         let board = Board::read(&self.board)?;
@@ -217,7 +240,31 @@ impl CheckRequest {
     }
 }
 
+impl From<Board> for PlayRequest {
+    /// A request for one game that starts from `board`.
+    fn from(board: Board) -> Self {
+        Self {
+            board: Some(board.to_request()),
+            ..Self::default()
+        }
+    }
+}
+
 impl PlayRequest {
+    /// A request for this many games on 4×4, with every other field at its default.
+    pub fn new(games: u32) -> Self {
+        Self {
+            games: Some(games.into()),
+            ..Self::default()
+        }
+    }
+
+    /// Plays the games on this thread. If the request's time limit comes first, the result has the
+    /// games that were finished, and a [`shortfall`](Production::shortfall).
+    pub fn play(&self) -> Result<Production<Game>, Invalid> {
+        Ok(produce(&self.validate()?))
+    }
+
     /// The match that this asks for, or the first fault in the request.
     pub fn validate(&self) -> Result<Match, Invalid> {
         let (side, record) = (within("size", self.size, SIDES)?, self.record == Some(true));

@@ -8,7 +8,7 @@ use super::terms::Terms;
 use super::tuples::{BASE, PLAIN_DIGITS, Reader, TABLE_STRIDE, TUPLES, downgraded, mirrored};
 use super::{Strategy as Plan, *};
 use crate::games::bits::bits;
-use crate::games::g2048::rules;
+
 use crate::games::seeded;
 use crate::simd::Portable;
 
@@ -80,7 +80,7 @@ proptest! {
 
     #[test]
     fn a_board_of_any_size_slides_by_the_rules(board in boards((3..=8usize, 3..=8usize))) {
-        prop_assert_eq!(board.slides(), Move::ALL.map(|way| rules::slide(&board, way).map_or(board, |(after, _)| after)));
+        prop_assert_eq!(board.slides(), Move::ALL.map(|way| board.after(way).unwrap_or(board)));
     }
 
     #[test]

@@ -54,6 +54,7 @@ pub fn fit(options: &Fitting) {
             count: options.games,
             seed: Some(random.random()),
             time_limit: Duration::MAX,
+            items: "games",
         };
         let mut draw = || {
             std::array::from_fn(|term| logs[term] + spreads[term] * random.random_range(-1.0..1.0))
