@@ -11,6 +11,8 @@ use common::percentile;
 use cpu_time::ProcessTime;
 use image::{ImageFormat, Rgb, RgbImage, imageops};
 use puzzled_core::vision::{Game, Screenshot, mock};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 const RUNS: usize = 15;
 const ORBS: &str = "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR";
@@ -47,9 +49,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             (Game::Sigmar, DEAL, 66.0, [2560, 1440]),
         ] {
             // Noise is the slowest ground to decode.
-            let mut random = fastrand::Rng::with_seed(1);
+            let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
             let mut screen = RgbImage::from_fn(width, height, |_, _| {
-                Rgb([(); 3].map(|()| random.u8(40..70)))
+                Rgb([(); 3].map(|()| random.random_range(40..70)))
             });
             imageops::replace(
                 &mut screen,

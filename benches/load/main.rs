@@ -13,6 +13,9 @@ use clap::{Parser, ValueEnum};
 use common::percentile;
 use puzzled::budget::Budget;
 use puzzled::games::pad::SolveRequest;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
 use service::{Request, Service};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -275,7 +278,7 @@ fn bare_solver_rate(time: Duration) -> f64 {
 
 fn soak(service: &Service, minutes: u32) {
     let mut requests = requests::mixed();
-    fastrand::Rng::with_seed(1).shuffle(&mut requests);
+    requests.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(1));
     for minute in 1..=minutes {
         let tally = drive(
             service,

@@ -1,22 +1,17 @@
 //! What the load is made of.
 
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::{Value, json};
 
 use crate::service::Request;
 
+/// A hundred random boards of 6×5.
 pub fn pad_boards() -> Vec<String> {
-    let mut random = fastrand::Rng::with_seed(2026);
-    (0..100)
-        .map(|_| {
-            (0..30)
-                .filter_map(|_| {
-                    random
-                        .choice("RBGLDH".as_bytes())
-                        .map(|&orb| char::from(orb))
-                })
-                .collect()
-        })
-        .collect()
+    const ORBS: &[u8] = b"RBGLDH";
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2026);
+    let mut orb = || char::from(ORBS[random.random_range(0..ORBS.len())]);
+    (0..100).map(|_| (0..30).map(|_| orb()).collect()).collect()
 }
 
 pub fn default_pad_solves() -> Vec<Request> {

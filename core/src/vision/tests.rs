@@ -4,12 +4,14 @@ use image::codecs::jpeg::JpegEncoder;
 use image::imageops::{self, FilterType};
 use image::{ImageEncoder, ImageFormat, Rgb, RgbImage};
 use proptest::prelude::*;
+use rand::{RngExt, SeedableRng};
 
 use super::mock::{Mock, paint};
 use super::pyramid::Pyramid;
 use super::{Game, Reading, Screenshot, Unread, counts, sigmar};
 use crate::budget::Budget;
 use crate::games::{Cell, seeded};
+use crate::production::Random;
 
 const ORBS: &str = "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR";
 const DEAL: &str =
@@ -94,8 +96,8 @@ proptest! {
 
     #[test]
     fn each_level_of_the_pyramid_is_the_mean_of_four_pixels(width in 16..40u32, height in 16..40u32, seed: u64) {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let picture = RgbImage::from_fn(width, height, |_, _| Rgb([random.u8(..), random.u8(..), random.u8(..)]));
+        let mut random = Random::seed_from_u64(seed);
+        let picture = RgbImage::from_fn(width, height, |_, _| Rgb([random.random(), random.random(), random.random()]));
         let pyramid = Pyramid::new(picture);
         for (x, y) in (0..width / 2).flat_map(|x| (0..height / 2).map(move |y| (x, y))) {
             let middle = [x, y].map(|step| 2.0 * step as f32 + 1.0);

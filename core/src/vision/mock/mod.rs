@@ -5,10 +5,12 @@ mod pad;
 mod sigmar;
 
 use image::{Rgb, RgbImage};
+use rand::SeedableRng;
 
 use super::Game;
 use super::lattice::Lattice;
 use super::pyramid::{Colour, Xy, blend};
+use crate::production::Random;
 
 /// A painted screenshot.
 pub struct Mock {
@@ -45,7 +47,7 @@ pub fn paint(game: Game, board: &str, pitch: f32, seed: u64) -> Option<Mock> {
             pitch: [pitch; 2],
         },
     };
-    let mut random = fastrand::Rng::with_seed(seed);
+    let mut random = Random::seed_from_u64(seed);
     match game {
         Game::Pad => pad::paint(&mut canvas, &cells, &mut random),
         Game::Sigmar => sigmar::paint(&mut canvas, &cells, &mut random),

@@ -1,8 +1,9 @@
 //! Orbs on a chequered ground, in a random skin.
 
-use fastrand::Rng;
+use rand::RngExt;
 
 use super::{Brush, Canvas, disc, length, square};
+use crate::production::Random;
 use crate::vision::pad::LETTERS;
 use crate::vision::pyramid::{Colour, Xy, blend};
 
@@ -27,14 +28,13 @@ struct Skin {
     gloss: f32,
 }
 
-pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Rng) {
-    let mut between = |low: f32, high: f32| low + (high - low) * random.f32();
+pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Random) {
     let skin = Skin {
-        radius: between(0.43, 0.48),
-        rim: between(0.0, 0.8),
-        emblem: between(0.3, 0.7) * if between(0.0, 1.0) < 0.3 { -0.7 } else { 1.0 },
-        emblem_size: between(0.14, 0.26),
-        gloss: between(0.0, 0.35),
+        radius: random.random_range(0.43..0.48),
+        rim: random.random_range(0.0..0.8),
+        emblem: random.random_range(0.3..0.7) * if random.random_bool(0.3) { -0.7 } else { 1.0 },
+        emblem_size: random.random_range(0.14..0.26),
+        gloss: random.random_range(0.0..0.35),
     };
     for &(place, class) in cells {
         let is_light = (place[0].floor() + place[1].floor()) % 2.0 == 0.0;

@@ -1,8 +1,9 @@
 //! Marbles with alchemists' signs, in a hexagon of cells.
 
-use fastrand::Rng;
+use rand::RngExt;
 
 use super::{Canvas, disc, length};
+use crate::production::Random;
 use crate::vision::pyramid::{Colour, Xy, blend};
 use crate::vision::sigmar::{FRAME_REACH, frame_edge};
 
@@ -27,7 +28,7 @@ const MARBLES: [(Colour, &str); 15] = [
 ];
 const FADED: f32 = 0.3;
 
-pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Rng) {
+pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Random) {
     let frame = |[x, y]: Xy| (0.86 * (x.abs() - frame_edge(y))).max(y.abs() - FRAME_REACH);
     canvas
         .brush([0.0; 2], frame_edge(0.0))
@@ -46,7 +47,11 @@ pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Rng) {
         };
         brush.shade(dish, disc([0.0; 2], 0.41));
         if let Some(&(colour, sign)) = MARBLES.get(class) {
-            brush.opacity = if random.u8(0..3) == 0 { 1.0 } else { FADED };
+            brush.opacity = if random.random_ratio(1, 3) {
+                1.0
+            } else {
+                FADED
+            };
             brush.fill(colour, disc([0.0; 2], 0.39));
             brush.reach = 0.25;
             brush.fill([255.0, 250.0, 235.0], |place| {

@@ -3,8 +3,11 @@
 use std::io;
 use std::path::PathBuf;
 
+use rand::{RngExt, SeedableRng};
+
 use super::distort::distort;
 use super::labelled::{Folders, Labelled};
+use crate::production::Random;
 use crate::vision::Game;
 use crate::vision::game::SURE;
 use crate::vision::network::Network;
@@ -36,11 +39,11 @@ pub fn check(checking: &Checking) -> io::Result<()> {
         Some(path) => Network::from_bytes(&std::fs::read(path)?, game.letters().len() + 1),
         None => game.network().clone(),
     };
-    let mut random = fastrand::Rng::with_seed(u64::MAX);
+    let mut random = Random::seed_from_u64(u64::MAX);
     let mut tallies = [Tally::default(); 2];
     for original in checking.folders.load()? {
         for copy in 0..=checking.copies {
-            let pitch = checking.smallest_pitch * 3f32.powf(random.f32());
+            let pitch = checking.smallest_pitch * 3f32.powf(random.random::<f32>());
             let labelled = if copy == 0 {
                 original.clone()
             } else {

@@ -1,9 +1,10 @@
 //! Stochastic gradient descent on the cross-entropy, with dropout and weight decay.
 
-use fastrand::Rng;
+use rand::RngExt;
+use rand::seq::SliceRandom;
 
-use super::between;
 use super::lessons::Lesson;
+use crate::production::Random;
 use crate::vision::network::{HIDDEN, Network, add_scaled};
 
 const EPOCHS: usize = 12;
@@ -13,10 +14,10 @@ const DECAY: f32 = 2e-4;
 const DECAY_PERIOD: usize = 256;
 const DROPOUT: f32 = 0.1;
 
-pub fn fit(mut lessons: Vec<Lesson>, classes: usize, random: &mut Rng) -> Network {
+pub fn fit(mut lessons: Vec<Lesson>, classes: usize, random: &mut Random) -> Network {
     let mut layer = |rows: usize, fan_in: usize| {
         let bound = (3.0 / fan_in as f32).sqrt();
-        Vec::from_iter((0..rows).map(|_| [(); HIDDEN].map(|()| between(random, -bound, bound))))
+        Vec::from_iter((0..rows).map(|_| [(); HIDDEN].map(|()| random.random_range(-bound..bound))))
     };
     let features = lessons[0].features.len();
     let mut network = Network {
@@ -24,7 +25,7 @@ pub fn fit(mut lessons: Vec<Lesson>, classes: usize, random: &mut Rng) -> Networ
         outputs: layer(classes, HIDDEN),
     };
     for epoch in 0..EPOCHS {
-        random.shuffle(&mut lessons);
+        lessons.shuffle(random);
         let mut loss = 0.0;
         for (index, lesson) in lessons.iter().enumerate() {
             let rate = FIRST_RATE
@@ -49,10 +50,10 @@ pub fn fit(mut lessons: Vec<Lesson>, classes: usize, random: &mut Rng) -> Networ
 }
 
 /// One step. It gives the loss before it.
-fn learn(network: &mut Network, lesson: &Lesson, rate: f32, random: &mut Rng) -> f32 {
+fn learn(network: &mut Network, lesson: &Lesson, rate: f32, random: &mut Random) -> f32 {
     let mut hidden = network.hidden(&lesson.features);
     for unit in &mut hidden[..HIDDEN - 1] {
-        *unit *= if random.f32() < DROPOUT {
+        *unit *= if random.random::<f32>() < DROPOUT {
             0.0
         } else {
             1.0 / (1.0 - DROPOUT)

@@ -1,16 +1,16 @@
 //! What happens to a screenshot on its way: rescaling, padding, a shift in brightness or colour, and JPEG.
 
-use fastrand::Rng;
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::{self, FilterType};
 use image::{Rgb, RgbImage};
+use rand::RngExt;
 
-use super::between;
 use super::labelled::{Board, Labelled};
+use crate::production::Random;
 use crate::vision::lattice::Lattice;
 
 /// With cells `pitch` pixels apart, or as if it had a board across half its height.
-pub fn distort(original: &Labelled, pitch: f32, random: &mut Rng) -> Labelled {
+pub fn distort(original: &Labelled, pitch: f32, random: &mut Random) -> Labelled {
     let Labelled {
         name,
         picture,
@@ -28,20 +28,20 @@ pub fn distort(original: &Labelled, pitch: f32, random: &mut Rng) -> Labelled {
         FilterType::Triangle,
         FilterType::CatmullRom,
         FilterType::Nearest,
-    ][random.usize(0..if pitch < 40.0 { 2 } else { 3 })];
+    ][random.random_range(0..if pitch < 40.0 { 2 } else { 3 })];
     let mut scaled = imageops::resize(picture, size[0], size[1], filter);
 
     let (gain, offset, gamma) = (
-        between(random, 0.65, 1.25),
-        between(random, -25.0, 25.0),
-        between(random, 0.85, 1.15),
+        random.random_range(0.65..1.25),
+        random.random_range(-25.0..25.0),
+        random.random_range(0.85..1.15),
     );
     let curve: [u8; 256] = std::array::from_fn(|level| {
         ((level as f32 / 255.0).powf(gamma) * 255.0 * gain + offset) as u8
     });
     // A night light takes out blue, and some green.
-    let warmth = if random.u8(0..4) == 0 {
-        random.f32()
+    let warmth = if random.random_ratio(1, 4) {
+        random.random::<f32>()
     } else {
         0.0
     };
@@ -49,9 +49,14 @@ pub fn distort(original: &Labelled, pitch: f32, random: &mut Rng) -> Labelled {
         *channel = (f32::from(curve[usize::from(*channel)]) * (1.0 - warmth * loss)) as u8;
     }
 
-    let most_padding = random.u32(0..3) * size[0].min(size[1]) / 8;
-    let [left, top, right, bottom] = [(); 4].map(|()| random.u32(0..=most_padding));
-    let padding = [[0; 3], [255; 3], [128; 3], [(); 3].map(|()| random.u8(..))][random.usize(0..4)];
+    let most_padding = random.random_range(0..3) * size[0].min(size[1]) / 8;
+    let [left, top, right, bottom] = [(); 4].map(|()| random.random_range(0..=most_padding));
+    let padding = [
+        [0; 3],
+        [255; 3],
+        [128; 3],
+        [(); 3].map(|()| random.random()),
+    ][random.random_range(0..4)];
     let mut padded =
         RgbImage::from_pixel(left + size[0] + right, top + size[1] + bottom, Rgb(padding));
     imageops::replace(&mut padded, &scaled, left.into(), top.into());
@@ -69,10 +74,10 @@ pub fn distort(original: &Labelled, pitch: f32, random: &mut Rng) -> Labelled {
     };
     Labelled {
         name: name.clone(),
-        picture: if random.u8(0..4) == 0 {
+        picture: if random.random_ratio(1, 4) {
             padded
         } else {
-            recompressed(&padded, random.u8(40..95))
+            recompressed(&padded, random.random_range(40..95))
         },
         board: board.clone().map(|board| Board {
             lattice: moved(board.lattice),

@@ -1,9 +1,10 @@
 //! Lessons for Sigmar's Garden.
 
-use fastrand::Rng;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
 
-use super::between;
 use super::lessons::{Lesson, Scene, cover, jittered};
+use crate::production::Random;
 use crate::vision::lattice::patch_places;
 use crate::vision::marble::{self, SIDE, SPAN};
 use crate::vision::pyramid::{Colour, blend, luma};
@@ -15,7 +16,7 @@ const NO_CELL: usize = LETTERS.len();
 const REPEATS: [usize; LETTERS.len()] = [2, 2, 2, 2, 4, 20, 4, 4, 4, 10, 10, 10, 10, 10, 10, 1];
 const RADIUS: f32 = 0.39;
 
-pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
+pub fn lessons(scene: &Scene, random: &mut Random) -> Vec<Lesson> {
     let cut = |lattice| marble::patch(scene.pyramid, lattice, [0.0; 2]);
     let mut patches: Vec<(Vec<Colour>, usize)> = (0..30)
         .map(|_| (cut(scene.astray(random)), NO_CELL))
@@ -35,10 +36,10 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
         for (place, class) in cells() {
             for _ in 0..if scene.is_real { REPEATS[class] } else { 2 } {
                 let mut patch = cut(jittered(board.lattice, place, 0.035, random));
-                if let Some(ground) = random.choice(&empty).filter(|_| class != EMPTY) {
+                if let Some(ground) = empty.choose(random).filter(|_| class != EMPTY) {
                     restrengthen(&mut patch, ground, random);
                 }
-                let is_covered = random.u8(0..25) == 0;
+                let is_covered = random.random_ratio(1, 25);
                 if is_covered {
                     cover(&mut patch, &cut(scene.astray(random)), random);
                 }
@@ -47,7 +48,7 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
         }
     }
     let lesson = |(mut patch, class): (Vec<Colour>, usize)| {
-        let cast = [(); 3].map(|()| between(random, 0.93, 1.07));
+        let cast = [(); 3].map(|()| random.random_range(0.93..1.07));
         patch
             .iter_mut()
             .for_each(|colour| *colour = [0, 1, 2].map(|channel| colour[channel] * cast[channel]));
@@ -60,16 +61,16 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
 }
 
 /// Some marbles are seldom seen lit. The game fades one by blending it with its cell, which can be undone.
-fn restrengthen(patch: &mut [Colour], ground: &[Colour], random: &mut Rng) {
+fn restrengthen(patch: &mut [Colour], ground: &[Colour], random: &mut Random) {
     let difference = |(&colour, &ground): (&Colour, &Colour)| {
         (luma(colour) - luma(ground)).abs() / (luma(ground) + 20.0)
     };
     let strongest = patch.iter().zip(ground).map(difference).fold(0.0, f32::max);
     let is_faded = strongest < 0.35;
-    let strength = if is_faded && random.u8(0..3) == 0 {
-        between(random, 1.5, 4.5)
+    let strength = if is_faded && random.random_ratio(1, 3) {
+        random.random_range(1.5..4.5)
     } else {
-        between(random, 0.85, 1.15)
+        random.random_range(0.85..1.15)
     };
     for (([x, y], colour), &ground) in patch_places(SIDE).zip(patch).zip(ground) {
         if x.hypot(y) * SPAN < RADIUS {

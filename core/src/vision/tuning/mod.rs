@@ -13,9 +13,12 @@ mod tests;
 use std::io;
 use std::path::PathBuf;
 
+use rand::SeedableRng;
+
 pub use self::check::{Checking, check};
 use self::labelled::Folders;
 use super::Game;
+use crate::production::Random;
 
 /// Fits a game's network.
 #[derive(clap::Args)]
@@ -32,7 +35,7 @@ pub struct Fitting {
 
 /// Runs the fit.
 pub fn fit(fitting: &Fitting) -> io::Result<()> {
-    let (game, mut random) = (fitting.folders.game, fastrand::Rng::with_seed(fitting.seed));
+    let (game, mut random) = (fitting.folders.game, Random::seed_from_u64(fitting.seed));
     let lessons = lessons::prepare(game, &fitting.folders.load()?, &mut random);
     let network = descent::fit(lessons, game.letters().len() + 1, &mut random);
     let weights = network.inputs.iter().chain(&network.outputs).flatten();
@@ -40,10 +43,6 @@ pub fn fit(fitting: &Fitting) -> io::Result<()> {
         &fitting.output,
         Vec::from_iter(weights.flat_map(|weight| weight.to_le_bytes())),
     )
-}
-
-fn between(random: &mut fastrand::Rng, low: f32, high: f32) -> f32 {
-    low + (high - low) * random.f32()
 }
 
 fn class_of(game: Game, letter: u8) -> Option<usize> {

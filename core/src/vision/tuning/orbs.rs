@@ -1,10 +1,11 @@
 //! Lessons for Puzzle & Dragons. There are far more skins than screenshots, so orbs are recoloured
 //! into each other, and made paler, darker and duller.
 
-use fastrand::Rng;
+use rand::RngExt;
 
+use super::class_of;
 use super::lessons::{Lesson, Scene, cover, jittered};
-use super::{between, class_of};
+use crate::production::Random;
 use crate::vision::Game;
 use crate::vision::lattice::patch_places;
 use crate::vision::orb::{self, Exposure, SIDE};
@@ -23,7 +24,7 @@ const LOOKS: usize = 6;
 /// The spread of brightness below which a board counts as dimmed.
 const DIMMED_RANGE: f32 = 95.0;
 
-pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
+pub fn lessons(scene: &Scene, random: &mut Random) -> Vec<Lesson> {
     let cut = |lattice| orb::patch(scene.pyramid, lattice, [0.0; 2]);
     let mut lessons = Vec::new();
     for _ in 0..LOOKS {
@@ -39,10 +40,12 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
             }
             restyle(&mut cells, random);
             // A board that is mostly hazards has another exposure.
-            if random.u8(0..4) == 0 && cells.iter().any(|cell| cell.1 > HEAL && cell.1 != UNSEEN) {
-                let kept = random.u8(0..4);
+            if random.random_ratio(1, 4)
+                && cells.iter().any(|cell| cell.1 > HEAL && cell.1 != UNSEEN)
+            {
+                let kept = random.random_range(0..4);
                 cells.retain(|cell| {
-                    cell.1 > HEAL && LETTERS[cell.1] != b'P' || random.u8(0..16) < kept
+                    cell.1 > HEAL && LETTERS[cell.1] != b'P' || random.random_range(0..16) < kept
                 });
             }
         }
@@ -51,10 +54,10 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
             .collect();
         let exposure = exposure(if cells.is_empty() { &others } else { &cells });
         for (mut patch, mut class) in cells.into_iter().chain(others) {
-            if random.u8(0..12) == 0 {
+            if random.random_ratio(1, 12) {
                 clip(&mut patch, random);
             }
-            if random.u8(0..30) == 0 {
+            if random.random_ratio(1, 30) {
                 cover(&mut patch, &cut(scene.astray(random)), random);
                 class = NO_CELL;
             }
@@ -68,10 +71,10 @@ pub fn lessons(scene: &Scene, random: &mut Rng) -> Vec<Lesson> {
 }
 
 /// As at the edge of a picture that is cropped too tightly, where the last pixels repeat.
-fn clip(patch: &mut [Colour], random: &mut Rng) {
+fn clip(patch: &mut [Colour], random: &mut Random) {
     let [left, right, top, bottom] = [(); 4].map(|()| {
-        if random.u8(0..3) == 0 {
-            random.usize(1..=6)
+        if random.random_ratio(1, 3) {
+            random.random_range(1..=6)
         } else {
             0
         }
@@ -89,7 +92,7 @@ fn exposure(cells: &[(Vec<Colour>, usize)]) -> Exposure {
 }
 
 /// A board that is dimmed already is left as it is.
-fn restyle(cells: &mut [(Vec<Colour>, usize)], random: &mut Rng) {
+fn restyle(cells: &mut [(Vec<Colour>, usize)], random: &mut Random) {
     let mut levels: Vec<f32> = cells
         .iter()
         .flat_map(|cell| &cell.0)
@@ -113,14 +116,14 @@ struct Look {
 }
 
 impl Look {
-    fn new(random: &mut Rng) -> Self {
-        let opacity = if random.u8(0..5) == 0 {
-            between(random, 0.4, 0.8)
+    fn new(random: &mut Random) -> Self {
+        let opacity = if random.random_ratio(1, 5) {
+            random.random_range(0.4..0.8)
         } else {
             1.0
         };
         Self {
-            saturation: between(random, 0.65, 1.2),
+            saturation: random.random_range(0.65..1.2),
             opacity,
         }
     }
@@ -149,30 +152,30 @@ fn on_orb(patch: &mut [Colour], change: impl Fn(Colour) -> Colour) {
 }
 
 /// Changes one orb, and gives its new class.
-fn vary(patch: &mut [Colour], class: usize, may_cross: bool, random: &mut Rng) -> usize {
+fn vary(patch: &mut [Colour], class: usize, may_cross: bool, random: &mut Random) -> usize {
     let named = |letter| class_of(Game::Pad, letter).expect("it is an orb");
     let mut new_class = class;
-    if class <= HEAL && random.u8(0..30) == 0 {
-        let dimness = between(random, 0.1, 0.3);
+    if class <= HEAL && random.random_ratio(1, 30) {
+        let dimness = random.random_range(0.1..0.3);
         on_orb(patch, |colour| [luma(colour) * dimness + 10.0; 3]);
         return UNSEEN;
-    } else if class <= HEAL && random.bool() {
+    } else if class <= HEAL && random.random::<bool>() {
         // Only heal orbs are square in the skins at hand, so now and then shape and hue are crossed.
-        new_class = if may_cross && random.u8(0..8) == 0 {
-            random.usize(0..=HEAL)
+        new_class = if may_cross && random.random_ratio(1, 8) {
+            random.random_range(0..=HEAL)
         } else if class < HEAL {
-            random.usize(0..HEAL)
+            random.random_range(0..HEAL)
         } else {
             HEAL
         };
-        let turn =
-            HUES[new_class] - HUES[class] + HUE_LEEWAY[new_class] * (random.f32() - random.f32());
+        let turn = HUES[new_class] - HUES[class]
+            + HUE_LEEWAY[new_class] * (random.random::<f32>() - random.random::<f32>());
         on_orb(patch, |colour| turned(colour, turn / 360.0));
-    } else if class == named(b'P') && random.u8(0..3) == 0 {
+    } else if class == named(b'P') && random.random_ratio(1, 3) {
         let tint = [
-            between(random, 0.25, 0.65),
-            between(random, 0.1, 0.3),
-            between(random, 0.35, 0.7),
+            random.random_range(0.25..0.65),
+            random.random_range(0.1..0.3),
+            random.random_range(0.35..0.7),
         ];
         on_orb(patch, |colour| {
             blend(
@@ -185,23 +188,23 @@ fn vary(patch: &mut [Colour], class: usize, may_cross: bool, random: &mut Rng) -
     }
     // An enhanced orb flashes, and has a sign at a corner. So has a locked one.
     let (glow, gain) = (
-        random.f32().powi(4) * if class > HEAL { 0.25 } else { 0.5 },
-        between(random, 0.75, 1.15),
+        random.random::<f32>().powi(4) * if class > HEAL { 0.25 } else { 0.5 },
+        random.random_range(0.75..1.15),
     );
     on_orb(patch, |colour| {
         blend(colour.map(|channel| channel * gain), [255.0; 3], glow)
     });
-    if random.u8(0..5) == 0 {
+    if random.random_ratio(1, 5) {
         let (corner, reach) = (
-            [(); 2].map(|()| if random.bool() { 0.27 } else { -0.27 }),
-            between(random, 0.1, 0.2),
+            [(); 2].map(|()| if random.random::<bool>() { 0.27 } else { -0.27 }),
+            random.random_range(0.1..0.2),
         );
         let sign = [
             [250.0, 240.0, 60.0],
             [200.0; 3],
             [60.0; 3],
             [130.0, 110.0, 220.0],
-        ][random.usize(0..4)];
+        ][random.random_range(0..4)];
         let is_under = |[x, y]: [f32; 2]| (x - corner[0]).hypot(y - corner[1]) < reach;
         patch_places(SIDE)
             .zip(patch)

@@ -1,16 +1,17 @@
-use fastrand::Rng;
+use rand::{RngExt, SeedableRng};
 
 use super::descent::fit;
 use super::lessons::Lesson;
-use super::{between, orbs};
+use super::orbs;
+use crate::production::Random;
 use crate::vision::network::likeliest;
 use crate::vision::orb::hue;
 
 #[test]
 fn descent_learns_what_no_line_divides() {
-    let mut random = Rng::with_seed(1);
+    let mut random = Random::seed_from_u64(1);
     let lesson = |_| {
-        let [x, y] = [(); 2].map(|()| between(&mut random, -2.0, 2.0));
+        let [x, y] = [(); 2].map(|()| random.random_range(-2.0..2.0));
         Lesson {
             features: vec![x, y],
             class: usize::from(x * y > 0.0),
