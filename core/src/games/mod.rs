@@ -8,6 +8,7 @@ pub(crate) mod drawing;
 mod exact;
 pub mod g2048;
 pub(crate) mod hash;
+pub(crate) mod headings;
 pub mod lazor;
 pub mod pad;
 mod rows;

@@ -89,19 +89,27 @@ pub fn within(
     value: Option<i64>,
     range: RangeInclusive<usize>,
 ) -> Result<Option<usize>, Invalid> {
-    let check = |value: i64| {
-        usize::try_from(value)
-            .ok()
-            .filter(|value| range.contains(value))
-            .ok_or_else(|| {
-                let (least, most) = (range.start(), range.end());
-                Invalid::value(
-                    field,
-                    format!("{field} is {value}, but must be from {least} to {most}"),
-                )
-            })
+    let range = *range.start() as u64..=*range.end() as u64;
+    Ok(within_u64(field, value, range)?.map(|value| value as usize))
+}
+
+/// [`within`] for a number that need not fit a `usize`, such as a seed.
+pub(crate) fn within_u64(
+    field: &str,
+    value: Option<i64>,
+    range: RangeInclusive<u64>,
+) -> Result<Option<u64>, Invalid> {
+    let Some(value) = value else {
+        return Ok(None);
     };
-    value.map(check).transpose()
+    match u64::try_from(value) {
+        Ok(whole) if range.contains(&whole) => Ok(Some(whole)),
+        _ => {
+            let (least, most) = range.into_inner();
+            let detail = format!("{field} is {value}, but must be from {least} to {most}");
+            Err(Invalid::value(field, detail))
+        }
+    }
 }
 
 /// Refuses a list of more than `most` entries.
@@ -127,11 +135,11 @@ pub fn time_limit(millis: Option<i64>) -> Result<Duration, Invalid> {
 }
 
 /// The largest whole number that JavaScript keeps.
-pub(crate) const LARGEST_WHOLE: usize = ((1u64 << 53) - 1) as usize;
+pub(crate) const LARGEST_WHOLE: u64 = (1 << 53) - 1;
 
 /// The `count_limit` field of the exact solvers.
 pub(crate) fn count_limit(limit: Option<i64>) -> Result<u64, Invalid> {
-    Ok(within("count_limit", limit, 1..=LARGEST_WHOLE)?.unwrap_or(1) as u64)
+    Ok(within_u64("count_limit", limit, 1..=LARGEST_WHOLE)?.unwrap_or(1))
 }
 
 /// A name as it is compared: case, stray spaces, hyphens and the spelling of colour do not count.

@@ -21,7 +21,7 @@ pub use self::outcome::{Cause, Production, Shortfall, produce};
 pub use self::run::{End, Run, Turn};
 use crate::budget::{Budget, Spent};
 use crate::games::hash::mix;
-use crate::input::{Invalid, LARGEST_WHOLE, within};
+use crate::input::{Invalid, LARGEST_WHOLE, within, within_u64};
 
 const MOST_ITEMS: usize = 10_000;
 const USUAL_MILLIS: usize = 600_000;
@@ -70,7 +70,7 @@ impl Order {
             within("time_limit_ms", time_limit_ms, 1..=MOST_MILLIS)?.unwrap_or(USUAL_MILLIS);
         Ok(Self {
             count: within(count_field, count, 1..=MOST_ITEMS)?.unwrap_or(1),
-            seed: within("seed", seed, 0..=LARGEST_WHOLE)?.map(|seed| seed as u64),
+            seed: within_u64("seed", seed, 0..=LARGEST_WHOLE)?,
             time_limit: Duration::from_millis(millis as u64),
             items: if count_field == "games" {
                 "games"

@@ -6,6 +6,7 @@ use std::fmt;
 use super::GeneratedLevel;
 use super::board::{Block, Grid, LONGEST_SIDE, Laser, Level, Point, Tile};
 use crate::games::difficulty::caption;
+use crate::games::headings::{heading, require_one_level};
 use crate::games::rows::letters;
 use crate::input::shorten;
 
@@ -89,11 +90,8 @@ pub(super) fn write_bff(level: &Level) -> String {
 
 /// A generated level as a `.bff` file, under a comment with its number and grade.
 pub fn level_file(level: &GeneratedLevel, number: usize) -> String {
-    format!(
-        "# Level {number}: {}\n{}",
-        caption(level.solution_count, true),
-        level.bff
-    )
+    let heading = heading(number, &caption(level.solution_count, true));
+    format!("{heading}\n{}", level.bff)
 }
 
 /// A refusal names its line, counted from 1.
@@ -110,7 +108,10 @@ pub(super) fn read_bff(text: &str) -> Result<Level, String> {
     if !text.trim().contains(is_break) {
         return Err(one_line_advice(&text));
     }
-    let mut file = File::default();
+    let mut file = File {
+        too_many_levels: require_one_level(&text).err(),
+        ..File::default()
+    };
     for (line, number) in text.split(is_break).zip(1..) {
         let is_comment =
             |&at: &usize| matches!(line.as_bytes()[at..], [b'#', ..] | [b'/', b'/', ..]);
@@ -125,13 +126,13 @@ pub(super) fn read_bff(text: &str) -> Result<Level, String> {
 fn one_line_advice(text: &str) -> String {
     let lower = text.to_lowercase();
     let advice = if text.trim().is_empty() {
-        "the level is empty; send a .bff file"
+        "the level is empty; give the text of a .bff file"
     } else if lower.contains("grid") && text.contains("\\n") {
-        "the file has \\n written out in place of line breaks; send real ones"
+        "the file has \\n written out in place of line breaks; use real ones"
     } else if lower.contains("grid") {
-        "the file has no line breaks, which curl -d drops; send it with curl --data-binary @level.bff"
+        "the file has no line breaks; keep those that it was saved with"
     } else {
-        "this is neither JSON nor a .bff file's contents; to send a file, use curl --data-binary @level.bff"
+        "this is neither JSON nor a .bff file's contents"
     };
     advice.to_owned()
 }
@@ -148,6 +149,8 @@ struct File {
     blocks: [Option<(usize, usize)>; 3],
     lasers: Vec<(usize, Laser)>,
     targets: Vec<(usize, Point)>,
+    /// What to say at a second grid, if the text is a level file of several.
+    too_many_levels: Option<String>,
 }
 
 impl File {
@@ -160,8 +163,12 @@ impl File {
         match (word.as_str(), self.open_grid.take()) {
             ("GRIDSTART", None) => match &self.grid {
                 Some((first, _)) => {
+                    let advice = self
+                        .too_many_levels
+                        .as_deref()
+                        .unwrap_or("give one level at a time");
                     return Err(format!(
-                        "a second grid, after that on line {first}; send one level at a time"
+                        "a second grid, after that on line {first}; {advice}"
                     ));
                 }
                 None => self.open_grid = Some((number, GridReader::default())),
@@ -393,6 +400,14 @@ mod tests {
             let refusal = read_bff(&FILE.replace(from, to)).unwrap_err();
             assert!(refusal.starts_with(wanted), "{refusal}");
         }
+    }
+
+    #[test]
+    fn a_level_file_of_several_says_how_many() {
+        let level = |number| format!("{}\n{FILE}", heading(number, "expert"));
+        assert!(read_bff(&level(1)).is_ok());
+        let refusal = read_bff(&(1..=3).map(level).collect::<String>()).unwrap_err();
+        assert!(refusal.contains("holds 3 levels"), "{refusal}");
     }
 
     proptest! {

@@ -1,11 +1,14 @@
 //! Boards and marbles as text.
 
+use std::str::FromStr;
+
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use super::GeneratedLevel;
 use super::board::{Board, CELL_COUNT, Marble, ROW_LENGTHS, cells};
 use crate::games::Rows;
+use crate::games::headings::{heading, is_heading, require_one_level};
 use crate::games::rows::letters;
 use crate::input::Invalid;
 
@@ -13,6 +16,7 @@ type Row = Vec<Option<Marble>>;
 
 pub(super) fn read_board(board: &Rows) -> Result<Board, Invalid> {
     let marbles = match board {
+        Rows::Joined(text) if text.contains('#') => read_level_file(text),
         Rows::Joined(text) => read_joined(text),
         Rows::Listed(rows) => read_rows(rows.iter().map(String::as_str)),
     };
@@ -21,6 +25,16 @@ pub(super) fn read_board(board: &Rows) -> Result<Board, Invalid> {
         board[cell] = marble;
     }
     Ok(board)
+}
+
+impl FromStr for Board {
+    type Err = Invalid;
+
+    /// Reads 91 cells. White space, commas, slashes and `#` comments are ignored, so a level file
+    /// with one level is a board.
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        read_board(&text.into())
+    }
 }
 
 impl<'de> Deserialize<'de> for Board {
@@ -40,7 +54,7 @@ impl<'de> Deserialize<'de> for Marble {
 
 /// A generated deal on one line, under a comment with its number and grade.
 pub fn level_file(level: &GeneratedLevel, number: usize) -> String {
-    format!("# Level {number}: {}\n{}\n", level.caption(), level.board)
+    format!("{}\n{}\n", heading(number, &level.caption()), level.board)
 }
 
 /// Letters of marbles, and `.` for none.
@@ -60,6 +74,20 @@ pub(super) fn read_cells(text: &str) -> Result<Row, String> {
         }
     };
     letters(text).enumerate().map(read).collect()
+}
+
+/// A board among comments, each of which runs from a `#` to the end of its line.
+fn read_level_file(text: &str) -> Result<Row, String> {
+    const LINE_BREAKS: [char; 2] = ['\n', '\r'];
+    require_one_level(text)?;
+    if is_heading(text) && !text.trim().contains(LINE_BREAKS) {
+        return Err("the level file has no line breaks, so all of it is a comment".to_owned());
+    }
+    let lines: Vec<&str> = text
+        .split(LINE_BREAKS)
+        .map(|line| line.split_once('#').map_or(line, |(cells, _)| cells))
+        .collect();
+    read_joined(&lines.join("\n"))
 }
 
 fn read_joined(text: &str) -> Result<Row, String> {
@@ -106,5 +134,43 @@ fn read_rows<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Row, String> {
             ROW_LENGTHS[index],
             marbles.len()
         )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DEAL: &str = "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6\
+                        aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s.";
+
+    fn file(number: usize) -> String {
+        format!(
+            "{}\n{DEAL}\n",
+            heading(number, "hard, random play wins 5.0%")
+        )
+    }
+
+    #[test]
+    fn a_board_is_read_from_among_comments() {
+        let forms = [
+            DEAL.to_owned(),
+            file(1),
+            file(1).replace('\n', "\r\n"),
+            format!("\u{feff}{}# the end", file(12)),
+            format!("{DEAL} # a note"),
+        ];
+        for form in forms {
+            assert_eq!(form.parse::<Board>().unwrap().to_string(), DEAL, "{form}");
+        }
+    }
+
+    #[test]
+    fn a_level_file_that_is_not_one_board_is_told_why() {
+        let refusal = |text: String| text.parse::<Board>().unwrap_err().detail;
+        let three = refusal((1..=3).map(file).collect());
+        assert!(three.contains("holds 3 levels"), "{three}");
+        let flattened = refusal(file(1).replace('\n', ""));
+        assert!(flattened.contains("no line breaks"), "{flattened}");
     }
 }
