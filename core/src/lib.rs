@@ -8,6 +8,8 @@ pub mod budget;
 pub mod games;
 pub mod input;
 #[doc(hidden)]
+pub mod operations;
+#[doc(hidden)]
 pub mod production;
 mod simd;
 pub mod vision;

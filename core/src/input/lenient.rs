@@ -11,7 +11,8 @@ use serde::de::{
 };
 use serde_json::{Map, Value};
 
-use super::{Fault, Invalid, match_name, shorten};
+use super::fields::{known_field, one_of};
+use super::{Fault, Invalid, shorten};
 
 impl de::Error for Invalid {
     fn custom<T: Display>(message: T) -> Self {
@@ -140,16 +141,8 @@ impl<'de> Deserializer<'de> for Lenient {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Invalid> {
-        let Some(name) = self.0.as_str() else {
-            return self.mismatch(&format!("one of {}", variants.join(", ")));
-        };
-        match match_name(name, variants) {
-            Ok(variant) => visitor.visit_enum(StrDeserializer::new(variant)),
-            Err(advice) => Err(de::Error::custom(format!(
-                "\"{}\" is unknown; {advice}",
-                shorten(name)
-            ))),
-        }
+        let variant = variants[one_of(&self.0, variants)?];
+        visitor.visit_enum(StrDeserializer::new(variant))
     }
 
     serde::forward_to_deserialize_any! {
@@ -204,15 +197,7 @@ impl<'de> MapAccess<'de> for Entries {
     ) -> Result<Option<S::Value>, Invalid> {
         for (mut key, value) in self.entries.by_ref() {
             if let Some(fields) = self.fields {
-                let field = match_name(&key, fields).map_err(|advice| {
-                    let key = shorten(&key);
-                    Invalid::new(
-                        Fault::UnknownField,
-                        Some(&key),
-                        format!("there is no field {key}; {advice}"),
-                    )
-                })?;
-                field.clone_into(&mut key);
+                known_field(&key, fields)?.clone_into(&mut key);
             }
             if self.keeps_nulls || !value.is_null() {
                 self.pending = (key, value);

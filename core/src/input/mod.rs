@@ -1,5 +1,6 @@
 //! Reading what users send, and saying what is wrong with it.
 
+mod fields;
 mod json;
 mod lenient;
 mod query;
@@ -10,10 +11,12 @@ use std::time::Duration;
 
 #[doc(hidden)]
 pub use self::{
+    fields::{known_fields, replace_field},
     json::{from_value, parse_json},
-    query::from_query,
+    query::{from_query, parse_query},
     text::decode,
 };
+pub(crate) use self::{fields::one_of, json::is_meant_as_json};
 pub use json::from_json;
 
 /// Why an input was refused.
@@ -68,6 +71,16 @@ impl Invalid {
     #[doc(hidden)]
     pub fn repeated(field: &str) -> Self {
         Self::value(field, format!("{field} is given twice; keep one"))
+    }
+
+    /// Says that the fault is not in the body.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_query(self) -> Self {
+        Self {
+            detail: format!("in the URL's query, {}", self.detail),
+            ..self
+        }
     }
 
     /// Puts the blamed field inside `parent`, which is a name or an index such as `[2]`.
@@ -129,9 +142,10 @@ pub(crate) fn at_most<T>(field: &str, list: &[T], most: usize) -> Result<(), Inv
 /// The `time_limit_ms` field that every solve and check has.
 #[doc(hidden)]
 pub fn time_limit(millis: Option<i64>) -> Result<Duration, Invalid> {
-    Ok(Duration::from_millis(
-        within("time_limit_ms", millis, 1..=60_000)?.unwrap_or(5000) as u64,
-    ))
+    const USUAL_MILLIS: u64 = 5000;
+    const MOST_MILLIS: u64 = 60_000;
+    let millis = within_u64("time_limit_ms", millis, 1..=MOST_MILLIS)?;
+    Ok(Duration::from_millis(millis.unwrap_or(USUAL_MILLIS)))
 }
 
 /// The largest whole number that JavaScript keeps.
@@ -161,13 +175,13 @@ pub fn match_name<'a>(name: &str, known: &[&'a str]) -> Result<&'a str, String> 
         return Ok(same);
     }
     // A poor guess would lead the user astray.
-    let is_close = |nearest: &&str| strsim::jaro_winkler(nearest, &name) > 0.75;
-    Err(
-        match nearest(&name, known.iter().copied()).filter(is_close) {
-            Some(nearest) => format!("the nearest is {nearest} (known: {})", known.join(", ")),
-            None => format!("known are {}", known.join(", ")),
-        },
-    )
+    const LEAST_LIKENESS: f64 = 0.75;
+    let is_close = |nearest: &&str| strsim::jaro_winkler(nearest, &name) > LEAST_LIKENESS;
+    let all = known.join(", ");
+    match nearest(&name, known.iter().copied()).filter(is_close) {
+        Some(nearest) => Err(format!("the nearest is {nearest} (known: {all})")),
+        None => Err(format!("known are {all}")),
+    }
 }
 
 /// The one of `known` that is most like `name`.
@@ -181,7 +195,8 @@ pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&
 /// Enough of a user's text to recognise it in a message.
 #[doc(hidden)]
 pub fn shorten(text: &str) -> String {
-    match text.char_indices().nth(60) {
+    const MOST_LETTERS: usize = 60;
+    match text.char_indices().nth(MOST_LETTERS) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

@@ -5,8 +5,13 @@ use serde_json::{Map, Value};
 
 use super::{Invalid, from_value, shorten};
 
-/// Reads `a=1&b=svg&c` as `{"a": 1, "b": "svg", "c": true}`. An empty value means the default.
+/// Reads a query by the same rules as a body.
 pub fn from_query<T: DeserializeOwned>(query: &str) -> Result<T, Invalid> {
+    from_value(parse_query(query)?.into()).map_err(Invalid::in_query)
+}
+
+/// Reads `a=1&b=svg&c` as `{"a": 1, "b": "svg", "c": true}`. An empty value means the default.
+pub fn parse_query(query: &str) -> Result<Map<String, Value>, Invalid> {
     let mut object = Map::new();
     let pairs = query
         .split('&')
@@ -22,9 +27,5 @@ pub fn from_query<T: DeserializeOwned>(query: &str) -> Result<T, Invalid> {
             return Err(Invalid::repeated(&shorten(&name)));
         }
     }
-    let in_query = |invalid: Invalid| Invalid {
-        detail: format!("in the URL's query, {}", invalid.detail),
-        ..invalid
-    };
-    from_value(object.into()).map_err(in_query)
+    Ok(object)
 }

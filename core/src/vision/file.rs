@@ -11,6 +11,8 @@ const MOST_PIXELS: u64 = 25_000_000;
 const LONGEST_SIDE: u32 = 16_384;
 /// Beside the decoded picture: the decoder's buffers, a turned or converted copy, and the pyramid.
 const WORKING_BYTES_PER_PIXEL: u64 = 10;
+/// What compressed metadata may unpack to. The pixels have limits of their own.
+const LARGEST_METADATA: u64 = 16 << 20;
 /// A 1440p picture takes less.
 const MOST_QUICK_BYTES: usize = 60 << 20;
 
@@ -34,8 +36,8 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
         let pixels = u64::from(width) * u64::from(height);
         if pixels > MOST_PIXELS || width.max(height) > LONGEST_SIDE {
             return Err(Unread::TooLarge(format!(
-                "the picture has {width}×{height} pixels, but may have {MOST_PIXELS} at most, and {LONGEST_SIDE} to a \
-                 side; crop it or scale it down"
+                "the picture has {width}×{height} pixels, but may have {MOST_PIXELS} at most, and \
+                 {LONGEST_SIDE} to a side; crop it or scale it down"
             )));
         }
         Ok(Self {
@@ -84,22 +86,21 @@ fn format_of(bytes: &[u8]) -> Result<ImageFormat, Unread> {
         Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)) => {
             return Ok(format);
         }
-        _ if bytes.is_empty() => "the body is empty",
+        _ if bytes.is_empty() => "the file is empty",
         Ok(format) => &format!("the picture is in the format {}", name(format)),
-        _ if bytes.starts_with(b"\x89PNG") => "the PNG has lost its line breaks, as with curl -d",
+        _ if bytes.starts_with(b"\x89PNG") => "the PNG has lost its line breaks",
         _ if bytes.get(4..8) == Some(b"ftyp") => "the file is a HEIF picture or a video",
-        _ => "the body is not a picture",
+        _ => "the file is not a picture",
     };
     Err(Unread::Unreadable(format!(
-        "{cause}; send a PNG, JPEG or WebP file, as with curl --data-binary @FILE"
+        "{cause}; give a PNG, JPEG or WebP file"
     )))
 }
 
 fn decoder(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder, Unread> {
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    // This bounds what compressed metadata may unpack to. The pixels have limits of their own.
     let mut limits = Limits::default();
-    limits.max_alloc = Some(16 << 20);
+    limits.max_alloc = Some(LARGEST_METADATA);
     reader.limits(limits);
     reader
         .into_decoder()
@@ -111,9 +112,10 @@ fn name(format: ImageFormat) -> String {
 }
 
 fn damaged(format: ImageFormat, cause: &str) -> Unread {
-    let (name, cause) = (name(format), cause.trim());
+    let name = name(format);
+    let cause = cause.trim();
     Unread::Unreadable(format!(
-        "the {name} is cut off or damaged ({cause}); with curl, send it by --data-binary, not -d"
+        "the {name} is cut off or damaged ({cause})"
     ))
 }
 

@@ -338,7 +338,7 @@ fn a_file_that_is_cut_off_or_went_through_curl_d_is_refused() {
             let refusal = Screenshot::open(&bytes)
                 .and_then(|screenshot| screenshot.read(Game::Pad))
                 .err();
-            let is_explained = matches!(&refusal, Some(Unread::Unreadable(detail)) if detail.contains("--data-binary"));
+            let is_explained = matches!(&refusal, Some(Unread::Unreadable(detail)) if detail.contains("cut off or damaged") || detail.contains("lost its line breaks") || detail.contains("not a picture"));
             assert!(
                 is_explained,
                 "{format:?}, {} bytes: {refusal:?}",

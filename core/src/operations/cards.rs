@@ -1,0 +1,154 @@
+//! The operations of card matching.
+
+use std::time::Duration;
+
+use super::game::{Game, Operation, Work};
+use super::job::{Job, JobRequest};
+use super::search::{Request, Search, unsolved};
+use crate::budget::{Budget, Demand};
+use crate::games::cards::{
+    self, Answer, CheckRequest, GenerateRequest, GeneratedLevel, Judgement, Puzzle, SolveRequest,
+};
+use crate::input::Invalid;
+use crate::production::Producer;
+
+pub(super) static GAME: Game = Game {
+    name: "cards",
+    identifier: "cards",
+    title: "Cards",
+    operations: &[SOLVE, CHECK, GENERATE],
+};
+
+const SOLVE: Operation = Operation {
+    verb: "solve",
+    summary: "Solve a level",
+    description: "Puts every free card where it matches its neighbours, and counts the ways; or \
+        proves that there is none and says why.",
+    examples: &[
+        (
+            "A row",
+            r#"{
+                "rule": "color,number", "free_cards": ["B3", "R3"],
+                "level_layout": ["R1", null, null, "B7"], "count_limit": 100
+            }"#,
+        ),
+        (
+            "A hole and a wild card",
+            r##"{
+                "rule": ["color", "number"],
+                "free_cards": [
+                    "G1", "G5", "B5", {"name": "wild", "color": ["red", "green", "blue"]}
+                ],
+                "level_layout": [["R1", null, null], [null, "#", null]]
+            }"##,
+        ),
+    ],
+    command_example: "--rule color,number --free-cards B3,R3 --level-layout R1,,,B7",
+    work: Work::Search(Search::of::<SolveRequest>()),
+};
+
+const CHECK: Operation = Operation {
+    verb: "check",
+    summary: "Judge a player's own placement",
+    description: "Lists the neighbours that do not match. The placement need not be finished.",
+    examples: &[(
+        "Two cards swapped",
+        r#"{
+            "rule": "color,number", "free_cards": ["B3", "R3"],
+            "level_layout": ["R1", null, null, "B7"], "solution": ["R1", "B3", "R3", "B7"]
+        }"#,
+    )],
+    command_example: "level.json --solution R1,B3,R3,B7",
+    work: Work::Search(Search::of::<CheckRequest>()),
+};
+
+const GENERATE: Operation = Operation {
+    verb: "generate",
+    summary: "Make levels",
+    description: "A job that makes distinct levels, each with its number of solutions proved. If \
+        the wishes conflict it fails, names the one to blame, and says what is reachable.",
+    examples: &[
+        (
+            "From the built-in deck",
+            r#"{"rule": "color,number", "level_size": [3, 4], "difficulty": "expert", "count": 3}"#,
+        ),
+        (
+            "Exact cards on a layout",
+            r#"{
+                "rule": "color,number", "cards": ["R3", "B3", "R1", "B7"],
+                "level_layout": ["R1", null, null, "B7"], "difficulty": "expert"
+            }"#,
+        ),
+        (
+            "Starters and a range",
+            r#"{
+                "rule": "color,number", "starter_cards": ["R1", "G7"], "level_size": ["<=6"],
+                "solutions": {"min": 2, "max": 5}, "seed": 7
+            }"#,
+        ),
+    ],
+    command_example: "--rule color,number --level-size 3,4 --difficulty expert --format text",
+    work: Work::Job(Job::of::<GenerateRequest>()),
+};
+
+impl Request for SolveRequest {
+    type Puzzle = Puzzle;
+    type Answer = Answer;
+
+    fn validate(&self) -> Result<Puzzle, Invalid> {
+        self.validate()
+    }
+
+    fn demand(puzzle: &Puzzle) -> Option<Demand> {
+        Some(puzzle.demand())
+    }
+
+    fn time_limit(puzzle: &Puzzle) -> Duration {
+        puzzle.time_limit()
+    }
+
+    fn answer(&self, puzzle: &Puzzle, budget: &Budget) -> Result<Answer, Invalid> {
+        Ok(puzzle.solve(budget))
+    }
+
+    fn picture(answer: &Answer) -> String {
+        answer.picture()
+    }
+
+    fn failure(answer: &Answer) -> Option<String> {
+        unsolved(answer.status, answer.reason.as_deref())
+    }
+}
+
+impl Request for CheckRequest {
+    type Puzzle = Puzzle;
+    type Answer = Judgement;
+
+    fn validate(&self) -> Result<Puzzle, Invalid> {
+        self.validate()
+    }
+
+    fn answer(&self, puzzle: &Puzzle, _: &Budget) -> Result<Judgement, Invalid> {
+        puzzle.check(&self.solution)
+    }
+
+    fn picture(judgement: &Judgement) -> String {
+        judgement.picture()
+    }
+}
+
+impl JobRequest for GenerateRequest {
+    type Item = GeneratedLevel;
+
+    fn validate(&self) -> Result<impl Producer + 'static, Invalid> {
+        self.validate()
+    }
+
+    fn text(level: &GeneratedLevel, number: usize) -> String {
+        cards::level_file(level, number)
+    }
+
+    fn sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
+        cards::contact_sheet(levels, first, title)
+    }
+}
