@@ -4,10 +4,14 @@
 
 #![warn(missing_docs)]
 
+mod batch;
+#[doc(hidden)]
+pub mod cli;
 mod compute;
 pub mod config;
 pub mod http;
 mod jobs;
+mod problem;
 
 pub use puzzled_core::input;
 

@@ -4,8 +4,25 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::task::JoinError;
 
-use super::Failure;
+/// Why work gave no result.
+#[derive(Debug)]
+pub enum Failure {
+    Overloaded,
+    TooLarge {
+        needed_mb: u32,
+        allowed_mb: u32,
+    },
+    /// It panicked, or its threads could not be started.
+    Crashed(String),
+}
+
+impl From<JoinError> for Failure {
+    fn from(error: JoinError) -> Self {
+        Self::Crashed(error.to_string())
+    }
+}
 
 /// One class of work, with its own slots, memory and queue.
 pub struct Lane {
@@ -66,8 +83,14 @@ impl Lane {
         (self.place_count - self.places.available_permits()).saturating_sub(self.running())
     }
 
-    /// Waits its turn for up to `patience`. With the queue full it is refused at once.
-    pub async fn admit(&self, bytes: usize, patience: Duration) -> Result<Permit, Failure> {
+    /// Waits, however long, for some of the lane's memory alone.
+    pub async fn reserve(&self, bytes: usize) -> Result<OwnedSemaphorePermit, Failure> {
+        let needed = self.megabytes_for(bytes)?;
+        let memory = self.megabytes.clone().acquire_many_owned(needed).await;
+        memory.map_err(|_| Failure::Overloaded)
+    }
+
+    fn megabytes_for(&self, bytes: usize) -> Result<u32, Failure> {
         let needed = u32::try_from(bytes.div_ceil(1 << 20)).unwrap_or(u32::MAX);
         if needed > self.total_megabytes {
             return Err(Failure::TooLarge {
@@ -75,18 +98,19 @@ impl Lane {
                 allowed_mb: self.total_megabytes,
             });
         }
+        Ok(needed)
+    }
+
+    /// Waits its turn for up to `patience`. With the queue full it is refused at once.
+    pub async fn admit(&self, bytes: usize, patience: Duration) -> Result<Permit, Failure> {
+        self.megabytes_for(bytes)?;
         let place = self
             .places
             .clone()
             .try_acquire_owned()
             .map_err(|_| Failure::Overloaded)?;
         let turn = async {
-            let memory = self
-                .megabytes
-                .clone()
-                .acquire_many_owned(needed)
-                .await
-                .ok()?;
+            let memory = self.reserve(bytes).await.ok()?;
             let slot = self.slots.clone().acquire_owned().await.ok()?;
             Some(Permit {
                 _held: [slot, memory, place],

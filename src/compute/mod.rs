@@ -1,9 +1,9 @@
 //! The bridge from async handlers to searches: admission, `spawn_blocking`, then rayon.
 //!
 //! Quick and long searches wait in separate lanes, so a quick one never queues behind a long one.
-//! A quick search stays on its blocking thread. A long one gets a rayon pool of its own, at a lower priority, since
-//! searches in a shared pool would steal each other's work and delay each other; it uses as many
-//! of that pool's threads as are its share at the moment.
+//! A quick search stays on its blocking thread. A long one gets a rayon pool of its own, at a lower
+//! priority, since searches in a shared pool would steal each other's work and delay each other.
+//! It uses as many of that pool's threads as are its share at the moment.
 //!
 //! An exact search cannot tell beforehand which kind it is. It gets a trial in the quick lane, and
 //! if that is not enough it starts over in the long one. One that mostly takes microseconds gets
@@ -15,8 +15,10 @@ mod priority;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use tokio::sync::Semaphore;
+
 use self::admission::Lane;
-pub use self::admission::Permit;
+pub use self::admission::{Failure, Permit};
 pub use self::priority::Priority;
 use puzzled_core::budget::{Budget, Demand, Trial};
 
@@ -32,17 +34,15 @@ const UPLOAD_COPIES: usize = 2;
 /// Some tens of microseconds, which is what handing work to another thread costs.
 const GLANCE_NODES: usize = 512;
 
-/// Why work gave no result.
-#[derive(Debug)]
-pub enum Failure {
-    Overloaded,
-    TooLarge {
-        needed_mb: u32,
-        allowed_mb: u32,
-    },
-    /// It panicked, or its threads could not be started.
-    Crashed(String),
-}
+/// The most batches in hand. They take turns on the threads, a request at a time.
+const MOST_BATCHES: usize = 32;
+/// The most results or uploads in hand. Memory is their real bound.
+const MOST_TRANSFERS: usize = 256;
+/// For each thread, the searches that may wait.
+const QUICK_QUEUE: usize = 64;
+const LONG_QUEUE: usize = 4;
+/// Room for small results beside one of the largest.
+const SPARE_RESULT_MB: u32 = 16;
 
 pub struct Compute {
     threads: usize,
@@ -50,37 +50,61 @@ pub struct Compute {
     long: Arc<Lane>,
     results: Lane,
     uploads: Lane,
+    batches: Lane,
+    /// One for each thread. A request in a batch holds one while it runs.
+    batch_turns: Semaphore,
 }
 
 impl Compute {
     pub fn new(threads: usize, memory_mb: u32, result_mb: u32) -> Self {
-        // Twice as many quick slots as threads, so that one hard board does not hold up the rest.
-        let quick = Lane::new(2 * threads, 64 * threads, memory_mb / 4);
-        let long = Lane::new(threads.max(2), 4 * threads, memory_mb - memory_mb / 4);
-        let results = Lane::new(256, 1024, RESULT_COPIES * result_mb + 16);
+        let quarter_mb = memory_mb / 4;
+        let results_mb = RESULT_COPIES * result_mb + SPARE_RESULT_MB;
+        let long = Lane::new(threads.max(2), LONG_QUEUE * threads, memory_mb - quarter_mb);
         Self {
             threads,
-            quick,
+            // Twice as many slots as threads, so that one hard board does not hold up the rest.
+            quick: Lane::new(2 * threads, QUICK_QUEUE * threads, quarter_mb),
             long: Arc::new(long),
-            results,
-            uploads: Lane::new(256, 256, memory_mb / 4),
+            results: Lane::new(MOST_TRANSFERS, 4 * MOST_TRANSFERS, results_mb),
+            uploads: Lane::new(MOST_TRANSFERS, MOST_TRANSFERS, quarter_mb),
+            batches: Lane::new(MOST_BATCHES, MOST_BATCHES, quarter_mb),
+            batch_turns: Semaphore::new(threads),
         }
     }
 
-    /// Each lane's name, and the searches that run and wait in it.
-    pub fn occupancy(&self) -> [(&'static str, usize, usize); 2] {
-        [("quick", &self.quick), ("long", &*self.long)]
-            .map(|(name, lane)| (name, lane.running(), lane.waiting()))
+    pub fn threads(&self) -> usize {
+        self.threads
     }
 
-    /// Waits for room to write a job's result of `bytes`. One that was made under a higher limit goes alone.
+    /// Each lane's name, and the searches or batches that run and wait in it.
+    pub fn occupancy(&self) -> [(&'static str, usize, usize); 3] {
+        let lanes = [
+            ("quick", &self.quick),
+            ("long", &*self.long),
+            ("batch", &self.batches),
+        ];
+        lanes.map(|(name, lane)| (name, lane.running(), lane.waiting()))
+    }
+
+    /// Waits for room to hold a batch of `bytes` until it is answered.
+    pub async fn admit_batch(&self, bytes: usize) -> Result<Permit, Failure> {
+        let held = UPLOAD_COPIES * bytes;
+        self.batches.admit(held, LONGEST_WAIT).await
+    }
+
+    /// Waits, however long, until one request of a batch may run on the caller's thread. Its
+    /// memory comes from the long lane. Both are freed when the result is dropped.
+    pub async fn admit_from_batch(&self, memory: usize) -> Result<impl Sized, Failure> {
+        let turn = self.batch_turns.acquire().await;
+        let turn = turn.map_err(|_| Failure::Overloaded)?;
+        Ok((turn, self.long.reserve(memory).await?))
+    }
+
+    /// Waits for room to write a job's result of `bytes`. One that was made under a higher limit
+    /// goes alone.
     pub async fn admit_result(&self, bytes: usize) -> Result<Permit, Failure> {
-        self.results
-            .admit(
-                (RESULT_COPIES as usize * bytes).min(self.results.capacity()),
-                LONGEST_WAIT,
-            )
-            .await
+        let held = (RESULT_COPIES as usize * bytes).min(self.results.capacity());
+        self.results.admit(held, LONGEST_WAIT).await
     }
 
     /// Waits for room to receive a file of `bytes`.
@@ -127,14 +151,9 @@ impl Compute {
         let (second, waited_again) = attempt(demand, &budget).await?;
         // The deadline may stop the second attempt before it has caught up with the first.
         let stats = budget.stats();
-        Ok((
-            if stats.timed_out && stats.nodes < trial.stats().nodes {
-                first
-            } else {
-                second
-            },
-            waited + waited_again,
-        ))
+        let is_behind = stats.timed_out && stats.nodes < trial.stats().nodes;
+        let outcome = if is_behind { first } else { second };
+        Ok((outcome, waited + waited_again))
     }
 
     async fn run_once<T: Send + 'static>(
@@ -157,12 +176,8 @@ impl Compute {
         } else {
             &self.quick
         };
-        let permit = lane
-            .admit(
-                demand.memory,
-                half_left.unwrap_or(Duration::MAX).min(LONGEST_WAIT),
-            )
-            .await?;
+        let patience = half_left.unwrap_or(Duration::MAX).min(LONGEST_WAIT);
+        let permit = lane.admit(demand.memory, patience).await?;
 
         let threads = if demand.uses_threads { self.threads } else { 1 };
         if threads > 1 {
@@ -183,8 +198,7 @@ impl Compute {
             pool.map(|pool| pool.install(|| work(&budget)))
                 .map_err(|error| Failure::Crashed(error.to_string()))
         });
-        task.await
-            .map_err(|error| Failure::Crashed(error.to_string()))?
+        task.await?
     }
 }
 
@@ -252,8 +266,8 @@ mod tests {
     #[tokio::test]
     async fn a_hang_up_cancels_the_work_which_keeps_its_slot_until_it_ends() {
         let compute = Compute::new(2, 256, 1);
-        let ((started, has_started), (canceled, was_canceled)) =
-            (oneshot::channel(), oneshot::channel());
+        let (started, has_started) = oneshot::channel();
+        let (canceled, was_canceled) = oneshot::channel();
         let (release, released) = std::sync::mpsc::channel();
         let work = move |budget: &Budget| {
             started.send(()).unwrap();
@@ -263,8 +277,9 @@ mod tests {
             canceled.send(()).unwrap();
             released.recv().unwrap()
         };
+        let running = compute.run_once(LONG, Budget::unlimited(), work);
         tokio::select! {
-            _ = compute.run_once(LONG, Budget::unlimited(), work) => panic!("the work ended by itself"),
+            _ = running => panic!("the work ended by itself"),
             _ = has_started => {}
         }
         was_canceled.await.unwrap();

@@ -10,9 +10,10 @@ use sha2::{Digest as _, Sha256};
 use subtle::{Choice, ConstantTimeEq};
 
 use super::Shared;
-use super::extract::discard;
+use super::extract::or_discard;
 use super::observe::Arrival;
 use super::problem::{Code, Problem};
+use super::rate::Caller;
 use super::server::Link;
 use crate::jobs::Owner;
 
@@ -63,39 +64,31 @@ impl Keys {
 /// Stands before game and job routes: room for the connection, the rate limit, then the key.
 pub async fn admit(
     State(service): State<Shared>,
-    mut request: Request,
+    request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    let is_excess = request
-        .extensions()
-        .get::<Link>()
-        .is_some_and(|link| link.is_excess);
-    let client = request
-        .extensions()
-        .get::<Arrival>()
-        .expect("every request is observed")
-        .client;
-    let owner = service.keys.admit(
-        request
-            .headers()
-            .get(AUTHORIZATION)
-            .and_then(|value| value.to_str().ok()),
-    );
-    let key = owner.as_ref().ok().filter(|_| !service.keys.0.is_empty());
-    let verdict = match &service.rate_limit {
-        _ if is_excess => Err(Problem::new(
-            Code::Overloaded,
-            "the service has too many connections; try again in a second",
-        )),
-        Some(limit) => limit.admit(key, client),
-        None => Ok(()),
-    };
-    match verdict.and_then(|()| owner.map_err(|detail| Problem::new(Code::Unauthorized, detail))) {
-        Ok(owner) => request.extensions_mut().insert(owner),
-        Err(refusal) => {
-            discard(request);
-            return Err(refusal);
-        }
-    };
+    let ((owner, caller), mut request) = or_discard(identify(&service, &request), request)?;
+    request.extensions_mut().insert(owner);
+    request.extensions_mut().insert(caller);
     Ok(next.run(request).await)
+}
+
+fn identify(service: &Shared, request: &Request) -> Result<(Owner, Caller), Problem> {
+    let link: Option<&Link> = request.extensions().get();
+    if link.is_some_and(|link| link.is_excess) {
+        let detail = "the service has too many connections; try again in a second";
+        return Err(Problem::new(Code::Overloaded, detail));
+    }
+    let arrival: &Arrival = request.extensions().get().expect("every request is observed");
+    let authorization = request.headers().get(AUTHORIZATION);
+    let owner = service.keys.admit(authorization.and_then(|value| value.to_str().ok()));
+    let caller = match &owner {
+        Ok(owner) if !service.keys.0.is_empty() => Caller::Key(owner.clone()),
+        _ => Caller::Client(arrival.client),
+    };
+    if let Some(limit) = &service.rate_limit {
+        limit.admit(&caller)?;
+    }
+    let owner = owner.map_err(|detail| Problem::new(Code::Unauthorized, detail))?;
+    Ok((owner, caller))
 }

@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use axum::body::{Bytes, HttpBody};
-use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::extract::{FromRequestParts, Request};
 use axum::http::header::EXPECT;
 use axum::http::request::Parts;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 use tokio::time::timeout;
 
 use super::Shared;
@@ -15,57 +16,15 @@ use super::observe::Arrival;
 use super::problem::{Code, Problem};
 use crate::compute::Failure;
 use puzzled_core::budget::{Budget, Demand};
-use puzzled_core::input;
+use puzzled_core::input::{self, Invalid};
+use puzzled_core::operations::{Format, LARGEST_REQUEST, Outcome, Prepared};
 
-const LARGEST_BODY: usize = 256 * 1024;
 const BODY_TIMEOUT: Duration = Duration::from_secs(20);
 /// How long a refused upload is still read and thrown away.
 const LINGER: Duration = Duration::from_secs(2);
 
-/// A JSON body, whatever its `Content-Type`.
-pub struct JsonBody<T>(pub T);
-
-impl<T: DeserializeOwned> FromRequest<Shared> for JsonBody<T> {
-    type Rejection = Problem;
-
-    async fn from_request(request: Request, _: &Shared) -> Result<Self, Problem> {
-        Ok(Self(input::from_json(&read_body(request).await?)?))
-    }
-}
-
-/// A body that is JSON if it begins like JSON, and otherwise the text of a file.
-pub enum JsonOrText<T> {
-    Json(T),
-    Text(String),
-}
-
-impl<T: DeserializeOwned> FromRequest<Shared> for JsonOrText<T> {
-    type Rejection = Problem;
-
-    async fn from_request(request: Request, _: &Shared) -> Result<Self, Problem> {
-        let body = read_body(request).await?;
-        let text = input::decode(&body);
-        // `{\` begins rich text. A body that a shell mangled gets the JSON reader's advice.
-        let mut start = text.chars().filter(|letter| !letter.is_whitespace());
-        Ok(match [start.next(), start.next()] {
-            [Some('{'), Some('\\')] => Self::Text(text.into_owned()),
-            [Some('{' | '\'' | '@'), _] => Self::Json(input::from_json(&body)?),
-            _ => Self::Text(text.into_owned()),
-        })
-    }
-}
-
-impl<T> JsonOrText<T> {
-    pub fn into_json_or(self, from_text: impl FnOnce(&str) -> T) -> T {
-        match self {
-            Self::Json(request) => request,
-            Self::Text(text) => from_text(&text),
-        }
-    }
-}
-
 pub async fn read_body(request: Request) -> Result<Bytes, Problem> {
-    read_body_up_to(request, LARGEST_BODY).await
+    read_body_up_to(request, LARGEST_REQUEST).await
 }
 
 pub async fn read_body_up_to(request: Request, largest: usize) -> Result<Bytes, Problem> {
@@ -101,6 +60,26 @@ pub async fn read_body_up_to(request: Request, largest: usize) -> Result<Bytes, 
     }
 }
 
+/// The bytes that a body may come to, if up to `largest` are read.
+pub fn announced_size(request: &Request, largest: usize) -> usize {
+    let announced = request.body().size_hint().upper();
+    announced.map_or(largest, |size| size.min(largest as u64) as usize)
+}
+
+/// Passes `request` on with what a step gave, or else discards it and gives the refusal.
+pub fn or_discard<T>(
+    step: Result<T, impl Into<Problem>>,
+    request: Request,
+) -> Result<(T, Request), Problem> {
+    match step {
+        Ok(value) => Ok((value, request)),
+        Err(refusal) => {
+            discard(request);
+            Err(refusal.into())
+        }
+    }
+}
+
 /// Closing a socket with unread data resets it, and the client may then never see the refusal.
 pub fn discard(mut request: Request) {
     // A client that waits to be asked for its body has sent none.
@@ -122,9 +101,50 @@ impl<T: DeserializeOwned> FromRequestParts<Shared> for Query<T> {
     }
 }
 
+/// The query string of a game's route, whose operation knows the options.
+pub struct QueryOptions {
+    given: Result<Map<String, Value>, Invalid>,
+    /// The format that the path's suffix names.
+    fixed_format: Option<Format>,
+}
+
+impl FromRequestParts<Shared> for QueryOptions {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &Shared) -> Result<Self, Problem> {
+        Ok(Self {
+            given: input::parse_query(parts.uri.query().unwrap_or("")),
+            fixed_format: None,
+        })
+    }
+}
+
+impl QueryOptions {
+    pub fn with_format(self, fixed_format: Option<Format>) -> Self {
+        Self {
+            fixed_format,
+            ..self
+        }
+    }
+
+    pub fn read<T>(
+        self,
+        reader: impl FnOnce(Map<String, Value>) -> Result<T, Invalid>,
+    ) -> Result<T, Invalid> {
+        let mut given = self.given?;
+        if let Some(format) = self.fixed_format
+            && given.insert("format".into(), format.name().into()).is_some()
+        {
+            let detail = "the path's suffix gives the format, so leave out format";
+            return Err(Invalid::value("format", detail));
+        }
+        reader(given).map_err(Invalid::in_query)
+    }
+}
+
 /// Runs a request's search, on a budget that counts from the request's arrival.
 pub struct Solver {
-    service: Shared,
+    pub service: Shared,
     arrival: Arrival,
 }
 
@@ -144,9 +164,20 @@ impl FromRequestParts<Shared> for Solver {
 }
 
 impl Solver {
-    /// For work that takes so little time that it is done on the spot.
-    pub fn budget(&self, time_limit: Duration) -> Budget {
-        Budget::new(self.arrival.at, time_limit)
+    /// Solves or checks. What takes only microseconds is done on the spot.
+    pub async fn answer(
+        &self,
+        prepared: Box<dyn Prepared>,
+        time_limit: Duration,
+    ) -> Result<Box<dyn Outcome>, Problem> {
+        let outcome = match prepared.demand() {
+            Some(demand) => {
+                let search = move |budget: &Budget| prepared.run(budget);
+                self.run(demand, time_limit, search).await?
+            }
+            None => prepared.run(&Budget::new(self.arrival.at, time_limit)),
+        };
+        Ok(outcome?)
     }
 
     pub async fn run<T: Send + 'static>(
@@ -155,22 +186,17 @@ impl Solver {
         time_limit: Duration,
         search: impl Fn(&Budget) -> T + Send + Sync + 'static,
     ) -> Result<T, Problem> {
+        let metrics = &self.service.metrics;
+        let route = &self.arrival.route;
+        let budget = Budget::new(self.arrival.at, time_limit);
         let search = move |budget: &Budget| (search(budget), budget.stats().timed_out);
         let asked = Instant::now();
-        let outcome = self
-            .service
-            .compute
-            .run(demand, self.budget(time_limit), search)
-            .await;
+        let outcome = self.service.compute.run(demand, budget, search).await;
         if matches!(outcome, Err(Failure::Overloaded)) {
-            self.service
-                .metrics
-                .record_search(&self.arrival.route, asked.elapsed(), false);
+            metrics.record_search(route, asked.elapsed(), false);
         }
         let ((answer, timed_out), waited) = outcome?;
-        self.service
-            .metrics
-            .record_search(&self.arrival.route, waited, timed_out);
+        metrics.record_search(route, waited, timed_out);
         Ok(answer)
     }
 }

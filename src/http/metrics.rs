@@ -12,7 +12,11 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
 use super::problem::Code;
-use crate::jobs::Backlog;
+use crate::jobs::{Backlog, kinds};
+
+/// The histograms' buckets double from a quarter of a millisecond to beyond a minute.
+const SHORTEST_SECS: f64 = 0.00025;
+const BUCKETS: u16 = 19;
 
 type Labels<const N: usize> = [(&'static str, Arc<str>); N];
 
@@ -65,7 +69,7 @@ impl Metrics {
             metric
         }
         let seconds = || -> Family<Labels<2>, Histogram> {
-            Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.00025, 2.0, 19)))
+            Family::new_with_constructor(|| Histogram::new(exponential_buckets(SHORTEST_SECS, 2.0, BUCKETS)))
         };
         let mut registry = Registry::with_prefix("puzzled");
         let to = &mut registry;
@@ -160,10 +164,10 @@ impl Metrics {
     /// `searches` has each lane's name, and those that run and wait in it.
     pub fn render(
         &self,
-        searches: [(&str, usize, usize); 2],
+        searches: &[(&str, usize, usize)],
         backlog: Option<Vec<Backlog>>,
     ) -> String {
-        for (lane, running, waiting) in searches {
+        for &(lane, running, waiting) in searches {
             for (state, count) in [("running", running), ("waiting", waiting)] {
                 self.searches
                     .get_or_create(&[("lane", lane.into()), ("state", state.into())])
@@ -172,9 +176,9 @@ impl Metrics {
         }
         self.database_up.set(backlog.is_some().into());
         // A kind with no unfinished job is 0, and not absent.
-        let none = crate::jobs::kinds::ALL
+        let none = kinds::names()
             .into_iter()
-            .flat_map(|kind| ["queued", "running"].map(|status| (kind.name, status)));
+            .flat_map(|kind| ["queued", "running"].map(|status| (kind, status)));
         for (kind, status) in none.filter(|_| backlog.is_some()) {
             let row = backlog
                 .iter()

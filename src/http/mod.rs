@@ -3,13 +3,14 @@
 mod auth;
 mod browser;
 mod client;
-mod detect;
 mod extract;
 mod jobs;
 mod metrics;
 mod observe;
+mod operations;
 mod problem;
 mod rate;
+mod refusals;
 mod reply;
 mod routes;
 mod server;
@@ -94,7 +95,7 @@ impl Server {
 
     /// Every route.
     pub fn router(&self) -> Router {
-        let routes = Router::from(routes::games())
+        let routes = Router::from(routes::guarded())
             .route_layer(from_fn_with_state(self.service.clone(), auth::admit))
             .merge(routes::status::routes())
             .merge(routes::docs::routes())
@@ -114,7 +115,8 @@ impl Server {
     /// Serves until `shutdown` completes. Then it hands its job back, answers the requests in hand,
     /// and returns.
     pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
-        let (queue, mut stopped_at) = (&self.service.queue, Instant::now());
+        let queue = &self.service.queue;
+        let mut stopped_at = Instant::now();
         let stop = async {
             shutdown.await;
             stopped_at = Instant::now();

@@ -16,6 +16,8 @@ use super::problem::Code;
 use super::server::Link;
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+/// The longest request id that is taken from a client.
+const LONGEST_ID: usize = 64;
 /// Polled all day, so they are logged only at the debug level.
 const QUIET_ROUTES: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
 /// The status that nginx gives to a request whose client hung up.
@@ -42,7 +44,8 @@ pub async fn observe(State(service): State<Shared>, mut request: Request, next: 
     request.extensions_mut().insert(arrival.clone());
     let id = request_id(request.headers().get(REQUEST_ID));
     // At this level the span is kept whatever RUST_LOG says, so that an error names its request.
-    let span = tracing::error_span!("request", id, method = %request.method(), path = request.uri().path());
+    let method = request.method();
+    let span = tracing::error_span!("request", id, %method, path = request.uri().path());
     let mut record = Record {
         service,
         arrival,
@@ -51,10 +54,8 @@ pub async fn observe(State(service): State<Shared>, mut request: Request, next: 
         span: span.clone(),
     };
     let mut response = next.run(request).instrument(span).await;
-    (record.status, record.refusal) = (
-        Some(response.status()),
-        response.extensions().get().copied(),
-    );
+    record.status = Some(response.status());
+    record.refusal = response.extensions().get().copied();
     response
         .headers_mut()
         .extend(HeaderValue::try_from(id).ok().map(|id| (REQUEST_ID, id)));
@@ -64,7 +65,7 @@ pub async fn observe(State(service): State<Shared>, mut request: Request, next: 
 /// The client's or the proxy's own id if it is fit for a log, or else a new one.
 fn request_id(given: Option<&HeaderValue>) -> String {
     let is_fit =
-        |id: &&str| (1..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic());
+        |id: &&str| (1..=LONGEST_ID).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic());
     let given = given.and_then(|id| id.to_str().ok()).filter(is_fit);
     given.map_or_else(|| uuid::Uuid::new_v4().simple().to_string(), str::to_owned)
 }
@@ -80,7 +81,8 @@ struct Record {
 
 impl Drop for Record {
     fn drop(&mut self) {
-        let (route, elapsed) = (&self.arrival.route, self.arrival.at.elapsed());
+        let route = &self.arrival.route;
+        let elapsed = self.arrival.at.elapsed();
         let status = self.status.map_or(CLIENT_LEFT, u16::from);
         self.service
             .metrics
@@ -89,7 +91,8 @@ impl Drop for Record {
         if QUIET_ROUTES.contains(&route.path()) && status == 200 {
             tracing::debug!(parent: &self.span, status, elapsed_ms, "finished");
         } else {
-            let (client, code) = (self.arrival.client, self.refusal.map(Code::name));
+            let client = self.arrival.client;
+            let code = self.refusal.map(Code::name);
             tracing::info!(parent: &self.span, status, code, %client, elapsed_ms, "finished");
         }
     }

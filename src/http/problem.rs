@@ -1,154 +1,21 @@
-//! The one error type: an RFC 9457 problem document.
+//! Problem documents as responses, and the problems that only the service has.
 
 use std::any::Any;
 
+use axum::Extension;
+use axum::http::HeaderValue;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
-use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
-use axum::{Extension, Json};
-use serde::Serialize;
-use utoipa::ToSchema;
+pub use puzzled_core::operations::Code;
+use puzzled_core::operations::json_line;
 
 use crate::compute::Failure;
-use crate::jobs::{Refusal, Unavailable};
-use puzzled_core::input::{Fault, Invalid};
-use puzzled_core::production::{Cause, Shortfall};
-use puzzled_core::vision::Unread;
+use crate::jobs::{Rejection, Unavailable};
+pub use crate::problem::Problem;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
-/// The kind of problem. A code keeps its meaning; a later release may add codes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = ProblemCode, example = "invalid_value")]
-pub enum Code {
-    UnreadableBody,
-    Unauthorized,
-    NotFound,
-    MethodNotAllowed,
-    BodyTimeout,
-    BodyTooLarge,
-    MissingField,
-    UnknownField,
-    InvalidValue,
-    SearchTooLarge,
-    NoSolution,
-    NoBoard,
-    IdempotencyKeyReused,
-    Infeasible,
-    ResultTooLarge,
-    RateLimited,
-    Internal,
-    WorkersLost,
-    Overloaded,
-    QueueFull,
-    DatabaseUnavailable,
-}
-
-impl Code {
-    /// As in a problem document.
-    pub fn name(self) -> String {
-        serde_json::json!(self)
-            .as_str()
-            .unwrap_or_default()
-            .to_owned()
-    }
-
-    pub fn status(self) -> StatusCode {
-        match self {
-            Code::UnreadableBody => StatusCode::BAD_REQUEST,
-            Code::Unauthorized => StatusCode::UNAUTHORIZED,
-            Code::NotFound => StatusCode::NOT_FOUND,
-            Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
-            Code::BodyTimeout => StatusCode::REQUEST_TIMEOUT,
-            Code::BodyTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Code::MissingField
-            | Code::UnknownField
-            | Code::InvalidValue
-            | Code::SearchTooLarge
-            | Code::NoSolution
-            | Code::NoBoard
-            | Code::IdempotencyKeyReused
-            | Code::Infeasible
-            | Code::ResultTooLarge => StatusCode::UNPROCESSABLE_ENTITY,
-            Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
-            Code::Internal | Code::WorkersLost => StatusCode::INTERNAL_SERVER_ERROR,
-            Code::Overloaded | Code::QueueFull | Code::DatabaseUnavailable => {
-                StatusCode::SERVICE_UNAVAILABLE
-            }
-        }
-    }
-}
-
-/// Why a request was not answered (RFC 9457).
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Problem {
-    /// The HTTP status in words.
-    #[schema(example = "Unprocessable Entity")]
-    title: &'static str,
-    /// The HTTP status.
-    #[schema(example = 422)]
-    status: u16,
-    /// What programs should test.
-    #[schema(example = "invalid_value")]
-    code: Code,
-    /// The cause and the mend, for people. The wording may change.
-    #[schema(example = "the board has 29 orbs, but must have 20 (5×4), 30 (6×5) or 42 (7×6)")]
-    detail: String,
-    /// The field to blame, if there is one, as a path such as `profiles[0].kind`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(example = "board", nullable = false)]
-    field: Option<String>,
-    #[serde(skip)]
-    retry_after_secs: Option<u64>,
-}
-
 impl Problem {
-    pub fn new(code: Code, detail: impl Into<String>) -> Self {
-        Self::with_status(code, code.status(), detail)
-    }
-
-    pub fn status(&self) -> StatusCode {
-        StatusCode::from_u16(self.status).expect("it was made from one")
-    }
-
-    fn with_status(code: Code, status: StatusCode, detail: impl Into<String>) -> Self {
-        let title = status.canonical_reason().unwrap_or("Error");
-        let retry_after_secs = match code {
-            Code::Overloaded => Some(1),
-            Code::QueueFull | Code::DatabaseUnavailable => Some(5),
-            _ => None,
-        };
-        Self {
-            title,
-            status: status.as_u16(),
-            code,
-            detail: detail.into(),
-            field: None,
-            retry_after_secs,
-        }
-    }
-
-    pub fn retry_after(self, seconds: u64) -> Self {
-        Self {
-            retry_after_secs: Some(seconds),
-            ..self
-        }
-    }
-
-    fn blaming(self, field: Option<String>) -> Self {
-        // Many clients show only the detail.
-        let detail = match &field {
-            Some(field) if !self.detail.contains(field) => format!("{field}: {}", self.detail),
-            _ => self.detail,
-        };
-        Self {
-            field,
-            detail,
-            ..self
-        }
-    }
-
     fn internal(cause: &str) -> Self {
         tracing::error!(cause, "internal error");
         Self::new(
@@ -156,34 +23,25 @@ impl Problem {
             "a fault in the service; please report it with this answer's X-Request-Id",
         )
     }
-}
 
-impl From<Invalid> for Problem {
-    fn from(
-        Invalid {
-            fault,
-            field,
-            detail,
-            ..
-        }: Invalid,
-    ) -> Self {
-        let code = match fault {
-            Fault::Unreadable => Code::UnreadableBody,
-            Fault::MissingField => Code::MissingField,
-            Fault::UnknownField => Code::UnknownField,
-            _ => Code::InvalidValue,
-        };
-        Self::new(code, detail).blaming(field)
-    }
-}
-
-impl From<Unread> for Problem {
-    fn from(unread: Unread) -> Self {
-        match unread {
-            Unread::Unreadable(detail) => Self::new(Code::UnreadableBody, detail),
-            Unread::TooLarge(detail) => Self::new(Code::BodyTooLarge, detail),
-            other => Self::new(Code::NoBoard, other.to_string()),
+    /// Adds advice if the refused `body` looks as it does after a common slip with curl.
+    pub fn with_curl_advice(mut self, body: &[u8]) -> Self {
+        let has_line_breaks = body.contains(&b'\n') || body.contains(&b'\r');
+        let is_about_body = self.code == Code::UnreadableBody || self.detail.contains("line breaks");
+        match body.trim_ascii_start().first() {
+            Some(b'@') => {
+                let advice = "the body starts with @; to send a file with curl, use \
+                    --data-binary @FILE";
+                self.detail = advice.to_owned();
+            }
+            None | Some(b'{' | b'[' | b'\'') => {}
+            Some(_) if is_about_body && !has_line_breaks => {
+                self.detail += ". With curl, send a file by --data-binary @FILE, since -d drops \
+                    its line breaks";
+            }
+            Some(_) => {}
         }
+        self
     }
 }
 
@@ -197,13 +55,13 @@ impl From<Failure> for Problem {
             Failure::TooLarge {
                 needed_mb,
                 allowed_mb,
-            } => Self::new(
-                Code::SearchTooLarge,
-                format!(
-                    "the search may need {needed_mb} MB, but this service allows one {allowed_mb} MB; \
-                     ask for a smaller one, or raise the service's --memory-mb"
-                ),
-            ),
+            } => {
+                let detail = format!(
+                    "the search may need {needed_mb} MB, but this service allows one \
+                     {allowed_mb} MB; ask for a smaller one, or raise the service's --memory-mb"
+                );
+                Self::new(Code::SearchTooLarge, detail)
+            }
             Failure::Crashed(cause) => Self::internal(&cause),
         }
     }
@@ -218,48 +76,24 @@ impl From<Unavailable> for Problem {
     }
 }
 
-impl From<Refusal> for Problem {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::Invalid(invalid) => invalid.into(),
-            Refusal::KeyReused(id) => {
+impl From<Rejection> for Problem {
+    fn from(rejection: Rejection) -> Self {
+        match rejection {
+            Rejection::Invalid(invalid) => invalid.into(),
+            Rejection::KeyReused(id) => {
                 let detail = format!(
                     "this Idempotency-Key made the job {id} from another request; send a new key"
                 );
-                Self {
-                    field: Some("Idempotency-Key".to_owned()),
-                    ..Self::new(Code::IdempotencyKeyReused, detail)
-                }
+                let mut problem = Self::new(Code::IdempotencyKeyReused, detail);
+                problem.field = Some("Idempotency-Key".to_owned());
+                problem
             }
-            Refusal::Full(most) => Self::new(
+            Rejection::Full(most) => Self::new(
                 Code::QueueFull,
                 format!("the queue is full with {most} unfinished jobs; try later, or cancel some"),
             ),
-            Refusal::Unavailable => Unavailable.into(),
+            Rejection::Unavailable => Unavailable.into(),
         }
-    }
-}
-
-impl From<Shortfall> for Problem {
-    fn from(
-        Shortfall {
-            cause,
-            field,
-            detail,
-            ..
-        }: Shortfall,
-    ) -> Self {
-        let problem = match cause {
-            Cause::Infeasible => Self::new(Code::Infeasible, detail),
-            // A 404 would say that the job is gone.
-            Cause::NotFound => {
-                Self::with_status(Code::NotFound, StatusCode::UNPROCESSABLE_ENTITY, detail)
-            }
-            Cause::ResultTooLarge => Self::new(Code::ResultTooLarge, detail),
-            Cause::WorkersLost => Self::new(Code::WorkersLost, detail),
-            _ => Self::new(Code::Internal, detail),
-        };
-        problem.blaming(field)
     }
 }
 
@@ -275,7 +109,7 @@ impl IntoResponse for Problem {
             challenge,
             retry,
             [(CONTENT_TYPE, MEDIA_TYPE)],
-            Json(&self),
+            json_line(&self),
         )
             .into_response()
     }
@@ -303,12 +137,7 @@ mod tests {
     #[test]
     fn overload_says_when_to_retry() {
         let response = Problem::from(Failure::Overloaded).into_response();
-        assert_eq!(
-            (
-                response.status().as_u16(),
-                response.headers()[RETRY_AFTER].to_str().unwrap()
-            ),
-            (503, "1")
-        );
+        assert_eq!(response.status(), 503);
+        assert_eq!(response.headers()[RETRY_AFTER], "1");
     }
 }

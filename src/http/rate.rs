@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
 
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
@@ -13,8 +14,9 @@ use crate::jobs::Owner;
 /// After this many requests, the callers that have been quiet are forgotten.
 const FORGET_EVERY: u32 = 10_000;
 
+/// Whom a request counts against. Without a valid key, that is its client.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Caller {
+pub enum Caller {
     Key(Owner),
     Client(IpAddr),
 }
@@ -37,23 +39,31 @@ impl RateLimit {
         })
     }
 
-    /// A request without a valid key counts against its client.
-    pub fn admit(&self, key: Option<&Owner>, client: IpAddr) -> Result<(), Problem> {
-        if self
-            .requests
-            .fetch_add(1, Relaxed)
-            .is_multiple_of(FORGET_EVERY)
-        {
-            self.limiter.retain_recent();
-        }
-        let caller = key.cloned().map_or(Caller::Client(client), Caller::Key);
-        self.limiter.check_key(&caller).map_err(|refusal| {
-            let seconds = refusal.wait_time_from(self.limiter.clock().now()).as_secs() + 1;
+    pub fn admit(&self, caller: &Caller) -> Result<(), Problem> {
+        self.take_turn(caller).map_err(|wait| {
+            let seconds = wait.as_secs() + 1;
             let detail = format!(
                 "this service limits your requests to {} a minute; try again in {seconds} s",
                 self.per_minute
             );
             Problem::new(Code::RateLimited, detail).retry_after(seconds)
         })
+    }
+
+    /// For a request in a batch, which is paced and never refused.
+    pub async fn wait_turn(&self, caller: &Caller) {
+        while let Err(wait) = self.take_turn(caller) {
+            tokio::time::sleep(wait).await;
+        }
+    }
+
+    /// Counts a request, or else says how long it has to wait.
+    fn take_turn(&self, caller: &Caller) -> Result<(), Duration> {
+        let earlier_requests = self.requests.fetch_add(1, Relaxed);
+        if earlier_requests.is_multiple_of(FORGET_EVERY) {
+            self.limiter.retain_recent();
+        }
+        let verdict = self.limiter.check_key(caller);
+        verdict.map_err(|refusal| refusal.wait_time_from(self.limiter.clock().now()))
     }
 }

@@ -1,36 +1,20 @@
-//! Answers in the format that was asked for.
+//! Answers with the media type of their format.
 
-use axum::Json;
+use axum::body::Body;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use puzzled_core::operations::{Format, json_line};
+use serde::Serialize;
 
-/// The query of a route that can draw its answer.
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct View {
-    /// `svg` gives a picture of the answer in place of JSON.
-    #[param(inline, example = "json")]
-    format: Option<Format>,
+/// An answer that is already written in `format`.
+pub fn written(format: Format, answer: impl Into<Body>) -> Response {
+    let content_type = match format.media_type() {
+        "text/plain" => "text/plain; charset=utf-8",
+        other => other,
+    };
+    ([(CONTENT_TYPE, content_type)], answer.into()).into_response()
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Format {
-    Json,
-    Svg,
-}
-
-impl View {
-    pub fn reply(&self, answer: &impl Serialize, picture: impl FnOnce() -> String) -> Response {
-        match self.format {
-            None | Some(Format::Json) => Json(answer).into_response(),
-            Some(Format::Svg) => svg(picture()),
-        }
-    }
-}
-
-pub fn svg(picture: String) -> Response {
-    ([(CONTENT_TYPE, "image/svg+xml")], picture).into_response()
+pub fn json(answer: &impl Serialize) -> Response {
+    written(Format::Json, json_line(answer))
 }

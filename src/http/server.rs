@@ -48,7 +48,8 @@ pub async fn serve(
 ) {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).max_buf_size(BUFFER);
-    let (connections, mut shutdown) = (GracefulShutdown::new(), pin!(shutdown));
+    let connections = GracefulShutdown::new();
+    let mut shutdown = pin!(shutdown);
     loop {
         // axum's `accept` rides out errors such as running out of file descriptors.
         let (stream, peer) = tokio::select! {
@@ -61,7 +62,8 @@ pub async fn serve(
         if let Err(error) = stream.set_nodelay(true) {
             tracing::debug!(%error, "cannot set TCP_NODELAY");
         }
-        let (mut stream, router) = (TimeoutStream::new(stream), router.clone());
+        let router = router.clone();
+        let mut stream = TimeoutStream::new(stream);
         stream.set_write_timeout(Some(WRITE_TIMEOUT));
         let link = Link {
             peer: peer.ip(),

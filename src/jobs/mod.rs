@@ -24,6 +24,9 @@ use puzzled_core::input::Invalid;
 /// How often the database is asked for what other replicas may have done.
 const POLL: Duration = Duration::from_millis(250);
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
+const SECS_PER_DAY: u64 = 24 * 3600;
+/// A waiter that falls further behind than this asks the database.
+const CHANGES_KEPT: usize = 256;
 
 pub struct Queue {
     pub store: Store,
@@ -44,7 +47,7 @@ struct Limits {
 
 /// Why a job was not accepted.
 #[derive(Debug)]
-pub enum Refusal {
+pub enum Rejection {
     Invalid(Invalid),
     /// Its idempotency key belongs to this job, whose request differs.
     KeyReused(String),
@@ -62,10 +65,10 @@ impl Queue {
                 lease: Duration::from_secs(settings.job_lease_secs.into()),
                 unfinished_jobs: settings.max_queued_jobs,
                 result_bytes: (settings.job_result_mb as usize) << 20,
-                retention: Duration::from_secs(u64::from(settings.job_retention_days) * 24 * 3600),
+                retention: Duration::from_secs(u64::from(settings.job_retention_days) * SECS_PER_DAY),
             },
             submitted: Notify::new(),
-            changes: broadcast::Sender::new(256),
+            changes: broadcast::Sender::new(CHANGES_KEPT),
             stopping: watch::Sender::new(false),
         });
         tokio::spawn(Arc::clone(&queue).sweep());
@@ -79,25 +82,21 @@ impl Queue {
         idempotency_key: Option<&str>,
         kind: &Kind,
         request: Value,
-    ) -> Result<Job, Refusal> {
-        let order = (kind.open)(request.clone())
-            .map_err(Refusal::Invalid)?
+    ) -> Result<Job, Rejection> {
+        let order = (kind.work.open)(request.clone())
+            .map_err(Rejection::Invalid)?
             .order();
-        let (seed, text) = (order.seed_or_random(), request.to_string());
+        let text = request.to_string();
         let job = NewJob {
             owner,
             idempotency_key,
-            kind: kind.name,
+            kind: &kind.name,
             request: &text,
-            seed,
+            seed: order.seed_or_random(),
             total: order.count,
         };
-        match self
-            .store
-            .submit(job, self.limits.unfinished_jobs)
-            .await
-            .map_err(|Unavailable| Refusal::Unavailable)?
-        {
+        let submitted = self.store.submit(job, self.limits.unfinished_jobs).await;
+        match submitted.map_err(|Unavailable| Rejection::Unavailable)? {
             Submitted::New(job) => {
                 self.submitted.notify_one();
                 Ok(job)
@@ -108,8 +107,8 @@ impl Queue {
             {
                 Ok(job)
             }
-            Submitted::Known(job, _) => Err(Refusal::KeyReused(job.id)),
-            Submitted::Full => Err(Refusal::Full(self.limits.unfinished_jobs)),
+            Submitted::Known(job, _) => Err(Rejection::KeyReused(job.id)),
+            Submitted::Full => Err(Rejection::Full(self.limits.unfinished_jobs)),
         }
     }
 

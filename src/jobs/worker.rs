@@ -22,6 +22,8 @@ use puzzled_core::budget::Budget;
 use puzzled_core::production::{Cause, Item, Producer, Run, Shortfall, Turn};
 
 const TURN: Duration = Duration::from_millis(250);
+/// A turn that takes this long renews its lease while it runs.
+const OVERDUE: Duration = Duration::from_millis(312);
 /// After the database has failed.
 const REST: Duration = Duration::from_secs(2);
 const KEPT_OPEN: usize = 8;
@@ -29,8 +31,9 @@ const MOST_LOST_WORKERS: i64 = 10;
 
 /// Works until the queue stops.
 pub async fn work(queue: Arc<Queue>) {
-    let worker = Worker::new(&kinds::ALL.map(|kind| kind.name), queue.limits.lease);
-    let (mut opened, mut in_hand) = (Opened::new(), None);
+    let worker = Worker::new(&kinds::names(), queue.limits.lease);
+    let mut opened = Opened::new();
+    let mut in_hand = None;
     while !queue.is_stopping() {
         let next_job = async {
             if let Some(interrupted) = &in_hand {
@@ -51,7 +54,11 @@ pub async fn work(queue: Arc<Queue>) {
             Ok(true) => {}
             Ok(false) => {
                 opened.clear();
-                tokio::select! { () = sleep(POLL) => {}, () = queue.submitted.notified() => {}, () = queue.stopping() => {} }
+                tokio::select! {
+                    () = sleep(POLL) => {}
+                    () = queue.submitted.notified() => {}
+                    () = queue.stopping() => {}
+                }
             }
             Err(Unavailable) => {
                 tokio::select! { () = sleep(REST) => {}, () = queue.stopping() => {} }
@@ -60,7 +67,8 @@ pub async fn work(queue: Arc<Queue>) {
     }
 }
 
-/// The last few jobs' producers, by id, since a producer may have worked things out that hold for every turn.
+/// The last few jobs' producers, by id. A producer may have worked things out that hold for every
+/// turn.
 type Opened = VecDeque<(String, Arc<dyn Producer>)>;
 
 /// Runs the job until it ends, is taken away, or has to make way.
@@ -70,66 +78,32 @@ async fn hold(
     claim: &mut Claim,
     opened: &mut Opened,
 ) -> Result<(), Unavailable> {
-    let (kind, producer, mut run) =
-        match open(claim, queue.store.fingerprints(claim).await?, opened) {
-            Ok(opened) => opened,
-            Err(error) => {
-                return save(
-                    queue,
-                    claim,
-                    Progress {
-                        end: Some(Err(error)),
-                        ..Progress::default()
-                    },
-                )
-                .await
-                .map(drop);
-            }
-        };
+    let fingerprints = queue.store.fingerprints(claim).await?;
+    let (kind, producer, mut run) = match open(claim, fingerprints, opened) {
+        Ok(opened) => opened,
+        Err(error) => return fail(queue, claim, error).await,
+    };
     loop {
-        let (began, time_left) = (
-            Instant::now(),
-            producer
-                .order()
-                .time_limit
-                .saturating_sub(claim.running_time),
-        );
-        let Some((same_run, turn)) =
-            take_turn(queue, claim, &producer, run, Budget::new(began, time_left)).await?
-        else {
-            let error = Shortfall::new(
-                Cause::Internal,
-                "a fault in the service; please report it with this job's request",
-            );
-            return save(
-                queue,
-                claim,
-                Progress {
-                    end: Some(Err(error)),
-                    ..Progress::default()
-                },
-            )
-            .await
-            .map(drop);
+        let order = producer.order();
+        let began = Instant::now();
+        let time_left = order.time_limit.saturating_sub(claim.running_time);
+        let budget = Budget::new(began, time_left);
+        let Some((same_run, turn)) = take_turn(queue, claim, &producer, run, budget).await? else {
+            let detail = "a fault in the service; please report it with this job's request";
+            return fail(queue, claim, Shortfall::new(Cause::Internal, detail)).await;
         };
         run = same_run;
-        let (running_time, mut items) = (began.elapsed(), turn.items);
-        let end = run.verdict(producer.order(), turn.end, running_time >= time_left);
-        let end = keep_within(queue.limits.result_bytes, claim, kind, &mut items)
-            .map(Err)
-            .or(end);
-        if !save(
-            queue,
-            claim,
-            Progress {
-                items,
-                checkpoint: run.checkpoint(),
-                running_time,
-                end,
-            },
-        )
-        .await?
-        {
+        let running_time = began.elapsed();
+        let mut items = turn.items;
+        let verdict = run.verdict(order, turn.end, running_time >= time_left);
+        let overflow = keep_within(queue.limits.result_bytes, claim, kind, &mut items);
+        let progress = Progress {
+            items,
+            checkpoint: run.checkpoint(),
+            running_time,
+            end: overflow.map(Err).or(verdict),
+        };
+        if !save(queue, claim, progress).await? {
             return Ok(());
         } else if queue.is_stopping() {
             return queue.store.hand_back(claim, JobStatus::Queued).await;
@@ -137,6 +111,14 @@ async fn hold(
             return queue.store.hand_back(claim, JobStatus::Running).await;
         }
     }
+}
+
+async fn fail(queue: &Queue, claim: &mut Claim, error: Shortfall) -> Result<(), Unavailable> {
+    let progress = Progress {
+        end: Some(Err(error)),
+        ..Progress::default()
+    };
+    save(queue, claim, progress).await.map(drop)
 }
 
 fn open(
@@ -158,7 +140,7 @@ fn open(
             .and_then(|index| opened.remove(index));
         let producer = match known {
             Some((_, producer)) => producer,
-            None => (kind.open)(serde_json::from_str(&claim.request)?)?.into(),
+            None => (kind.work.open)(serde_json::from_str(&claim.request)?)?.into(),
         };
         opened.push_front((claim.job.id.clone(), Arc::clone(&producer)));
         opened.truncate(KEPT_OPEN);
@@ -184,8 +166,10 @@ async fn take_turn(
     mut run: Run,
     budget: Budget,
 ) -> Result<Option<(Run, Turn)>, Unavailable> {
-    let (canceler, (sender, mut outcome)) = (CancelOnDrop(budget.clone()), oneshot::channel());
-    let (producer, threads) = (Arc::clone(producer), queue.limits.threads);
+    let canceler = CancelOnDrop(budget.clone());
+    let (sender, mut outcome) = oneshot::channel();
+    let producer = Arc::clone(producer);
+    let threads = queue.limits.threads;
     // A thread of its own, since a priority once lowered cannot be raised again.
     let spawned = std::thread::Builder::new()
         .name("job".into())
@@ -202,7 +186,7 @@ async fn take_turn(
         tokio::select! {
             outcome = &mut outcome => return Ok(outcome.ok()),
             () = &mut stopping => break,
-            () = sleep(TURN + TURN / 4) => if !queue.store.heartbeat(claim).await? {
+            () = sleep(OVERDUE) => if !queue.store.heartbeat(claim).await? {
                 break;
             },
         }
@@ -243,10 +227,12 @@ fn keep_within(
         bytes > most_bytes
     })?;
     items.truncate(fitting);
-    let (done, most) = (claim.job.done + fitting, most_bytes >> 20);
+    let done = claim.job.done + fitting;
+    let most = most_bytes >> 20;
     let detail = format!(
-        "a result may take {most} MB, which held {done} {}; ask for fewer, or raise --job-result-mb",
-        kind.items
+        "a result may take {most} MB, which held {done} {}; ask for fewer, or raise \
+         --job-result-mb",
+        kind.work.items
     );
     Some(Shortfall::new(Cause::ResultTooLarge, detail))
 }

@@ -108,7 +108,7 @@ impl Detect {
 
     /// The answer in one of [`Detect::FORMATS`].
     pub fn write(
-        reading: Reading,
+        reading: &Reading,
         solution: Option<&dyn Outcome>,
         format: Format,
     ) -> Result<String, Refusal> {
@@ -125,7 +125,7 @@ impl Detect {
             .transpose()?
             .map(|json| RawValue::from_string(json).expect("an answer is JSON"));
         Ok(json_line(&Detection {
-            reading,
+            reading: reading.clone(),
             solution,
             gestures,
         }))

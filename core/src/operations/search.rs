@@ -19,7 +19,7 @@ pub trait Request: DeserializeOwned + ToSchema + Send + Sync + 'static {
     /// The request once it is known to be sound.
     type Puzzle: Send + Sync;
     /// What it is answered with.
-    type Answer: Serialize + ToSchema + Send;
+    type Answer: Serialize + ToSchema + Send + Sync;
 
     /// The formats of its answer. [`Request::file`] writes any beyond JSON and SVG.
     const FORMATS: &[Format] = &[Format::Json, Format::Svg];
@@ -126,7 +126,7 @@ pub trait Prepared: Send + Sync {
 }
 
 /// An answer of any game.
-pub trait Outcome: Send {
+pub trait Outcome: Send + Sync {
     /// The answer in one of its request's formats.
     fn write(&self, format: Format) -> Result<String, Refusal>;
     /// See [`Request::failure`].

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, HeaderName};
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 
 use super::Jobs;
+use crate::http::browser::NO_PROXY_BUFFERING;
 use crate::jobs::Job;
 
 /// Proxies drop a connection that is silent for long.
@@ -30,26 +31,18 @@ impl Jobs {
         let headers = [
             (CONTENT_TYPE, "text/event-stream"),
             (CACHE_CONTROL, "no-cache"),
-            // Without this, nginx holds the events back.
-            (HeaderName::from_static("x-accel-buffering"), "no"),
+            NO_PROXY_BUFFERING,
         ];
-        (
-            headers,
-            Body::from_stream(events.flat_map(stream::iter).map(Ok::<_, Infallible>)),
-        )
-            .into_response()
+        let frames = events.flat_map(stream::iter).map(Ok::<_, Infallible>);
+        (headers, Body::from_stream(frames)).into_response()
     }
 
     async fn event(self: Arc<Self>, next: Next) -> Option<(Vec<Bytes>, Next)> {
         let job = match next {
             Next::Send(job) => job,
             Next::Watch(job) => {
-                match tokio::time::timeout(
-                    KEEP_ALIVE,
-                    self.service.queue.next_state(&self.owner, &job),
-                )
-                .await
-                {
+                let change = self.service.queue.next_state(&self.owner, &job);
+                match tokio::time::timeout(KEEP_ALIVE, change).await {
                     Ok(changed) => changed?,
                     Err(_) => return Some((vec![":\n\n".into()], Next::Watch(job))),
                 }
@@ -62,9 +55,8 @@ impl Jobs {
         } else {
             ("progress", Next::Watch(job))
         };
-        Some((
-            vec![format!("event: {name}\ndata: ").into(), data, "\n\n".into()],
-            next,
-        ))
+        // The data ends its own line, and an empty line ends the event.
+        let head = format!("event: {name}\ndata: ");
+        Some((vec![head.into(), data, "\n".into()], next))
     }
 }

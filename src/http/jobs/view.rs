@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde::Serialize;
-use utoipa::ToSchema;
+use utoipa::openapi::schema::OneOfBuilder;
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
 
 use crate::http::problem::Problem;
-use crate::jobs::{Job, JobStatus};
-use puzzled_core::games::{cards, g2048, lazor, sigmar};
+use crate::jobs::{Job, JobStatus, kinds};
+use puzzled_core::games::g2048;
+use puzzled_core::operations::{Components, Schemas};
 
 /// Work that runs in the background, and survives restarts.
 #[derive(Serialize, ToSchema)]
@@ -81,13 +84,28 @@ pub struct JobResult {
     tile_rates: Option<BTreeMap<String, f64>>,
 }
 
-#[derive(Serialize, ToSchema)]
-#[serde(untagged)]
-#[expect(dead_code, reason = "it is only a schema")]
-enum Level {
-    Cards(cards::GeneratedLevel),
-    Lazor(lazor::GeneratedLevel),
-    Sigmar(Box<sigmar::GeneratedLevel>),
+/// A level of any game that has a generator.
+#[derive(Serialize)]
+struct Level;
+
+impl Level {
+    fn forms() -> impl Iterator<Item = Schemas> {
+        let generators = kinds::ALL.iter().filter(|kind| kind.work.items == "levels");
+        generators.map(|kind| (kind.work.item_schemas)())
+    }
+}
+
+impl PartialSchema for Level {
+    fn schema() -> RefOr<Schema> {
+        let references = Self::forms().map(|form| form.reference());
+        references.fold(OneOfBuilder::new(), OneOfBuilder::item).into()
+    }
+}
+
+impl ToSchema for Level {
+    fn schemas(components: &mut Components) {
+        components.extend(Self::forms().flat_map(|form| form.components));
+    }
 }
 
 impl From<&Job> for JobView {
@@ -114,12 +132,14 @@ impl From<&Job> for JobView {
 }
 
 impl JobView {
-    /// As JSON, with the `result` that `write_result` appends.
-    pub fn json(&self, write_result: impl FnOnce(&mut String)) -> String {
-        let mut json = serde_json::to_string(self).expect("a job is plain data");
-        json.pop();
-        json.push_str(",\"result\":");
-        write_result(&mut json);
-        json + "}"
+    /// The job with its `result`.
+    pub fn with_result<R: Serialize>(self, result: R) -> impl Serialize {
+        #[derive(Serialize)]
+        struct WithResult<R> {
+            #[serde(flatten)]
+            job: JobView,
+            result: R,
+        }
+        WithResult { job: self, result }
     }
 }

@@ -1,24 +1,24 @@
 //! Following, canceling and deleting jobs.
 
-use axum::Json;
 use axum::extract::{FromRequestParts, Path};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::Response;
+use puzzled_core::input::{Invalid, match_name, shorten, within};
+use puzzled_core::operations::{Format, Presentation};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::http::Shared;
 use crate::http::extract::Query;
-use crate::http::jobs::{
-    Format, ITEMS_PER_SHEET, JobResult, JobView, Jobs, no_such_job, wait_time,
-};
+use crate::http::jobs::{JobResult, JobView, Jobs, ResultFormat, no_such_job, wait_time};
 use crate::http::problem::Problem;
+use crate::http::refusals::NoSuchJob;
+use crate::http::{Shared, reply};
 use crate::jobs::{Filter, JobStatus, kinds};
-use puzzled_core::input::{Invalid, match_name, shorten, within};
 
+const USUAL_PAGE: usize = 50;
 const LONGEST_PAGE: usize = 1000;
 /// Makes a cursor text, so that clients treat it as opaque.
 const CURSOR: &str = "before-";
@@ -29,6 +29,8 @@ pub fn routes() -> OpenApiRouter<Shared> {
         .routes(routes!(get_job, delete_job))
         .routes(routes!(job_events))
         .routes(routes!(job_result))
+        .routes(routes!(job_result_txt))
+        .routes(routes!(job_result_svg))
         .routes(routes!(cancel_job))
 }
 
@@ -84,11 +86,14 @@ struct JobList {
 /// List jobs
 ///
 /// Newest first, without their results. With API keys, only those of the caller's key.
-#[utoipa::path(get, path = "/jobs", tag = "Jobs", params(ListQuery), responses((status = 200, description = "A page.", body = JobList)))]
-async fn list_jobs(jobs: Jobs, Query(query): Query<ListQuery>) -> Result<Json<JobList>, Problem> {
-    let limit = within("limit", query.limit, 1..=LONGEST_PAGE)?.unwrap_or(50);
+#[utoipa::path(
+    get, path = "/jobs", tag = "Jobs", params(ListQuery),
+    responses((status = 200, description = "A page.", body = JobList)),
+)]
+async fn list_jobs(jobs: Jobs, Query(query): Query<ListQuery>) -> Result<Response, Problem> {
+    let limit = within("limit", query.limit, 1..=LONGEST_PAGE)?.unwrap_or(USUAL_PAGE);
     let kind = |name: String| {
-        match_name(&name, &kinds::ALL.map(|kind| kind.name)).map_err(|advice| {
+        match_name(&name, &kinds::names()).map_err(|advice| {
             Invalid::value(
                 "kind",
                 format!("\"{}\" is unknown; {advice}", shorten(&name)),
@@ -101,27 +106,17 @@ async fn list_jobs(jobs: Jobs, Query(query): Query<ListQuery>) -> Result<Json<Jo
             .and_then(|serial| serial.parse().ok());
         serial.ok_or_else(|| Invalid::value("after", "after must be the next of an earlier page"))
     };
-    let (kind, before) = (
-        query.kind.map(kind).transpose()?,
-        query.after.map(serial).transpose()?,
-    );
-    let mut found = jobs
-        .service
-        .queue
-        .store
-        .list(
-            &jobs.owner,
-            &Filter {
-                status: query.status,
-                kind,
-                before,
-                limit: limit + 1,
-            },
-        )
-        .await?;
+    let filter = Filter {
+        status: query.status,
+        kind: query.kind.map(kind).transpose()?,
+        before: query.after.map(serial).transpose()?,
+        // One more tells whether there is a next page.
+        limit: limit + 1,
+    };
+    let mut found = jobs.service.queue.store.list(&jobs.owner, &filter).await?;
     let next = (found.len() > limit).then(|| format!("{CURSOR}{}", found[limit - 1].serial));
     found.truncate(limit);
-    Ok(Json(JobList {
+    Ok(reply::json(&JobList {
         jobs: found.iter().map(JobView::from).collect(),
         next,
     }))
@@ -138,18 +133,18 @@ struct WaitQuery {
 /// Get a job
 ///
 /// With its result, once it has finished.
-#[utoipa::path(get, path = "/jobs/{id}", tag = "Jobs", params(Id, WaitQuery), responses((status = 200, description = "The job.", body = JobView)))]
+#[utoipa::path(
+    get, path = "/jobs/{id}", tag = "Jobs", params(Id, WaitQuery),
+    responses((status = 200, description = "The job.", body = JobView), NoSuchJob),
+)]
 async fn get_job(
     jobs: Jobs,
     Id(id): Id,
     Query(query): Query<WaitQuery>,
 ) -> Result<Response, Problem> {
     let time = wait_time(query.wait)?;
-    jobs.reply(
-        StatusCode::OK,
-        &jobs.wait(jobs.get(&id).await?, time).await?,
-    )
-    .await
+    let job = jobs.wait(jobs.get(&id).await?, time).await?;
+    jobs.reply(StatusCode::OK, &job).await
 }
 
 /// One server-sent event.
@@ -169,7 +164,7 @@ struct JobEvent {
 /// Server-sent `progress` events, then one `finished`, each with the job as its data.
 #[utoipa::path(get, path = "/jobs/{id}/events", tag = "Jobs", params(Id), responses((
     status = 200, description = "The events.", body = JobEvent, content_type = "text/event-stream",
-)))]
+), NoSuchJob))]
 async fn job_events(jobs: Jobs, Id(id): Id) -> Result<Response, Problem> {
     let job = jobs.get(&id).await?;
     Ok(jobs.events(job))
@@ -180,7 +175,22 @@ async fn job_events(jobs: Jobs, Id(id): Id) -> Result<Response, Problem> {
 struct ResultQuery {
     /// `text` is the level file, and `svg` a contact sheet.
     #[param(inline, example = "json")]
-    format: Option<Format>,
+    format: Option<ResultFormat>,
+    /// Seconds to wait for the job to finish.
+    #[param(minimum = 0, maximum = 300)]
+    wait: Option<f64>,
+    /// Give what the job has made so far, even if it is unfinished or has failed.
+    #[param(default = false)]
+    partial: Option<bool>,
+    /// The page of the contact sheet. Each holds 48.
+    #[param(minimum = 1, default = 1)]
+    page: Option<i64>,
+}
+
+/// [`ResultQuery`] for a route whose suffix gives the format.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct FileQuery {
     /// Seconds to wait for the job to finish.
     #[param(minimum = 0, maximum = 300)]
     wait: Option<f64>,
@@ -195,35 +205,85 @@ struct ResultQuery {
 /// Get a job's result
 ///
 /// An unfinished job gives 202 and the job, and a failed one its problem, unless `partial` is set.
-#[utoipa::path(get, path = "/jobs/{id}/result", tag = "Jobs", params(Id, ResultQuery), responses(
-    (status = 200, description = "The result.", content(
-        (JobResult = "application/json"), (String = "text/plain", example = "# Made by puzzled from the seed 7\n"),
-        (String = "image/svg+xml", example = "<svg>…</svg>"),
-    )),
-    (status = 202, description = "The job, which has not finished.", body = JobView),
-))]
+#[utoipa::path(
+    get, path = "/jobs/{id}/result", tag = "Jobs", params(Id, ResultQuery),
+    responses(
+        (status = 200, description = "The result.", content(
+            (JobResult = "application/json"),
+            (String = "text/plain", example = "# Made by puzzled from the seed 7\n"),
+            (String = "image/svg+xml", example = "<svg>…</svg>"),
+        )),
+        (status = 202, description = "The job, which has not finished.", body = JobView),
+        NoSuchJob,
+    ),
+)]
 async fn job_result(
     jobs: Jobs,
     Id(id): Id,
     Query(query): Query<ResultQuery>,
 ) -> Result<Response, Problem> {
-    let (time, is_partial) = (wait_time(query.wait)?, query.partial == Some(true));
-    let job = jobs.wait(jobs.get(&id).await?, time).await?;
+    let format = query.format.map_or(Format::Json, Format::from);
+    let query = FileQuery {
+        wait: query.wait,
+        partial: query.partial,
+        page: query.page,
+    };
+    result_in(format, &jobs, &id, query).await
+}
+
+/// Get a job's level file
+///
+/// The same as `result?format=text`, for generated clients.
+#[utoipa::path(
+    get, path = "/jobs/{id}/result.txt", tag = "Jobs", params(Id, FileQuery),
+    responses(
+        (status = 200, description = "The level file.", body = String, content_type = "text/plain"),
+        (status = 202, description = "The job, which has not finished.", body = JobView),
+        NoSuchJob,
+    ),
+)]
+async fn job_result_txt(
+    jobs: Jobs,
+    Id(id): Id,
+    Query(query): Query<FileQuery>,
+) -> Result<Response, Problem> {
+    result_in(Format::Text, &jobs, &id, query).await
+}
+
+/// Get a job's contact sheet
+///
+/// The same as `result?format=svg`, for generated clients.
+#[utoipa::path(
+    get, path = "/jobs/{id}/result.svg", tag = "Jobs", params(Id, FileQuery),
+    responses(
+        (status = 200, description = "The sheet.", body = String, content_type = "image/svg+xml"),
+        (status = 202, description = "The job, which has not finished.", body = JobView),
+        NoSuchJob,
+    ),
+)]
+async fn job_result_svg(
+    jobs: Jobs,
+    Id(id): Id,
+    Query(query): Query<FileQuery>,
+) -> Result<Response, Problem> {
+    result_in(Format::Svg, &jobs, &id, query).await
+}
+
+async fn result_in(
+    format: Format,
+    jobs: &Jobs,
+    id: &str,
+    query: FileQuery,
+) -> Result<Response, Problem> {
+    let time = wait_time(query.wait)?;
+    let is_partial = query.partial == Some(true);
+    let job = jobs.wait(jobs.get(id).await?, time).await?;
     match job.error.clone() {
         Some(error) if !is_partial => Ok(jobs.failure(&job, error)),
         None if !is_partial && !job.is_finished() => jobs.reply(StatusCode::ACCEPTED, &job).await,
         _ => {
-            let page = within(
-                "page",
-                query.page,
-                1..=job.done.div_ceil(ITEMS_PER_SHEET).max(1),
-            )?;
-            jobs.reply_with_result(
-                &job,
-                query.format.unwrap_or(Format::Json),
-                page.unwrap_or(1),
-            )
-            .await
+            let page = Presentation::read_page(query.page, job.done)?;
+            jobs.reply_with_result(&job, format, page).await
         }
     }
 }
@@ -231,15 +291,13 @@ async fn job_result(
 /// Cancel a job
 ///
 /// Stops its work within a second, and keeps what it has made. A finished job stays as it is.
-#[utoipa::path(post, path = "/jobs/{id}/cancel", tag = "Jobs", params(Id), responses((status = 200, description = "The job.", body = JobView)))]
+#[utoipa::path(
+    post, path = "/jobs/{id}/cancel", tag = "Jobs", params(Id),
+    responses((status = 200, description = "The job.", body = JobView), NoSuchJob),
+)]
 async fn cancel_job(jobs: Jobs, Id(id): Id) -> Result<Response, Problem> {
-    let job = jobs
-        .service
-        .queue
-        .store
-        .cancel(&jobs.owner, &id)
-        .await?
-        .ok_or_else(|| no_such_job(&id))?;
+    let job = jobs.service.queue.store.cancel(&jobs.owner, &id).await?;
+    let job = job.ok_or_else(|| no_such_job(&id))?;
     jobs.service.queue.announce(&id);
     jobs.reply(StatusCode::OK, &job).await
 }
@@ -247,7 +305,10 @@ async fn cancel_job(jobs: Jobs, Id(id): Id) -> Result<Response, Problem> {
 /// Delete a job
 ///
 /// Cancels it, and forgets it with its result and its idempotency key.
-#[utoipa::path(delete, path = "/jobs/{id}", tag = "Jobs", params(Id), responses((status = 204, description = "It is gone.")))]
+#[utoipa::path(
+    delete, path = "/jobs/{id}", tag = "Jobs", params(Id),
+    responses((status = 204, description = "It is gone."), NoSuchJob),
+)]
 async fn delete_job(jobs: Jobs, Id(id): Id) -> Result<StatusCode, Problem> {
     let was_there = jobs.service.queue.store.delete(&jobs.owner, &id).await?;
     jobs.service.queue.announce(&id);

@@ -1,13 +1,8 @@
-//! The routes, a file for each game.
+//! Which routes there are, and the answers to those that are not.
 
-mod cards;
 pub mod docs;
-mod g2048;
 mod jobs;
-mod lazor;
-mod pad;
 pub mod playground;
-mod sigmar;
 pub mod status;
 
 use std::sync::LazyLock;
@@ -20,25 +15,14 @@ use super::problem::{Code, Problem};
 use puzzled_core::input::{nearest, shorten};
 
 /// The routes that need a key, if the service has any.
-pub fn games() -> OpenApiRouter<Shared> {
-    OpenApiRouter::new()
-        .merge(pad::routes())
-        .merge(g2048::routes())
-        .merge(sigmar::routes())
-        .merge(lazor::routes())
-        .merge(cards::routes())
-        .merge(jobs::routes())
+pub fn guarded() -> OpenApiRouter<Shared> {
+    super::operations::routes().merge(jobs::routes())
 }
 
 pub async fn not_found(uri: Uri) -> Problem {
     static KNOWN: LazyLock<Vec<String>> = LazyLock::new(|| {
-        games()
-            .merge(status::routes())
-            .into_openapi()
-            .paths
-            .paths
-            .into_keys()
-            .collect()
+        let spec = guarded().merge(status::routes()).into_openapi();
+        spec.paths.paths.into_keys().collect()
     });
     let path = shorten(uri.path());
     let nearest = nearest(&path, KNOWN.iter().map(String::as_str)).unwrap_or("/");
@@ -54,7 +38,8 @@ pub async fn wrong_method(method: Method, uri: Uri) -> Problem {
     } else {
         "the Allow header lists those it does"
     };
-    let (path, method) = (shorten(uri.path()), shorten(method.as_str()));
+    let path = shorten(uri.path());
+    let method = shorten(method.as_str());
     Problem::new(
         Code::MethodNotAllowed,
         format!("{path} does not take the method {method}; {advice}"),

@@ -1,16 +1,16 @@
 //! Routes about the service itself. They need no key.
 
-use axum::Json;
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
+use puzzled_core::operations::Format;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::http::Shared;
 use crate::http::problem::Problem;
+use crate::http::{Shared, reply};
 
 pub fn routes() -> OpenApiRouter<Shared> {
     OpenApiRouter::new()
@@ -40,8 +40,8 @@ const HEALTHY: Health = Health {
 ///
 /// Answers at once, however busy the solvers are.
 #[utoipa::path(get, path = "/healthz", tag = "Service", responses((status = 200, description = "Alive.", body = Health)))]
-async fn healthz() -> Json<Health> {
-    Json(HEALTHY)
+async fn healthz() -> Response {
+    reply::json(&HEALTHY)
 }
 
 /// Can it take requests?
@@ -51,9 +51,9 @@ async fn healthz() -> Json<Health> {
     (status = 200, description = "Ready.", body = Health),
     (status = 503, description = "The job database is away or full.", body = Problem, content_type = "application/problem+json"),
 ))]
-async fn readyz(State(service): State<Shared>) -> Result<Json<Health>, Problem> {
+async fn readyz(State(service): State<Shared>) -> Result<Response, Problem> {
     service.queue.store.check().await?;
-    Ok(Json(HEALTHY))
+    Ok(reply::json(&HEALTHY))
 }
 
 /// Prometheus metrics
@@ -70,7 +70,7 @@ async fn metrics(State(service): State<Shared>) -> impl IntoResponse {
             CONTENT_TYPE,
             "application/openmetrics-text; version=1.0.0; charset=utf-8",
         )],
-        service.metrics.render(service.compute.occupancy(), backlog),
+        service.metrics.render(&service.compute.occupancy(), backlog),
     )
 }
 
@@ -80,9 +80,6 @@ async fn metrics(State(service): State<Shared>) -> impl IntoResponse {
 #[utoipa::path(get, path = "/openapi.json", tag = "Service", responses((
     status = 200, description = "The OpenAPI document.", body = Object, example = json!({"openapi": "3.1.0"}),
 )))]
-async fn openapi(State(service): State<Shared>) -> impl IntoResponse {
-    (
-        [(CONTENT_TYPE, "application/json")],
-        service.openapi_json.clone(),
-    )
+async fn openapi(State(service): State<Shared>) -> Response {
+    reply::written(Format::Json, service.openapi_json.clone() + "\n")
 }

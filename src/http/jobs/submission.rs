@@ -1,0 +1,102 @@
+//! Submitting a job.
+
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::response::Response;
+use puzzled_core::input::{self, Invalid};
+use serde::Deserialize;
+use serde_json::Value;
+use utoipa::IntoParams;
+
+use super::{Jobs, ResultFormat, wait_time};
+use crate::http::Shared;
+use crate::http::extract::{Query, read_body};
+use crate::http::problem::Problem;
+use crate::jobs::kinds::Kind;
+
+/// The most characters in an `Idempotency-Key`.
+pub const LONGEST_KEY: usize = 255;
+
+/// The query of a submission.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct SubmitQuery {
+    /// Seconds to wait for the job to finish. If it does, the answer is 200, also if it failed.
+    #[param(minimum = 0, maximum = 300, example = 60)]
+    wait: Option<f64>,
+    /// Answer with the result itself if the job has finished, or with its problem if it failed.
+    #[param(inline)]
+    format: Option<ResultFormat>,
+}
+
+/// A request for a job, read but not yet checked.
+pub struct Submission {
+    jobs: Jobs,
+    idempotency_key: Option<String>,
+    query: SubmitQuery,
+    body: Value,
+}
+
+impl FromRequest<Shared> for Submission {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, service: &Shared) -> Result<Self, Problem> {
+        let (mut parts, body) = request.into_parts();
+        let jobs = Jobs::from_request_parts(&mut parts, service).await?;
+        let Query(query) = Query::from_request_parts(&mut parts, service).await?;
+        let idempotency_key = idempotency_key(&parts.headers)?;
+        let bytes = read_body(Request::from_parts(parts, body)).await?;
+        let body = input::parse_json(&bytes)
+            .map_err(|invalid| Problem::from(invalid).with_curl_advice(&bytes))?;
+        Ok(Self {
+            jobs,
+            idempotency_key,
+            query,
+            body,
+        })
+    }
+}
+
+fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Invalid> {
+    let read = |key: &HeaderValue| match key.to_str() {
+        Ok(key) if (1..=LONGEST_KEY).contains(&key.len()) => Ok(key.to_owned()),
+        _ => Err(Invalid::value(
+            "Idempotency-Key",
+            format!("Idempotency-Key must be 1 to {LONGEST_KEY} ASCII characters"),
+        )),
+    };
+    headers.get("idempotency-key").map(read).transpose()
+}
+
+impl Submission {
+    pub async fn submit(self, kind: &Kind) -> Result<Response, Problem> {
+        let Self {
+            jobs,
+            idempotency_key,
+            query: SubmitQuery { wait, format },
+            body,
+        } = self;
+        let time = wait_time(wait)?;
+        let stored = jobs
+            .service
+            .queue
+            .submit(&jobs.owner, idempotency_key.as_deref(), kind, body)
+            .await?;
+        let job = jobs.wait(stored.clone(), time).await?;
+        let reply = match format.filter(|_| job.is_finished()) {
+            Some(_) if let Some(error) = job.error.clone() => return Ok(jobs.failure(&job, error)),
+            Some(format) => jobs.reply_with_result(&job, format.into(), 1).await,
+            None if wait.is_some() && job.is_finished() => jobs.reply(StatusCode::OK, &job).await,
+            None => jobs.reply(StatusCode::ACCEPTED, &job).await,
+        };
+        // The job is stored, so a 503 now would have the client submit it again.
+        match reply {
+            Err(problem)
+                if problem.status() == StatusCode::SERVICE_UNAVAILABLE && !stored.is_finished() =>
+            {
+                jobs.reply(StatusCode::ACCEPTED, &stored).await
+            }
+            reply => reply,
+        }
+    }
+}
