@@ -6,6 +6,11 @@
 use crate::games::Cell;
 use crate::games::pad::board::Size;
 
+/// The bits in a set. A table by bit is indexed modulo this, which spares it a bounds check.
+pub const BITS: usize = u64::BITS as usize;
+/// No board has an eighth column, so keys may use the byte that starts here for something else.
+pub const SPARE_BYTE: u32 = 7 * RIGHT;
+
 /// The shift from a cell to the one above it.
 pub const UP: u32 = 1;
 /// The shift from a cell to the one right of it.
@@ -17,11 +22,14 @@ pub const fn in_every_column(byte: u8) -> u64 {
 }
 
 pub fn bit_of(cell: Cell, size: Size) -> u8 {
-    (cell.column * RIGHT as usize + size.rows - 1 - cell.row) as u8
+    let height = size.rows - 1 - cell.row;
+    (cell.column * RIGHT as usize + height) as u8
 }
 
 pub fn cell_of(bit: u8, size: Size) -> Cell {
-    Cell::new(size.rows - 1 - usize::from(bit % 8), usize::from(bit / 8))
+    let height = usize::from(bit % RIGHT as u8);
+    let column = usize::from(bit / RIGHT as u8);
+    Cell::new(size.rows - 1 - height, column)
 }
 
 pub fn set_of(cells: impl IntoIterator<Item = Cell>, size: Size) -> u64 {
@@ -58,7 +66,9 @@ pub fn rows_touched(set: u64) -> u8 {
 #[inline(always)]
 pub fn columns_touched(set: u64) -> u64 {
     // Adding 0x7F to a byte below 0x80 carries into its top bit unless the byte is 0.
-    (((set + in_every_column(0x7F)) >> 7) & in_every_column(1)) * 0xFF
+    let carried = set + in_every_column(0x7F);
+    let bottom_bits = (carried >> 7) & in_every_column(1);
+    bottom_bits * 0xFF
 }
 
 /// Gravity: closes the holes in every column at once.
@@ -76,7 +86,8 @@ impl Fall {
     #[inline(always)]
     pub fn into_holes(holes: u64) -> Self {
         let raise = |set: u64, by: u32| (set << by) & in_every_column(0xFF << by);
-        let (mut cells, mut marks) = (!holes, holes << UP);
+        let mut cells = !holes;
+        let mut marks = holes << UP;
         let mut movers = [0; 3];
         for (round, movers) in movers.iter_mut().enumerate() {
             let mut odd_marks_below = marks ^ raise(marks, 1);

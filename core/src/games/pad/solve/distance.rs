@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::bits::{each, spread};
+use super::bits::{SPARE_BYTE, each, spread};
 use super::weights::Weights;
 use crate::games::hash::mix;
 use crate::simd::Simd;
@@ -11,6 +11,8 @@ use crate::simd::Simd;
 const REACH: usize = 8;
 /// The cost of a combo that has no room left beside the earlier ones of its kind.
 const NO_ROOM: i32 = 30;
+/// The distance to a placement that earlier combos are in the way of.
+const BLOCKED: u32 = u32::MAX;
 
 /// One place for a combo: its cells, and then the cells within 1, 2, … steps of them.
 #[derive(Clone, Copy)]
@@ -30,6 +32,12 @@ impl Placement {
         self.0[0]
     }
 
+    /// The number of its cells.
+    #[inline(always)]
+    pub fn size(&self) -> u32 {
+        self.cells().count_ones()
+    }
+
     /// The steps that the nearest `wanted` orbs are away, summed.
     #[inline(always)]
     pub fn orb_distance(&self, orbs: u64, wanted: u32) -> u32 {
@@ -43,7 +51,8 @@ impl Placement {
     fn nearest(&self, orbs: u64, wanted: u32) -> u64 {
         let mut taken = 0;
         for halo in self.0.into_iter().chain([!0]) {
-            let (ring, short) = (orbs & halo & !taken, wanted - u64::count_ones(taken));
+            let ring = orbs & halo & !taken;
+            let short = wanted - u64::count_ones(taken);
             if ring.count_ones() >= short {
                 return each(ring)
                     .take(short as usize)
@@ -58,7 +67,9 @@ impl Placement {
     /// in the middle of a square from one at its edge.
     #[inline(always)]
     fn gap_distance(&self, orbs: u64, gaps_filled_by_finger: u32) -> u32 {
-        let (mut gaps, mut reached, mut distance) = (self.cells() & !orbs, orbs & !self.cells(), 0);
+        let mut gaps = self.cells() & !orbs;
+        let mut reached = orbs & !self.cells();
+        let mut distance = 0;
         for _ in 0..REACH {
             distance += gaps.count_ones().saturating_sub(gaps_filled_by_finger);
             reached = spread(reached);
@@ -70,19 +81,19 @@ impl Placement {
 
 /// The combos that one kind of orb should form, each with the places where it may lie.
 #[derive(Clone)]
-pub struct Pursuit {
+pub struct Subgoal {
     pub code: usize,
     pub combos: Vec<Arc<[Placement]>>,
-    /// What a step toward these combos is worth, in sixteenths.
+    /// What a step toward these combos is worth, against [`Weights::NORMAL_URGENCY`].
     pub urgency: i32,
 }
 
-impl Pursuit {
+impl Subgoal {
     /// The cost of bringing `orbs` into place. The held orb, if it is of this kind, is not among
     /// them: the path can end wherever it is needed.
     #[inline(always)]
     pub fn cost(&self, orbs: u64, held: bool, weights: &Weights) -> i32 {
-        // Greedy from each of the best few places for the first combo.
+        // Greedy from each of the best three places for the first combo.
         let Some(first) = self.combos.first() else {
             return 0;
         };
@@ -102,37 +113,34 @@ impl Pursuit {
         for (_, index) in best.into_iter().take(first.len()) {
             cost = cost.min(self.cost_from(&first[index], orbs, held, weights));
         }
-        cost * self.urgency / 16
+        cost * self.urgency / Weights::NORMAL_URGENCY
     }
 
     #[inline(always)]
     fn cost_from(&self, first: &Placement, mut orbs: u64, held: bool, weights: &Weights) -> i32 {
-        let (mut cost, mut blocked) = (0, 0);
+        let mut cost = 0;
+        let mut blocked = 0;
         for (index, placements) in self.combos.iter().enumerate() {
             let wanted = self.wanted(index, held);
-            let mut nearest = (u32::MAX, first);
-            for placement in if index == 0 {
-                std::slice::from_ref(first)
-            } else {
-                placements
-            } {
+            let options = if index == 0 { std::slice::from_ref(first) } else { placements };
+            let mut nearest = (BLOCKED, first);
+            for placement in options {
                 let distance = if placement.cells() & blocked == 0 {
                     placement.orb_distance(orbs, wanted)
                 } else {
-                    u32::MAX
+                    BLOCKED
                 };
                 if distance < nearest.0 {
                     nearest = (distance, placement);
                 }
             }
             let (distance, placement) = nearest;
-            if distance == u32::MAX {
+            if distance == BLOCKED {
                 cost += NO_ROOM * weights.orb_step;
                 continue;
             }
             let taken = placement.nearest(orbs, wanted);
-            let gap_distance =
-                placement.gap_distance(taken, placement.cells().count_ones() - wanted);
+            let gap_distance = placement.gap_distance(taken, placement.size() - wanted);
             cost += distance as i32 * weights.orb_step + gap_distance as i32 * weights.gap_step;
             // Combos of one kind that touch would merge.
             blocked |= spread(placement.cells());
@@ -144,8 +152,8 @@ impl Pursuit {
     /// The orbs that a combo needs from the board. The last one gets the held orb.
     #[inline(always)]
     fn wanted(&self, index: usize, held: bool) -> u32 {
-        self.combos[index][0].cells().count_ones()
-            - u32::from(held && index + 1 == self.combos.len())
+        let is_last = index + 1 == self.combos.len();
+        self.combos[index][0].size() - u32::from(held && is_last)
     }
 }
 
@@ -160,7 +168,7 @@ impl CostCache {
     pub fn cost(
         &mut self,
         simd: impl Simd,
-        pursuit: &Pursuit,
+        subgoal: &Subgoal,
         orbs: u64,
         held: bool,
         weights: &Weights,
@@ -168,17 +176,16 @@ impl CostCache {
         if self.0.is_empty() {
             self.0 = vec![(0, 0); Self::ENTRIES];
         }
-        let key = orbs | (pursuit.code as u64) << 56 | u64::from(held) << 63;
-        let entry = &mut self.0[mix(key, 0) as usize % Self::ENTRIES];
-        if entry.0 != key {
-            *entry = (
-                key,
-                simd.run(
-                    #[inline(always)]
-                    || pursuit.cost(orbs, held, weights),
-                ),
+        let code_and_held = subgoal.code as u64 | u64::from(held) << (u8::BITS - 1);
+        let key = orbs | code_and_held << SPARE_BYTE;
+        let (known_key, cost) = &mut self.0[mix(key, 0) as usize % Self::ENTRIES];
+        if *known_key != key {
+            *known_key = key;
+            *cost = simd.run(
+                #[inline(always)]
+                || subgoal.cost(orbs, held, weights),
             );
         }
-        entry.1
+        *cost
     }
 }

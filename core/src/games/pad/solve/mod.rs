@@ -1,23 +1,26 @@
 //! The fast search: passes of beam search, each wider than the last, so that a time limit always
 //! leaves a good answer.
 
+mod back_pointers;
 pub(super) mod beam;
+mod best_paths;
 pub(super) mod bits;
 pub(super) mod cascade;
+mod combo_count;
 mod distance;
-mod draft;
+mod evaluator;
 pub(super) mod expand;
-mod forms;
-mod ladder;
+pub(super) mod matches;
 pub(super) mod network;
+mod packing;
 pub(super) mod plan;
-mod podium;
 pub(super) mod position;
-mod sieve;
-pub(super) mod splits;
+mod schedule;
+mod select;
+mod shape_index;
 #[cfg(test)]
 mod tests;
-mod trail;
+pub(super) mod triple_costs;
 mod triples;
 pub(super) mod weights;
 
@@ -25,15 +28,16 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use self::beam::{Beam, Route};
+use self::best_paths::{BestPaths, Quality, RankedPath};
 use self::expand::Expander;
-use self::ladder::Ladder;
 use self::network::Network;
 use self::plan::Plan;
-use self::podium::{Podium, Standing};
 use self::position::Position;
+use self::schedule::Schedule;
 use self::weights::Weights;
-use super::Puzzle;
 use super::board::Orb;
+use super::profile::Rank;
+use super::puzzle::Puzzle;
 use crate::budget::{Budget, Demand, Spent};
 use crate::games::Cell;
 
@@ -50,39 +54,27 @@ const FIRST_PASS_GRACE: Duration = Duration::from_millis(25);
 
 /// The best paths found, best first, each to a different board. There is at least one.
 pub(super) fn search(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Vec<Vec<Cell>> {
-    let places = 1 + puzzle.alternatives + if puzzle.skyfall { SKYFALL_CHOICES } else { 0 };
+    let choices = if puzzle.skyfall { SKYFALL_CHOICES } else { 0 };
     let starts = Position::starts(puzzle);
     let mut search = Search {
         puzzle,
         weights,
         starts: &starts,
-        podium: Podium::new(places),
+        best: BestPaths::new(1 + puzzle.alternatives + choices),
     };
     // Running out of time only ends the search: what it found by then is the answer.
-    let _: Result<(), Spent> = search.climb(budget);
-    let cells = |route: Route| {
-        route
-            .iter()
-            .map(|at| bits::cell_of(at.finger, puzzle.board.size))
-            .collect()
-    };
-    search
-        .podium
-        .finds
-        .iter()
-        .map(|find| cells(without_detours(&find.route)))
-        .collect()
+    let _: Result<(), Spent> = search.run(budget);
+    let finger = |position: &Position| bits::cell_of(position.finger, puzzle.board.size);
+    let cells = |found: &RankedPath<Route>| without_loops(&found.path).iter().map(finger).collect();
+    search.best.entries.iter().map(cells).collect()
 }
 
 /// What [`search`] may take of the machine.
 pub(super) fn demand(puzzle: &Puzzle) -> Demand {
-    let ladder = Ladder::new(puzzle);
-    let memory = Beam::memory(
-        ladder.widest(),
-        puzzle.movement.branching(),
-        puzzle.movement.max_steps,
-    );
-    if ladder.is_long() {
+    let schedule = Schedule::new(puzzle);
+    let movement = &puzzle.movement;
+    let memory = Beam::memory(schedule.widest(), movement.branching(), movement.max_steps);
+    if schedule.is_long() {
         Demand::long(memory).on_threads()
     } else {
         Demand::quick(memory)
@@ -93,114 +85,99 @@ struct Search<'a> {
     puzzle: &'a Puzzle,
     weights: &'a Weights,
     starts: &'a [Position],
-    podium: Podium<Route>,
+    best: BestPaths<Route>,
 }
 
 impl Search<'_> {
-    /// Races the plans at each width of the ladder, dropping the worse half each time.
-    fn climb(&mut self, budget: &Budget) -> Result<(), Spent> {
-        let plans = plan::plans(
-            self.puzzle,
-            self.weights,
-            &budget.with_grace(PLANNING_GRACE),
-        );
+    /// Successive halving: runs the plans at each width, and drops the worse half each time.
+    fn run(&mut self, budget: &Budget) -> Result<(), Spent> {
+        let planning_budget = budget.with_grace(PLANNING_GRACE);
+        let plans = plan::plans(self.puzzle, self.weights, &planning_budget);
         let first_budget = budget.with_grace(FIRST_PASS_GRACE);
         let goal = plans[0].ideal;
-        let mut field: Vec<&Plan> = plans.iter().collect();
-        let mut ladder = Ladder::new(self.puzzle);
-        while let Some(rung) = ladder.next(
-            self.last_wanted(&self.podium).map(|(rank, _)| rank),
-            goal,
-            &field,
-        ) {
+        let mut remaining: Vec<&Plan> = plans.iter().collect();
+        let mut schedule = Schedule::new(self.puzzle);
+        while let Some(round) = schedule.next(self.rank_reached(), goal, &remaining) {
             let mut results = Vec::new();
-            for plan in field.into_iter().take(rung.plans) {
-                if self
-                    .last_wanted(&self.podium)
-                    .is_none_or(|(rank, _)| rank <= plan.ideal)
-                    || plan.ideal == goal
-                {
-                    let budget = if self.podium.finds.is_empty() {
-                        &first_budget
-                    } else {
-                        budget
-                    };
-                    results.push((self.pass(plan, rung.width, budget)?, plan));
+            for &plan in &remaining[..round.plans] {
+                let is_outdone = self.rank_reached() > Some(plan.ideal);
+                if is_outdone && plan.ideal != goal {
+                    continue;
                 }
+                let is_first_pass = self.best.entries.is_empty();
+                let budget = if is_first_pass { &first_budget } else { budget };
+                let quality = self.pass(plan, round.width, budget)?;
+                results.push((quality, plan));
             }
-            results.sort_by_key(|&(standing, _)| Reverse(standing));
-            // A bold plan does badly in a narrow beam, so the best of the boldest always goes on.
-            if let Some(bold) = results.iter().position(|(_, plan)| plan.ideal == goal) {
-                results[bold.min(1)..=bold].rotate_right(1);
+            results.sort_by_key(|&(quality, _)| Reverse(quality));
+            remaining = results.into_iter().map(|(_, plan)| plan).collect();
+            // An ambitious plan does badly in a narrow beam, so the best of those that aim at the
+            // goal moves up to second place, and always goes on.
+            if let Some(index) = remaining.iter().position(|plan| plan.ideal == goal) {
+                remaining[index.min(1)..=index].rotate_right(1);
             }
-            field = results.into_iter().map(|(_, plan)| plan).collect();
         }
         Ok(())
     }
 
     /// Runs one plan at one width, and returns how well it did.
-    fn pass(&mut self, plan: &Plan, width: usize, budget: &Budget) -> Result<Standing, Spent> {
-        let expander = Expander::new(
-            self.puzzle,
-            plan,
-            Network::shipped(self.puzzle.board.size),
-            self.weights,
-        );
-        let mut beam = Beam::new(&expander, self.starts, width, self.podium.places());
+    fn pass(&mut self, plan: &Plan, width: usize, budget: &Budget) -> Result<Quality, Spent> {
+        let network = Network::shipped(self.puzzle.board.size);
+        let expander = Expander::new(self.puzzle, plan, network, self.weights);
+        let mut beam = Beam::new(&expander, self.starts, width, self.best.capacity());
         let mut outcome = Ok(());
         while outcome.is_ok() && beam.len() > 0 && beam.steps < self.puzzle.movement.max_steps {
-            // The second test allows a tie with an earlier pass, which still shows how good the plan is.
-            if self.is_settled(&beam.podium, plan, beam.steps + 1)
-                || self.is_settled(&self.podium, plan, beam.steps)
-            {
+            let settled_by_this_pass = self.is_settled(&beam.best, plan, beam.steps + 1);
+            // This allows a tie with an earlier pass, which still shows how good the plan is.
+            let settled_earlier = self.is_settled(&self.best, plan, beam.steps);
+            if settled_by_this_pass || settled_earlier {
                 break;
             }
             outcome = beam.advance(budget);
         }
-        let standing = beam.podium.finds[0].standing;
-        for find in beam.podium.finds {
-            self.podium.offer(find.standing, find.planes, || find.route);
+        let quality = beam.best.entries[0].quality;
+        for found in beam.best.entries {
+            self.best.offer(found.quality, found.planes, || found.path);
         }
-        outcome.map(|()| standing)
+        outcome.map(|()| quality)
     }
 
-    /// Whether paths of `steps` or more have nothing to add to `podium` under `plan`. A find that
+    /// Whether paths of `steps` or more have nothing to add to `best` under `plan`. A path that
     /// beats the plan's ideal shows that the ideal is no bound, and settles nothing.
-    fn is_settled(&self, podium: &Podium<Route>, plan: &Plan, steps: usize) -> bool {
-        let Puzzle {
-            board,
-            profiles,
-            movement,
-            ..
-        } = self.puzzle;
-        let steps_beyond = match profiles.count_combos_only() {
-            true => 0,
+    fn is_settled(&self, best: &BestPaths<Route>, plan: &Plan, steps: usize) -> bool {
+        let puzzle = self.puzzle;
+        let steps_beyond = if puzzle.profiles.count_combos_only() {
+            0
+        } else if puzzle.board.count(Orb::Bomb) > 0 {
             // Blasts take orbs that no plan counts on.
-            false if board.count(Orb::Bomb) > 0 => movement.max_steps,
-            false => STEPS_BEYOND_IDEAL,
+            puzzle.movement.max_steps
+        } else {
+            STEPS_BEYOND_IDEAL
         };
-        self.last_wanted(podium)
-            .is_some_and(|(rank, Reverse(found))| {
-                rank == plan.ideal && found + steps_beyond <= steps
-            })
+        self.last_wanted(best).is_some_and(|last| last.rank == plan.ideal && last.steps() + steps_beyond <= steps)
     }
 
-    /// The standing of the last solution that the request asks for.
-    fn last_wanted(&self, podium: &Podium<Route>) -> Option<Standing> {
-        podium.standing_at(self.puzzle.alternatives)
+    /// The quality of the last solution that the request asks for.
+    fn last_wanted(&self, best: &BestPaths<Route>) -> Option<Quality> {
+        best.quality_at(self.puzzle.alternatives)
+    }
+
+    /// The rank that every solution asked for has reached, once there are enough of them.
+    fn rank_reached(&self) -> Option<Rank> {
+        self.last_wanted(&self.best).map(|last| last.rank)
     }
 }
 
-/// Cuts out every stretch that ends in the position where it began. The sieve stops nearly all of
-/// these; this makes it certain.
-fn without_detours(route: &[Position]) -> Route {
+/// Cuts out every stretch that ends in the position where it began. The selector stops nearly all
+/// of these; this makes it certain.
+fn without_loops(route: &[Position]) -> Route {
     let mut direct = Route::new();
-    for at in route {
-        let earlier = direct
-            .iter()
-            .position(|seen| (seen.planes, seen.finger) == (at.planes, at.finger));
-        direct.truncate(earlier.unwrap_or(direct.len()));
-        direct.push(*at);
+    for position in route {
+        let is_same = |seen: &Position| seen.planes == position.planes && seen.finger == position.finger;
+        if let Some(earlier) = direct.iter().position(is_same) {
+            direct.truncate(earlier);
+        }
+        direct.push(*position);
     }
     direct
 }

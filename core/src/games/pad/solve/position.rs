@@ -2,14 +2,16 @@
 
 use bytemuck::Zeroable;
 
-use super::bits::bit_of;
+use super::bits::{SPARE_BYTE, bit_of};
 use crate::games::hash::mix;
 use crate::games::pad::Puzzle;
 use crate::games::pad::board::{Board, Orb};
 use crate::games::pad::rules::Matching;
 
 /// Inert, and one for each kind.
-pub const CODES: usize = 12;
+pub const CODES: usize = 1 + Orb::ALL.len();
+/// The bits in a code.
+pub const PLANES: usize = 4;
 /// Empty cells, and orbs that can never erase. Telling those apart would change no outcome.
 pub const INERT: usize = 0;
 
@@ -21,8 +23,21 @@ pub fn orb_of(code: usize) -> Orb {
     Orb::ALL[code - 1]
 }
 
+/// A kind of orb, with how many of it the board has.
+#[derive(Clone, Copy)]
+pub struct KindCount {
+    pub code: usize,
+    pub orbs: usize,
+}
+
+impl KindCount {
+    pub fn on(board: &Board, orb: Orb) -> Self {
+        Self { code: code_of(orb), orbs: board.count(orb) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
-pub struct Planes(pub [u64; 4]);
+pub struct Planes(pub [u64; PLANES]);
 
 impl Planes {
     pub fn new(board: &Board, matching: Matching) -> Self {
@@ -55,6 +70,7 @@ impl Planes {
     /// The cells that hold `code`, which is not [`INERT`].
     #[inline(always)]
     pub fn cells_of(self, code: usize) -> u64 {
+        // A plane is inverted where the code's bit is 0, since 0 − 1 has every bit set.
         let agreeing = |plane: usize| self.0[plane] ^ ((code as u64 >> plane) & 1).wrapping_sub(1);
         agreeing(0) & agreeing(1) & agreeing(2) & agreeing(3)
     }
@@ -68,7 +84,7 @@ impl Planes {
     /// The cells whose codes differ.
     #[inline(always)]
     pub fn differences(self, other: Self) -> u64 {
-        (0..4).fold(0, |cells, plane| cells | self.0[plane] ^ other.0[plane])
+        (0..PLANES).fold(0, |cells, plane| cells | self.0[plane] ^ other.0[plane])
     }
 
     /// The union of the planes, each changed first.
@@ -86,7 +102,7 @@ pub struct Position {
     pub finger: u8,
     /// Where the finger was one step ago. Stepping back would only undo that step.
     pub came_from: u8,
-    /// By code; see [`super::triples`]. A step leaves them for the [`super::splits`] to update.
+    /// By code. A step leaves them for [`super::triple_costs`] to update.
     pub triple_costs: [u8; CODES],
 }
 
@@ -112,7 +128,8 @@ impl Position {
     pub fn step_to(self, bit: u8) -> Self {
         let both = 1 << self.finger | 1 << bit;
         let swap = |plane: u64| {
-            plane ^ (both & ((plane >> self.finger ^ plane >> bit) & 1).wrapping_neg())
+            let differ = (plane >> self.finger ^ plane >> bit) & 1;
+            plane ^ (both & differ.wrapping_neg())
         };
         Self {
             planes: self.planes.map(swap),
@@ -132,12 +149,14 @@ impl Position {
     #[inline(always)]
     pub fn orbs_of(&self, code: usize) -> (u64, bool) {
         let cells = self.planes.cells_of(code);
-        (cells & !(1 << self.finger), cells >> self.finger & 1 == 1)
+        let lying = cells & !(1 << self.finger);
+        let held = cells >> self.finger & 1 == 1;
+        (lying, held)
     }
 
     #[inline(always)]
     pub fn hash(self) -> u64 {
         let [a, b, c, d] = self.planes.0;
-        mix(mix(a, b) ^ c, d ^ u64::from(self.finger) << 56)
+        mix(mix(a, b) ^ c, d ^ u64::from(self.finger) << SPARE_BYTE)
     }
 }

@@ -7,27 +7,31 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use super::bits::each;
+use super::bits::{RIGHT, each};
+use crate::games::pad::rules::TRIPLE;
 
 /// A kind with more orbs finds triples anywhere; its trouble is keeping them apart.
 pub const MOST_ORBS: usize = 16;
 /// A fall can close a gap in a column, but only dragging closes one in a row.
 const SIDEWAYS: i8 = 2;
 
+/// The bytes in an AVX2 register.
 const LANES: usize = 32;
-type Lanes = [i8; LANES];
+pub type Lanes = [i8; LANES];
+
+/// Slot 0 always costs nothing. The slots of the groups start here, and the subsets follow them.
+const FIRST_GROUP: usize = 1;
 
 /// The orbs that go together, by their places in bit order. A pair repeats its second orb, and is
 /// completed by the held orb.
-type Group = [u8; 3];
+type Group = [u8; TRIPLE];
 
 pub struct Programme {
     /// The orbs on the board, which leaves out a held one.
     lying: usize,
     groups: Vec<Group>,
     /// For each subset of the orbs, smallest first, the ways to begin splitting it: the slots of
-    /// a group's cost and of the remainder's. Slot 0 costs nothing; then come the groups, then the
-    /// subsets.
+    /// a group's cost and of the remainder's.
     subsets: Vec<Vec<(u16, u16)>>,
 }
 
@@ -47,11 +51,9 @@ impl Programme {
         slots: &mut Vec<Lanes>,
         mut report: impl FnMut(Tag, u8),
     ) {
-        let first_subset = 1 + self.groups.len();
-        slots.resize(
-            slots.len().max(first_subset + self.subsets.len()),
-            [0; LANES],
-        );
+        let first_subset = FIRST_GROUP + self.groups.len();
+        let needed = first_subset + self.subsets.len();
+        slots.resize(slots.len().max(needed), [0; LANES]);
         for entries in entries.chunks(LANES) {
             let mut bits = [[0; LANES]; MOST_ORBS];
             for (lane, &(mut cells, _)) in entries.iter().enumerate() {
@@ -60,7 +62,7 @@ impl Programme {
                     cells &= cells.wrapping_sub(1);
                 }
             }
-            for (slot, &[a, b, c]) in slots[1..].iter_mut().zip(&self.groups) {
+            for (slot, &[a, b, c]) in slots[FIRST_GROUP..].iter_mut().zip(&self.groups) {
                 let is_pair = b == c;
                 let [a, b, c] = [a, b, c].map(|place| &bits[usize::from(place) % MOST_ORBS]);
                 if is_pair {
@@ -73,11 +75,11 @@ impl Programme {
             for (index, ways) in self.subsets.iter().enumerate() {
                 cheapest = [i8::MAX; LANES];
                 for &(group, remainder) in ways {
-                    let (group, remainder) =
-                        (&slots[usize::from(group)], &slots[usize::from(remainder)]);
+                    let group = &slots[usize::from(group)];
+                    let remainder = &slots[usize::from(remainder)];
                     for lane in 0..LANES {
-                        cheapest[lane] =
-                            cheapest[lane].min(group[lane].saturating_add(remainder[lane]));
+                        let cost = group[lane].saturating_add(remainder[lane]);
+                        cheapest[lane] = cheapest[lane].min(cost);
                     }
                 }
                 slots[first_subset + index] = cheapest;
@@ -95,36 +97,46 @@ fn triple_cost(a: i8, b: i8, c: i8) -> i8 {
     // Along one axis: the steps to stack the three, and to set them side by side.
     let steps = |first_gap: i8, second_gap: i8| {
         let span = first_gap + second_gap;
-        (
-            span,
-            (first_gap - 1)
-                .abs()
-                .max((second_gap - 1).abs())
-                .max((span - 2).abs()),
-        )
+        let worse_gap = (first_gap - 1).abs().max((second_gap - 1).abs());
+        (span, worse_gap.max((span - 2).abs()))
     };
-    let (low, high) = ((a & 7).min(b & 7), (a & 7).max(b & 7));
-    let middle = (c & 7).max(low).min(high);
+    // Bit order has sorted the columns already, but not the heights.
+    let low = height(a).min(height(b));
+    let high = height(a).max(height(b));
+    let middle = height(c).max(low).min(high);
+    let lowest = low.min(height(c));
+    let highest = high.max(height(c));
     let (into_column, along_row) = steps(column(b) - column(a), column(c) - column(b));
-    let (into_row, along_column) = steps(middle - low.min(c & 7), high.max(c & 7) - middle);
-    (SIDEWAYS * along_row + into_row).min(SIDEWAYS * into_column + along_column)
+    let (into_row, along_column) = steps(middle - lowest, highest - middle);
+    let as_row = SIDEWAYS * along_row + into_row;
+    let as_column = SIDEWAYS * into_column + along_column;
+    as_row.min(as_column)
 }
 
 /// The steps to bring two cells, given in bit order, to where one more orb makes a line.
 #[inline(always)]
 fn pair_cost(a: i8, b: i8) -> i8 {
-    let (across, down) = (column(b) - column(a), ((a & 7) - (b & 7)).abs());
+    let across = column(b) - column(a);
+    let down = (height(a) - height(b)).abs();
+    // Along the line, the two may be 1 or 2 cells apart.
     let along = |gap: i8| (1 - gap).max(gap - 2).max(0);
-    (SIDEWAYS * along(across) + down).min(SIDEWAYS * across + along(down))
+    let as_row = SIDEWAYS * along(across) + down;
+    let as_column = SIDEWAYS * across + along(down);
+    as_row.min(as_column)
+}
+
+#[inline(always)]
+fn height(bit: i8) -> i8 {
+    (bit as u8 % RIGHT as u8) as i8
 }
 
 #[inline(always)]
 fn column(bit: i8) -> i8 {
-    (bit as u8 >> 3) as i8
+    (bit as u8 / RIGHT as u8) as i8
 }
 
 /// An orb's partners are sought among this many of the unused orbs that follow it. Up to 8 orbs
-/// that is all of them.
+/// that is all of them; beyond, trying all would make the programme too long.
 fn reach(orbs: usize) -> usize {
     match orbs {
         ..=8 => 7,
@@ -150,62 +162,59 @@ impl Compiler {
             ..Self::default()
         };
         compiler.subset((1 << lying) - 1, held);
-        let Self {
-            groups, subsets, ..
-        } = compiler;
-        let slot =
-            |place: Option<usize>, first: usize| place.map_or(0, |place| (first + place) as u16);
-        let slots =
-            |&(group, remainder): &(_, _)| (slot(group, 1), slot(remainder, 1 + groups.len()));
+        let first_subset = FIRST_GROUP + compiler.groups.len();
+        let slot = |place: Option<usize>, first| place.map_or(0, |place| (first + place) as u16);
+        let slots = |(group, remainder)| (slot(group, FIRST_GROUP), slot(remainder, first_subset));
+        let with_slots = |ways: Vec<_>| ways.into_iter().map(slots).collect();
         Programme {
             lying,
-            subsets: subsets
-                .iter()
-                .map(|ways| ways.iter().map(slots).collect())
-                .collect(),
-            groups,
+            groups: compiler.groups,
+            subsets: compiler.subsets.into_iter().map(with_slots).collect(),
         }
     }
 
     /// The place of the subset `free`, or `None` if it is too small for a triple.
     fn subset(&mut self, free: u64, held: bool) -> Option<usize> {
-        let orbs = free.count_ones() + u32::from(held);
-        if orbs < 3 {
+        let orbs = free.count_ones() as usize + usize::from(held);
+        if orbs < TRIPLE {
             return None;
         }
         if let Some(&place) = self.known.get(&(free, held)) {
             return Some(place);
         }
         // The first orb joins two others, or one and the held orb, or is spare.
-        let (first, rest) = (free.trailing_zeros() as u8, free & (free - 1));
+        let first = free.trailing_zeros() as u8;
+        let rest = free & (free - 1);
         let partners: Vec<u8> = each(rest).take(self.reach).collect();
         let mut ways = Vec::new();
         for (index, &second) in partners.iter().enumerate() {
-            for &third in partners[index..]
-                .iter()
-                .filter(|&&third| held || third != second)
-            {
-                let remainder =
-                    self.subset(rest & !(1 << second | 1 << third), held && third != second);
-                ways.push((Some(self.group([first, second, third])), remainder));
+            for &third in &partners[index..] {
+                let is_pair = third == second;
+                if is_pair && !held {
+                    continue;
+                }
+                let others = rest & !(1 << second | 1 << third);
+                let remainder = self.subset(others, held && !is_pair);
+                let group = self.group([first, second, third]);
+                ways.push((Some(group), remainder));
             }
         }
-        if !orbs.is_multiple_of(3) {
+        if !orbs.is_multiple_of(TRIPLE) {
             ways.push((None, self.subset(rest, held)));
         }
+        let place = self.subsets.len();
         self.subsets.push(ways);
-        self.known.insert((free, held), self.subsets.len() - 1);
-        Some(self.subsets.len() - 1)
+        self.known.insert((free, held), place);
+        Some(place)
     }
 
+    /// The place of `group`, which is added if it is new.
     fn group(&mut self, group: Group) -> usize {
-        self.groups
-            .iter()
-            .position(|&known| known == group)
-            .unwrap_or_else(|| {
-                self.groups.push(group);
-                self.groups.len() - 1
-            })
+        if let Some(place) = self.groups.iter().position(|&known| known == group) {
+            return place;
+        }
+        self.groups.push(group);
+        self.groups.len() - 1
     }
 }
 
@@ -241,9 +250,8 @@ mod tests {
             orb.map_or(0, |from| 2 * (from.0 - to.0).abs() + (from.1 - to.1).abs())
         };
         lines
-            .flat_map(|line| {
-                orders.map(|order| (0..3).map(|orb| steps(orbs[orb], line[order[orb]])).sum())
-            })
+            .flat_map(|line| orders.map(|order| order.map(|place| line[place])))
+            .map(|spots| (0..TRIPLE).map(|orb| steps(orbs[orb], spots[orb])).sum())
             .min()
             .unwrap()
     }
@@ -255,18 +263,14 @@ mod tests {
         } else {
             plain_cost(rest)
         };
-        for (second, third) in
-            (0..rest.len()).flat_map(|third| (0..third).map(move |second| (second, third)))
-        {
-            let remainder = [
-                &rest[..second],
-                &rest[second + 1..third],
-                &rest[third + 1..],
-            ]
-            .concat();
-            cheapest = cheapest.min(
-                plain_group_cost([*first, rest[second], rest[third]]) + plain_cost(&remainder),
-            );
+        for third in 0..rest.len() {
+            for second in 0..third {
+                let group = [*first, rest[second], rest[third]];
+                let mut remainder = rest.to_vec();
+                remainder.remove(third);
+                remainder.remove(second);
+                cheapest = cheapest.min(plain_group_cost(group) + plain_cost(&remainder));
+            }
         }
         cheapest
     }
@@ -275,14 +279,20 @@ mod tests {
         #![proptest_config(seeded(300))]
 
         #[test]
-        fn the_programme_finds_the_cheapest_split(cells in subsequence(Vec::from_iter(0..42), 3..=8), held: bool) {
+        fn the_programme_finds_the_cheapest_split(
+            cells in subsequence(Vec::from_iter(0..42), 3..=8),
+            held: bool,
+        ) {
             let spots = cells.iter().skip(held.into()).map(|cell| (cell / 6, cell % 6));
             let set = spots.clone().fold(0, |set, (x, y)| set | 1u64 << (8 * x + y));
+            // Enough copies to fill every lane and start again.
+            let entries = [(set, ()); LANES + 1];
             let mut costs = Vec::new();
+            let report = |(), cost| costs.push(i32::from(cost));
             let programme = Programme::of(cells.len(), held);
-            with_best_simd!(|_simd| programme.run(&[(set, ()); 33], &mut Vec::new(), |(), cost| costs.push(i32::from(cost))));
+            with_best_simd!(|_simd| programme.run(&entries, &mut Vec::new(), report));
             let orbs: Vec<_> = spots.map(Some).chain(held.then_some(None)).collect();
-            prop_assert_eq!(costs, [plain_cost(&orbs); 33]);
+            prop_assert_eq!(costs, [plain_cost(&orbs); LANES + 1]);
         }
     }
 }

@@ -7,7 +7,7 @@ pub struct Weights {
     pub orb_step: i32,
     /// For each step that a gap in a planned combo is from an orb to fill it.
     pub gap_step: i32,
-    /// How much more the steps count for a kind that a profile asks for, in sixteenths.
+    /// What the steps count for a kind that a profile asks for, against [`Self::NORMAL_URGENCY`].
     pub urgency: i32,
     /// For each combo's worth of the profiles that the board as it stands achieves.
     pub progress: i32,
@@ -18,6 +18,9 @@ pub struct Weights {
 }
 
 impl Weights {
+    /// The urgency of every other kind.
+    pub const NORMAL_URGENCY: i32 = 16;
+
     pub const TUNED: Self = Self {
         orb_step: 714,
         gap_step: 70,

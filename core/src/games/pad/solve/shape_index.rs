@@ -1,16 +1,17 @@
-//! The forms that a combo can take on a board: their shapes, and where they can lie.
+//! Looks up which shapes a combo has, and where a combo of given shapes can lie.
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use super::bits::{RIGHT, UP, each, in_every_column, set_of};
-use super::cascade::Matched;
+use super::matches::Matched;
 use super::position::Planes;
 use crate::games::Cell;
 use crate::games::pad::board::Size;
-use crate::games::pad::shape::{Definition, Shape, ShapeSet, turns};
+use crate::games::pad::rules::TRIPLE;
+use crate::games::pad::shape::{Definition, OUTLINE_SIDE, Shape, ShapeSet, turns};
 
-pub struct Forms {
+pub struct ShapeIndex {
     size: Size,
     /// By number of orbs.
     by_size: Vec<SizeClass>,
@@ -29,24 +30,21 @@ struct SizeClass {
     placements: BTreeSet<u64>,
 }
 
-impl Forms {
+impl ShapeIndex {
     pub fn of(size: Size) -> &'static Self {
-        static FORMS: [OnceLock<Forms>; 3] = [const { OnceLock::new() }; 3];
-        FORMS[size.ordinal()].get_or_init(|| Self::new(size))
+        static BY_SIZE: [OnceLock<ShapeIndex>; Size::ALL.len()] = [const { OnceLock::new() }; _];
+        BY_SIZE[size.ordinal()].get_or_init(|| Self::new(size))
     }
 
     fn new(size: Size) -> Self {
         let mut by_size: Vec<SizeClass> = (0..=Size::MOST_CELLS)
             .map(|orbs| SizeClass::new(orbs, size))
             .collect();
-        for placement in blocks(size)
-            .chain(branched_lines(size))
-            .chain(outlines(size))
-        {
+        let placements = blocks(size).chain(branched_lines(size)).chain(outlines(size));
+        for placement in placements {
             if is_one_combo(placement) {
-                by_size[placement.count_ones() as usize]
-                    .placements
-                    .insert(placement);
+                let class = &mut by_size[placement.count_ones() as usize];
+                class.placements.insert(placement);
             }
         }
         Self {
@@ -70,11 +68,13 @@ impl Forms {
                 shapes = shapes.union(shape);
             }
         }
-        if (0..self.size.rows).any(|row| combo >> row & self.bottom_row == self.bottom_row) {
+        let fills_row = |row| (combo >> row) & self.bottom_row == self.bottom_row;
+        if (0..self.size.rows).any(fills_row) {
             shapes = shapes.union(class.full_row);
         }
         // Adding 1 to a full column carries out of its top row.
-        if (combo + self.bottom_row) & self.bottom_row << self.size.rows != 0 {
+        let above_top_row = self.bottom_row << self.size.rows;
+        if (combo + self.bottom_row) & above_top_row != 0 {
             shapes = shapes.union(class.full_column);
         }
         shapes
@@ -111,12 +111,11 @@ impl SizeClass {
                 Definition::FullRow => class.full_row = this,
                 Definition::FullColumn => class.full_column = this,
                 Definition::Outline(picture) => {
-                    let outlines = turns(picture)
-                        .filter(|cells| cells.len() == orbs)
-                        .map(|cells| set_of(cells, size));
-                    class.outlines.extend(
-                        outlines.map(|outline| (outline >> outline.trailing_zeros(), this)),
-                    );
+                    for cells in turns(picture).filter(|cells| cells.len() == orbs) {
+                        let outline = set_of(cells, size);
+                        let lowered = outline >> outline.trailing_zeros();
+                        class.outlines.push((lowered, this));
+                    }
                 }
             }
         }
@@ -126,7 +125,8 @@ impl SizeClass {
 }
 
 fn is_one_combo(cells: u64) -> bool {
-    cells != 0 && Matched::find(Planes([cells, 0, 0, 0]), !0).groups().next() == Some(cells)
+    let one_kind = Planes([cells, 0, 0, 0]);
+    Matched::find(one_kind).groups().next() == Some(cells)
 }
 
 /// Every rectangle, as its cells in row order.
@@ -162,39 +162,34 @@ fn blocks(size: Size) -> impl Iterator<Item = u64> {
 
 /// A line across with a line down that crosses or touches it.
 fn branched_lines(size: Size) -> impl Iterator<Item = u64> {
-    let lines = |is_straight: fn(Cell, Cell) -> bool| -> Vec<u64> {
-        let lines = rectangles(size)
-            .filter(|cells| cells.len() >= 3 && is_straight(cells[0], cells[cells.len() - 1]));
-        lines.map(|cells| set_of(cells, size)).collect()
-    };
-    let (across, down) = (
-        lines(|first, last| first.row == last.row),
-        lines(|first, last| first.column == last.column),
-    );
-    across
-        .into_iter()
-        .flat_map(move |line| down.clone().into_iter().map(move |branch| line | branch))
+    let mut across = Vec::new();
+    let mut down = Vec::new();
+    for cells in rectangles(size).filter(|cells| cells.len() >= TRIPLE) {
+        let first = cells[0];
+        let last = cells[cells.len() - 1];
+        if first.row == last.row {
+            across.push(set_of(cells, size));
+        } else if first.column == last.column {
+            down.push(set_of(cells, size));
+        }
+    }
+    across.into_iter().flat_map(move |line| down.clone().into_iter().map(move |branch| line | branch))
 }
 
 /// The shapes' own outlines, everywhere.
 fn outlines(size: Size) -> impl Iterator<Item = u64> {
-    let pictures = Shape::ALL
-        .into_iter()
-        .filter_map(|shape| match shape.definition() {
-            Definition::Outline(picture) => Some(picture),
-            _ => None,
-        });
+    let picture_of = |shape: Shape| match shape.definition() {
+        Definition::Outline(picture) => Some(picture),
+        _ => None,
+    };
+    let has_room = move |corner: &Cell| {
+        corner.row + OUTLINE_SIDE <= size.rows && corner.column + OUTLINE_SIDE <= size.columns
+    };
+    let pictures = Shape::ALL.into_iter().filter_map(picture_of);
     pictures.flat_map(turns).flat_map(move |outline| {
-        let corners = size
-            .cells()
-            .filter(move |corner| size.contains(Cell::new(corner.row + 2, corner.column + 2)));
-        corners.map(move |corner| {
-            set_of(
-                outline
-                    .iter()
-                    .map(|cell| Cell::new(cell.row + corner.row, cell.column + corner.column)),
-                size,
-            )
+        size.cells().filter(has_room).map(move |corner| {
+            let moved = |cell: &Cell| Cell::new(cell.row + corner.row, cell.column + corner.column);
+            set_of(outline.iter().map(moved), size)
         })
     })
 }

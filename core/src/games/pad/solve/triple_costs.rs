@@ -1,10 +1,10 @@
-//! Keeps each position's triple costs up to date, a batch at a time.
+//! Keeps each position's [triple costs](super::triples) up to date, a chunk at a time.
 
-use super::position::{CODES, Position};
-use super::triples::{MOST_ORBS, Programme};
+use super::position::{CODES, KindCount, Position};
+use super::triples::{Lanes, MOST_ORBS, Programme};
 
-/// Measures the kinds that only make triples.
-pub struct Splitter {
+/// Computes the costs of the kinds that only make triples.
+pub struct TripleCosts {
     /// By code, and by whether the kind is held.
     programmes: [Option<[&'static Programme; 2]>; CODES],
 }
@@ -14,30 +14,32 @@ pub struct Splitter {
 pub struct Queues {
     /// Cells to measure with the places of their positions, sorted by the programme that they need.
     entries: [[Vec<(u64, u32)>; 2]; CODES],
-    slots: Vec<[i8; 32]>,
+    slots: Vec<Lanes>,
 }
 
-impl Splitter {
-    /// `kinds` are codes with their numbers of orbs.
-    pub fn new(kinds: &[(usize, usize)]) -> Self {
+impl TripleCosts {
+    pub fn new(kinds: &[KindCount]) -> Self {
         let mut programmes = [None; CODES];
-        for &(code, orbs) in kinds.iter().filter(|&&(_, orbs)| orbs <= MOST_ORBS) {
-            programmes[code] = Some([false, true].map(|held| Programme::of(orbs, held)));
+        for kind in kinds.iter().filter(|kind| kind.orbs <= MOST_ORBS) {
+            programmes[kind.code] = Some([false, true].map(|held| Programme::of(kind.orbs, held)));
         }
         Self { programmes }
     }
 
+    /// Computes the cost of every kind.
     #[inline(always)]
-    pub fn measure_every_kind(&self, positions: &mut [Position], queues: &mut Queues) {
+    pub fn refresh(&self, positions: &mut [Position], queues: &mut Queues) {
         for (place, position) in positions.iter().enumerate() {
-            (0..CODES).for_each(|code| queues.push(position, code, place));
+            for code in 0..CODES {
+                queues.push(position, code, place);
+            }
         }
         self.drain(positions, queues);
     }
 
     /// For positions whose costs are still those from before their last step.
     #[inline(always)]
-    pub fn measure_last_step(&self, positions: &mut [Position], queues: &mut Queues) {
+    pub fn update(&self, positions: &mut [Position], queues: &mut Queues) {
         for (place, position) in positions.iter().enumerate() {
             queues.push(position, position.displaced(), place);
         }
