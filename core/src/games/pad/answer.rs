@@ -9,9 +9,10 @@ use super::board::Board;
 use super::notation::replay_url;
 use super::path::Move;
 use super::profile::{Outcome, ProfileResult, Rank};
-use super::rules::{self, Cleared, Combo};
+use super::puzzle::Puzzle;
+use super::rules::{self, Combo};
 use super::solve::weights::Weights;
-use super::{Puzzle, skyfall, solve};
+use super::{skyfall, solve};
 use crate::budget::{Budget, Demand, Stats};
 use crate::games::Cell;
 use crate::input::Invalid;
@@ -24,8 +25,8 @@ pub struct Solution {
     /// The board before the drag, as capital letters in row order.
     #[schema(value_type = String, example = "RHGBDLGDRLHBBLDRGHHRBGLDDGLHBR")]
     pub board: Board,
-    /// The cells that the finger visits, the start first. One cell alone means that no drag was found
-    /// to beat the board as it stands.
+    /// The cells that the finger visits, the start first. One cell alone means that no drag was
+    /// found to beat the board as it stands.
     #[schema(example = json!([[2, 3], [2, 4], [3, 4]]))]
     pub path: Vec<Cell>,
     /// The path's steps.
@@ -59,9 +60,8 @@ pub struct Solution {
     /// The result for each profile, in the request's order.
     pub profiles: Vec<ProfileResult>,
     /// A link that plays the path on pad.dawnglare.com.
-    #[schema(
-        example = "https://pad.dawnglare.com/?height=5&width=6&patt=RHGBDLGDRLHBBLDRGHHRBGLDDGLHBR&replay=15|16|22"
-    )]
+    #[schema(example = "https://pad.dawnglare.com/?height=5&width=6\
+                   &patt=RHGBDLGDRLHBBLDRGHHRBGLDDGLHBR&replay=15|16|22")]
     pub replay_url: String,
     #[serde(skip)]
     pub(super) rank: Rank,
@@ -101,8 +101,8 @@ impl Puzzle {
         };
         let mut solutions: Vec<Solution> = paths.iter().map(replay).collect();
         solutions.sort_by_key(|solution| {
-            let hundredths = (solution.expected_combos.unwrap_or(0.0) * 100.0).round() as u64;
-            (Reverse(solution.rank), solution.steps, Reverse(hundredths))
+            let expected = hundredths(solution.expected_combos.unwrap_or(0.0));
+            (Reverse(solution.rank), solution.steps, Reverse(expected))
         });
         solutions.truncate(1 + self.alternatives);
         Answer {
@@ -124,13 +124,14 @@ impl Puzzle {
     fn replay(&self, path: &[Cell]) -> Result<Solution, Invalid> {
         let moves = self.movement.moves(path)?;
         let dragged_board = rules::drag(&self.board, path)?;
-        let Cleared {
-            combos,
-            board: final_board,
-        } = rules::clear(&dragged_board, self.matching);
+        let cleared = rules::clear(&dragged_board, self.matching);
+        let combos = cleared.combos;
+        let final_board = cleared.board;
         let outcome = Outcome::new(&combos, &final_board);
-        let expected_combos =
-            || combos.len() as f64 + skyfall::mean_further_combos(&final_board, self.matching);
+        let expected_combos = self.skyfall.then(|| {
+            let further = skyfall::mean_further_combos(&final_board, self.matching);
+            f64::from(hundredths(combos.len() as f64 + further)) / 100.0
+        });
         Ok(Solution {
             board: self.board,
             path: path.to_vec(),
@@ -139,9 +140,7 @@ impl Puzzle {
             combo_count: combos.len(),
             max_combos: self.matching.max_combos(&self.board),
             multiplier: rules::multiplier(combos.len()),
-            expected_combos: self
-                .skyfall
-                .then(|| (expected_combos() * 100.0).round() / 100.0),
+            expected_combos,
             combos,
             dragged_board,
             final_board,
@@ -150,4 +149,9 @@ impl Puzzle {
             rank: self.profiles.rank(&outcome),
         })
     }
+}
+
+/// Expected combos are reported and compared to two decimals, as further ones would be noise.
+fn hundredths(combos: f64) -> u32 {
+    (combos * 100.0).round() as u32
 }

@@ -108,21 +108,12 @@ pub(super) struct Size {
 }
 
 impl Size {
-    pub const ALL: [Size; 3] = [
-        Size {
-            columns: 5,
-            rows: 4,
-        },
-        Size {
-            columns: 6,
-            rows: 5,
-        },
-        Size {
-            columns: 7,
-            rows: 6,
-        },
-    ];
+    pub const ALL: [Size; 3] = [Size::new(5, 4), Size::new(6, 5), Size::new(7, 6)];
     pub const MOST_CELLS: usize = 42;
+
+    pub const fn new(columns: usize, rows: usize) -> Self {
+        Self { columns, rows }
+    }
 
     pub fn with_cells(count: usize) -> Option<Self> {
         Self::ALL

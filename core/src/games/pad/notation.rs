@@ -89,14 +89,11 @@ pub(super) fn read_name<T: Copy + Display>(
 pub(super) fn replay_url(board: &Board, path: &[Cell]) -> String {
     let Size { columns, rows } = board.size;
     let letters = board.to_string().replace('?', "%3F");
-    let indices: Vec<String> = path
-        .iter()
-        .map(|&cell| board.size.index(cell).to_string())
-        .collect();
-    format!(
-        "https://pad.dawnglare.com/?height={rows}&width={columns}&patt={letters}&replay={}",
-        indices.join("|")
-    )
+    let index = |&cell: &Cell| board.size.index(cell).to_string();
+    let indices: Vec<String> = path.iter().map(index).collect();
+    let replay = indices.join("|");
+    let query = format!("height={rows}&width={columns}&patt={letters}&replay={replay}");
+    format!("https://pad.dawnglare.com/?{query}")
 }
 
 fn read_letters(text: &str) -> Result<Board, String> {
@@ -124,7 +121,8 @@ fn read_rows(rows: &[String]) -> Result<Board, String> {
         .collect::<Result<_, _>>()?;
     let Some(size) = Size::ALL.into_iter().find(|size| size.rows == rows.len()) else {
         return Err(format!(
-            "the list has {} rows, but a board has 4 rows of 5, 5 of 6 or 6 of 7; or send it as one string",
+            "the list has {} rows, but a board has 4 rows of 5, 5 of 6 or 6 of 7; \
+             or send it as one string",
             rows.len()
         ));
     };
@@ -151,9 +149,8 @@ fn is_link(text: &str) -> bool {
 
 fn read_link(link: &str) -> Result<Board, String> {
     let link = link.trim().replace("&amp;", "&");
-    let query = link
-        .split_once('?')
-        .map_or("", |(_, query)| query.split('#').next().unwrap_or(query));
+    let after_path = link.split_once('?').map_or("", |(_, rest)| rest);
+    let query = after_path.split('#').next().unwrap_or(after_path);
     let parameter = |wanted: &str| {
         let mut pairs = form_urlencoded::parse(query.as_bytes());
         pairs
@@ -206,8 +203,8 @@ fn unknown_letter(index: usize, letter: char) -> String {
         "not an orb"
     };
     format!(
-        "{letter:?} (letter {}) is {why}; use R fire, B water, G wood, L light, D dark, H heal, J jammer, \
-         P poison, M mortal poison, X bomb or ? unseen",
+        "{letter:?} (letter {}) is {why}; use R fire, B water, G wood, L light, D dark, H heal, \
+         J jammer, P poison, M mortal poison, X bomb or ? unseen",
         index + 1
     )
 }
@@ -231,10 +228,8 @@ mod tests {
 
     #[test]
     fn every_spelling_gives_the_same_board() {
-        let own_link = replay_url(
-            &read_letters(BOARD).unwrap(),
-            &[Cell::new(0, 0), Cell::new(1, 0)],
-        );
+        let path = [Cell::new(0, 0), Cell::new(1, 0)];
+        let own_link = replay_url(&read_letters(BOARD).unwrap(), &path);
         assert!(own_link.ends_with("&replay=0|5"));
         let spellings = [
             "rbgld/hjpte/?rbgl/dhrbg",
@@ -299,6 +294,7 @@ mod tests {
 
     #[test]
     fn a_refusal_names_the_cause() {
+        let wrong_size = format!("https://pad.dawnglare.com/?height=5&width=4&patt={BOARD}");
         let cases: [(Rows, &str); 7] = [
             (BOARD[1..].into(), "has 19 orbs"),
             ("RB1".into(), "'1' (letter 3) is a digit"),
@@ -309,12 +305,7 @@ mod tests {
             ),
             (listed(&[]), "has 0 rows"),
             ("https://pad.dawnglare.com/?s=abc".into(), "no patt="),
-            (
-                format!("https://pad.dawnglare.com/?height=5&width=4&patt={BOARD}")
-                    .as_str()
-                    .into(),
-                "height=5",
-            ),
+            (wrong_size.as_str().into(), "height=5"),
         ];
         for (board, cause) in cases {
             let detail = read(board).unwrap_err();

@@ -35,24 +35,23 @@ impl Move {
 
     /// Rows down and columns right.
     pub(super) const fn offset(self) -> (isize, isize) {
-        [
-            (-1, 0),
-            (1, 0),
-            (0, -1),
-            (0, 1),
-            (-1, -1),
-            (-1, 1),
-            (1, -1),
-            (1, 1),
-        ][self as usize]
+        match self {
+            Move::Up => (-1, 0),
+            Move::Down => (1, 0),
+            Move::Left => (0, -1),
+            Move::Right => (0, 1),
+            Move::UpLeft => (-1, -1),
+            Move::UpRight => (-1, 1),
+            Move::DownLeft => (1, -1),
+            Move::DownRight => (1, 1),
+        }
     }
 
     pub(super) fn from(self, cell: Cell) -> Option<Cell> {
         let (down, right) = self.offset();
-        Some(Cell::new(
-            cell.row.checked_add_signed(down)?,
-            cell.column.checked_add_signed(right)?,
-        ))
+        let row = cell.row.checked_add_signed(down)?;
+        let column = cell.column.checked_add_signed(right)?;
+        Some(Cell::new(row, column))
     }
 
     /// The step that leads from one cell to the other, if they are neighbours.
@@ -123,10 +122,8 @@ impl Movement {
         if self.size.contains(cell) {
             return Ok(());
         }
-        let (size, last) = (
-            self.size,
-            Cell::new(self.size.rows - 1, self.size.columns - 1),
-        );
+        let size = self.size;
+        let last = Cell::new(size.rows - 1, size.columns - 1);
         let detail = format!(
             "{cell} is off the {size} board; a cell is [row, column], from [0, 0] to {last}"
         );
@@ -135,42 +132,33 @@ impl Movement {
 
     /// The moves of `path`, or its first fault.
     pub fn moves(&self, path: &[Cell]) -> Result<Vec<Move>, Invalid> {
-        let refuse =
-            |index: usize, detail: String| Invalid::value(&format!("path[{index}]"), detail);
         let Some(&first) = path.first() else {
-            return Err(Invalid::value(
-                "path",
-                "the path is empty; give its cells, the start first",
-            ));
+            let detail = "the path is empty; give its cells, the start first";
+            return Err(Invalid::value("path", detail));
         };
-        if path.len() > self.max_steps + 1 {
+        let steps = path.len() - 1;
+        if steps > self.max_steps {
             let detail = format!(
-                "the path has {} steps, but max_steps is {}",
-                path.len() - 1,
+                "the path has {steps} steps, but max_steps is {}",
                 self.max_steps
             );
             return Err(Invalid::value("path", detail));
         }
         if let Some(start) = self.start.filter(|&start| start != first) {
-            return Err(refuse(
-                0,
-                format!("the path begins at {first}, but start is {start}"),
-            ));
+            let detail = format!("the path begins at {first}, but start is {start}");
+            return Err(Invalid::value("path[0]", detail));
         }
         let mut moves = Vec::new();
         for (index, &cell) in path.iter().enumerate() {
-            self.require_on_board(&format!("path[{index}]"), cell)?;
+            let field = format!("path[{index}]");
+            self.require_on_board(&field, cell)?;
             if self.sealed.contains(&cell) {
-                return Err(refuse(
-                    index,
-                    format!("the path touches {cell}, which is sealed"),
-                ));
+                let detail = format!("the path touches {cell}, which is sealed");
+                return Err(Invalid::value(&field, detail));
             }
             if let Some(&from) = path[..index].last() {
-                moves.push(
-                    self.step(from, cell)
-                        .map_err(|why| refuse(index, format!("{from} to {cell} {why}")))?,
-                );
+                let refuse = |why| Invalid::value(&field, format!("{from} to {cell} {why}"));
+                moves.push(self.step(from, cell).map_err(refuse)?);
             }
         }
         Ok(moves)

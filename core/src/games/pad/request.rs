@@ -10,7 +10,7 @@ use super::notation::{read_board, read_orb_set};
 use super::path::Movement;
 use super::profile::{ProfileRequest, Profiles};
 use super::puzzle::Puzzle;
-use super::rules::Matching;
+use super::rules::{MIN_ERASE_RANGE, Matching, TRIPLE};
 use crate::budget::Budget;
 use crate::games::{Cell, Rows};
 use crate::input::{self, Invalid, at_most, within};
@@ -52,7 +52,10 @@ macro_rules! request {
             pub unmatchable: Option<String>,
             /// Goals, most important first; by default the most combos. Solutions rank by the
             /// profiles in order, then by combos, then by fewer steps.
-            #[schema(max_items = 8, example = json!([{"kind": "plus", "orbs": "R"}, {"kind": "colour"}]))]
+            #[schema(
+                max_items = 8,
+                example = json!([{"kind": "plus", "orbs": "R"}, {"kind": "colour"}])
+            )]
             pub profiles: Option<Vec<ProfileRequest>>,
             /// Add `expected_combos`, which counts random falling orbs too, and use it to choose
             /// among equal solutions.
@@ -76,25 +79,33 @@ macro_rules! request {
         impl $name {
             fn puzzle(&self, default_max_steps: usize) -> Result<Puzzle, Invalid> {
                 let board = read_board(&self.board)?;
+                let min_erase = within("min_erase", self.min_erase, MIN_ERASE_RANGE)?;
+                let unmatchable = self.unmatchable.as_deref().unwrap_or_default();
                 let matching = Matching {
-                    min_erase: within("min_erase", self.min_erase, 3..=5)?.unwrap_or(3),
-                    unmatchable: read_orb_set("unmatchable", self.unmatchable.as_deref().unwrap_or(""))?,
+                    min_erase: min_erase.unwrap_or(TRIPLE),
+                    unmatchable: read_orb_set("unmatchable", unmatchable)?,
                 };
+                let max_steps = within("max_steps", self.max_steps, 1..=MOST_STEPS)?;
                 let movement = validated(Movement {
                     size: board.size,
-                    max_steps: within("max_steps", self.max_steps, 1..=MOST_STEPS)?.unwrap_or(default_max_steps),
+                    max_steps: max_steps.unwrap_or(default_max_steps),
                     diagonal: self.diagonal == Some(true),
                     start: self.start,
                     sealed: self.sealed.clone().unwrap_or_default(),
                 })?;
+                let profiles = self.profiles.as_deref().unwrap_or_default();
+                let profiles = Profiles::new(profiles, &board, matching)?;
+                let beam_size = within("beam_size", self.beam_size, 1..=WIDEST_BEAM)?;
+                let alternatives =
+                    within("alternatives", self.alternatives, 0..=MOST_ALTERNATIVES)?;
                 Ok(Puzzle {
                     board,
                     matching,
                     movement,
-                    profiles: Profiles::new(self.profiles.as_deref().unwrap_or(&[]), &board, matching)?,
+                    profiles,
                     skyfall: self.skyfall == Some(true),
-                    beam_size: within("beam_size", self.beam_size, 1..=WIDEST_BEAM)?,
-                    alternatives: within("alternatives", self.alternatives, 0..=MOST_ALTERNATIVES)?.unwrap_or(0),
+                    beam_size,
+                    alternatives: alternatives.unwrap_or(0),
                     time_limit: input::time_limit(self.time_limit_ms)?,
                 })
             }
@@ -174,9 +185,10 @@ impl CheckRequest {
 
 fn board_schema() -> Schema {
     Rows::schema(
-        "20, 30 or 42 orbs, for 5×4, 6×5 or 7×6: one string in row order (spaces, commas, slashes and line breaks \
-         are ignored), a list of rows, or a pad.dawnglare.com link. R fire, B water, G wood, L light, D dark, \
-         H heal, J jammer, P poison, M mortal poison, X bomb, ? unseen.",
+        "20, 30 or 42 orbs, for 5×4, 6×5 or 7×6: one string in row order (spaces, commas, slashes \
+         and line breaks are ignored), a list of rows, or a pad.dawnglare.com link. R fire, \
+         B water, G wood, L light, D dark, H heal, J jammer, P poison, M mortal poison, X bomb, \
+         ? unseen.",
         "RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR",
     )
 }
@@ -189,17 +201,13 @@ fn validated(movement: Movement) -> Result<Movement, Invalid> {
     if let Some(start) = movement.start {
         movement.require_on_board("start", start)?;
         if movement.sealed.contains(&start) {
-            return Err(Invalid::value(
-                "start",
-                format!("start {start} is sealed; start elsewhere or unseal it"),
-            ));
+            let detail = format!("start {start} is sealed; start elsewhere or unseal it");
+            return Err(Invalid::value("start", detail));
         }
     }
     if movement.starts().next().is_none() {
-        return Err(Invalid::value(
-            "sealed",
-            "every cell is sealed, so no orb can be picked up",
-        ));
+        let detail = "every cell is sealed, so no orb can be picked up";
+        return Err(Invalid::value("sealed", detail));
     }
     Ok(movement)
 }

@@ -36,6 +36,8 @@ use crate::input::Invalid;
 pub(super) const TRIPLE: usize = 3;
 /// What a leader skill can make the fewest orbs that erase.
 pub(super) const MIN_ERASE_RANGE: RangeInclusive<usize> = TRIPLE..=5;
+/// What each combo after the first adds to the attack multiplier.
+const COMBO_BONUS: f64 = 0.25;
 
 /// Which matches erase. By default, any three or more orbs of a kind in a line do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,7 +135,9 @@ pub fn drag(board: &Board, path: &[Cell]) -> Result<Board, Invalid> {
     unrestricted.moves(path)?;
     let mut board = *board;
     for &[from, to] in path.array_windows() {
-        (board[from], board[to]) = (board[to], board[from]);
+        let held = board[from];
+        board[from] = board[to];
+        board[to] = held;
     }
     Ok(board)
 }
@@ -180,7 +184,7 @@ pub fn multiplier(combos: usize) -> f64 {
     if combos == 0 {
         0.0
     } else {
-        1.0 + 0.25 * (combos - 1) as f64
+        1.0 + COMBO_BONUS * (combos - 1) as f64
     }
 }
 
@@ -195,13 +199,9 @@ fn blast(board: &Board, matching: Matching) -> Vec<Cell> {
         .clone()
         .filter(|&cell| board[cell] == Some(Orb::Bomb))
         .collect();
-    exposed
-        .filter(|cell| {
-            bombs
-                .iter()
-                .any(|bomb| bomb.row == cell.row || bomb.column == cell.column)
-        })
-        .collect()
+    let in_line = |a: Cell, b: Cell| a.row == b.row || a.column == b.column;
+    let is_hit = |&cell: &Cell| bombs.iter().any(|&bomb| in_line(bomb, cell));
+    exposed.filter(is_hit).collect()
 }
 
 /// Orbs in lines of three, joined where those of one kind touch, if enough of them to erase.
@@ -210,17 +210,13 @@ fn erasing_groups(board: &Board, matching: Matching) -> Vec<(Orb, Vec<Cell>)> {
     let mut groups = Vec::new();
     while let Some(first) = lined.pop_first() {
         let mut group = vec![first];
-        let touch = |a: Cell, b: Cell| {
-            a.row.abs_diff(b.row) + a.column.abs_diff(b.column) == 1 && board[a] == board[b]
-        };
-        while let Some(&next) = lined
-            .iter()
-            .find(|&&cell| group.iter().any(|&member| touch(member, cell)))
-        {
+        while let Some(&next) = lined.iter().find(|&&cell| joins(board, &group, cell)) {
             lined.remove(&next);
             group.push(next);
         }
-        if let Some(orb) = board[first].filter(|_| group.len() >= matching.min_erase) {
+        if let Some(orb) = board[first]
+            && group.len() >= matching.min_erase
+        {
             group.sort();
             groups.push((orb, group));
         }
@@ -228,20 +224,22 @@ fn erasing_groups(board: &Board, matching: Matching) -> Vec<(Orb, Vec<Cell>)> {
     groups
 }
 
+/// Whether `cell` touches `group` and holds the same kind of orb.
+fn joins(board: &Board, group: &[Cell], cell: Cell) -> bool {
+    let distance = |other: &Cell| other.row.abs_diff(cell.row) + other.column.abs_diff(cell.column);
+    board[cell] == board[group[0]] && group.iter().any(|member| distance(member) == 1)
+}
+
 fn lined_cells(board: &Board, matching: Matching) -> BTreeSet<Cell> {
     let mut lined = BTreeSet::new();
-    for cell in board
-        .size
-        .cells()
-        .filter(|&cell| board[cell].is_some_and(|orb| matching.can_match(orb)))
-    {
-        for (down, right) in [(0, 1), (1, 0)] {
-            let line =
-                [0, 1, 2].map(|step| Cell::new(cell.row + step * down, cell.column + step * right));
-            if line
-                .iter()
-                .all(|&other| board.size.contains(other) && board[other] == board[cell])
-            {
+    for cell in board.cells() {
+        let Some(orb) = board[cell].filter(|&orb| matching.can_match(orb)) else {
+            continue;
+        };
+        let across = [0, 1, 2].map(|step| Cell::new(cell.row, cell.column + step));
+        let down = [0, 1, 2].map(|step| Cell::new(cell.row + step, cell.column));
+        for line in [across, down] {
+            if line.iter().all(|&other| board.get(other) == Some(orb)) {
                 lined.extend(line);
             }
         }

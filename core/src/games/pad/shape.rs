@@ -11,6 +11,9 @@ use super::notation::read_name;
 use crate::games::Cell;
 use crate::input::Invalid;
 
+/// Every outline fits in a square with this side.
+pub(super) const OUTLINE_SIDE: usize = 3;
+
 /// A shape that awakenings and leader skills reward.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -40,7 +43,7 @@ pub(super) enum Definition {
     Exactly(usize),
     AtLeast(usize),
     /// A picture in a 3×3 box, which may be turned.
-    Outline([&'static str; 3]),
+    Outline([&'static str; OUTLINE_SIDE]),
     FullRow,
     FullColumn,
 }
@@ -112,18 +115,15 @@ impl FromStr for Shape {
 }
 
 /// The cells of a picture in each of its four turns, in row order.
-pub(super) fn turns(picture: [&'static str; 3]) -> impl Iterator<Item = Vec<Cell>> {
+pub(super) fn turns(picture: [&'static str; OUTLINE_SIDE]) -> impl Iterator<Item = Vec<Cell>> {
+    let square = Size::new(OUTLINE_SIDE, OUTLINE_SIDE);
+    let turn = |cell: Cell| Cell::new(cell.column, OUTLINE_SIDE - 1 - cell.row);
     (0..4).map(move |quarters| {
-        let source =
-            |cell: Cell| (0..quarters).fold(cell, |cell, _| Cell::new(cell.column, 2 - cell.row));
-        let is_drawn = |cell: Cell| picture[cell.row].as_bytes()[cell.column] == b'#';
-        Size {
-            columns: 3,
-            rows: 3,
-        }
-        .cells()
-        .filter(|&cell| is_drawn(source(cell)))
-        .collect()
+        let is_drawn = |&cell: &Cell| {
+            let source = (0..quarters).fold(cell, |cell, _| turn(cell));
+            picture[source.row].as_bytes()[source.column] == b'#'
+        };
+        square.cells().filter(is_drawn).collect()
     })
 }
 

@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::board::{Board, Orb};
 use super::rules::Matching;
 use super::solve::bits::{Fall, each, set_of};
-use super::solve::cascade::Matched;
+use super::solve::matches::Matched;
 use super::solve::position::{INERT, Planes, code_of};
 
 /// Gives a standard error of about 0.04 combos, in half a millisecond.
@@ -33,29 +33,28 @@ pub(super) fn mean_further_combos(board: &Board, matching: Matching) -> f64 {
             INERT
         }
     };
-    let (settled, falling) = (Planes::from_codes(board, code), FALLING.map(code));
+    let settled = Planes::from_codes(board, code);
+    let falling = FALLING.map(code);
     let first_gaps = set_of(size.cells().filter(|&cell| board[cell].is_none()), size);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut combos = 0;
     for _ in 0..TRIALS {
-        let (mut planes, mut gaps) = (settled, first_gaps);
+        let mut planes = settled;
+        let mut gaps = first_gaps;
         while gaps != 0 {
             for bit in each(gaps) {
                 planes.put(falling[random.next_u32() as usize % falling.len()], bit);
             }
             let mut holes = 0;
-            for group in Matched::find(planes, !0)
-                .groups()
-                .filter(|group| group.count_ones() as usize >= matching.min_erase)
-            {
-                combos += 1;
-                holes |= group;
+            for group in Matched::find(planes).groups() {
+                if group.count_ones() as usize >= matching.min_erase {
+                    combos += 1;
+                    holes |= group;
+                }
             }
             let fall = Fall::into_holes(holes);
-            (planes, gaps) = (
-                planes.map(|plane| fall.apply(plane)),
-                all_cells ^ fall.apply(all_cells),
-            );
+            planes = planes.map(|plane| fall.apply(plane));
+            gaps = all_cells ^ fall.apply(all_cells);
         }
     }
     f64::from(combos) / TRIALS as f64
@@ -65,12 +64,12 @@ pub(super) fn mean_further_combos(board: &Board, matching: Matching) -> f64 {
 mod tests {
     use rand::seq::IndexedRandom;
 
-    use super::super::notation::{read_board, read_orb_set};
-    use super::super::rules;
     use super::*;
+    use crate::games::pad::rules;
 
     fn plain_mean(settled: &Board, matching: Matching) -> f64 {
-        let (mut random, mut combos) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut combos = 0;
         for _ in 0..TRIALS {
             let mut board = *settled;
             while board.orb_count() < board.size.cell_count() {
@@ -85,36 +84,23 @@ mod tests {
 
     #[test]
     fn the_simulation_agrees_with_the_plain_rules() {
-        for (min_erase, unmatchable) in [(3, ""), (4, ""), (3, "RBG")] {
-            let matching = Matching {
-                min_erase,
-                unmatchable: read_orb_set("", unmatchable).unwrap(),
-            };
-            let board = read_board(&"LLLLLL DDDDDD HHHHHH LLLLLL RRBBGG".into()).unwrap();
+        let board = "LLLLLL DDDDDD HHHHHH LLLLLL RRBBGG".parse().unwrap();
+        for matching in [
+            Matching::default(),
+            Matching::new(4, &[]).unwrap(),
+            Matching::new(3, &[Orb::Fire, Orb::Water, Orb::Wood]).unwrap(),
+        ] {
             let settled = rules::clear(&board, matching).board;
-            let (fast, plain) = (
-                mean_further_combos(&settled, matching),
-                plain_mean(&settled, matching),
-            );
-            assert!(
-                plain > 0.1 && (fast / plain - 1.0).abs() < 0.15,
-                "{fast} against {plain}"
-            );
+            let fast = mean_further_combos(&settled, matching);
+            let plain = plain_mean(&settled, matching);
+            assert!(plain > 0.1, "{plain}");
+            assert!((fast / plain - 1.0).abs() < 0.15, "{fast} against {plain}");
         }
     }
 
     #[test]
     fn nothing_falls_onto_a_full_board() {
-        let board = read_board(&"RBGLD".repeat(6).as_str().into()).unwrap();
-        assert_eq!(
-            mean_further_combos(
-                &board,
-                Matching {
-                    min_erase: 3,
-                    unmatchable: Default::default()
-                }
-            ),
-            0.0
-        );
+        let board = "RBGLD".repeat(6).parse().unwrap();
+        assert_eq!(mean_further_combos(&board, Matching::default()), 0.0);
     }
 }

@@ -1,6 +1,7 @@
 //! `colour`: erase many kinds, the weightiest first.
 
-use super::{Goal, Outcome};
+use super::goal::Goal;
+use super::outcome::Outcome;
 use crate::games::pad::board::{Orb, OrbSet};
 
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! `combo`: the most combos, or a given number.
 
-use super::{Goal, MOST_COMBOS, Outcome};
+use super::goal::Goal;
+use super::outcome::{MOST_COMBOS, Outcome};
 
 #[derive(Debug)]
 pub(super) struct ComboGoal {
@@ -29,12 +30,13 @@ impl Goal for ComboGoal {
     }
 
     fn merit(&self, outcome: &Outcome) -> u32 {
-        let (made, wanted) = (outcome.combos.len(), self.wanted());
-        (if self.exact {
-            MOST_COMBOS - made.abs_diff(wanted)
+        let made = outcome.combos.len();
+        let merit = if self.exact {
+            MOST_COMBOS - made.abs_diff(self.wanted())
         } else {
-            made.min(wanted)
-        }) as u32
+            made.min(self.wanted())
+        };
+        merit as u32
     }
 
     fn counts_combos_only(&self) -> bool {

@@ -1,6 +1,7 @@
 //! `orb`: leave few orbs on the board.
 
-use super::{Goal, Outcome, Piece};
+use super::goal::Goal;
+use super::outcome::{Outcome, Piece};
 use crate::games::pad::board::{Orb, Size};
 use crate::games::pad::shape::ShapeSet;
 
@@ -22,7 +23,8 @@ impl Goal for OrbsLeftGoal {
     }
 
     fn merit(&self, outcome: &Outcome) -> u32 {
-        (Size::MOST_CELLS - outcome.orbs_left.max(self.remaining.unwrap_or(0))) as u32
+        let counted = outcome.orbs_left.max(self.remaining.unwrap_or(0));
+        (Size::MOST_CELLS - counted) as u32
     }
 
     fn merit_per_combo(&self) -> u32 {
@@ -30,16 +32,12 @@ impl Goal for OrbsLeftGoal {
     }
 
     /// Combos just large enough to take up the orbs that the smallest ones would leave over.
-    fn wishes(&self) -> Vec<Piece> {
-        let sizes = self.min_erase as u8 + 1..2 * self.min_erase as u8;
-        sizes
-            .flat_map(|size| {
-                Orb::ALL.map(|orb| Piece {
-                    orb,
-                    size,
-                    shapes: ShapeSet::default(),
-                })
-            })
+    fn useful_combos(&self) -> Vec<Piece> {
+        let smallest = self.min_erase as u8;
+        let shapes = ShapeSet::default();
+        let of_every_kind = |size| Orb::ALL.map(|orb| Piece { orb, size, shapes });
+        (smallest + 1..2 * smallest)
+            .flat_map(of_every_kind)
             .collect()
     }
 }

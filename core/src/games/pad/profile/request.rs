@@ -9,19 +9,22 @@ use utoipa::ToSchema;
 
 use super::colour::ColourGoal;
 use super::combo::ComboGoal;
+use super::goal::Goal;
 use super::orbs_left::OrbsLeftGoal;
+use super::outcome::MOST_COMBOS;
 use super::shaped::{Form, ShapedGoal};
-use super::{Goal, MOST_COMBOS};
 use crate::games::pad::board::{Board, Orb, OrbSet, Size};
 use crate::games::pad::notation::read_orb_set;
-use crate::games::pad::rules::Matching;
+use crate::games::pad::rules::{Matching, TRIPLE};
 use crate::games::pad::shape::Shape;
 use crate::input::{self, Invalid, shorten, within};
 
 const HEAVIEST_WEIGHT: f64 = 1000.0;
+/// The default weight, 1. Weights are held in thousandths, so that ranks are integers.
+const UNIT_WEIGHT: u32 = 1000;
 
-/// What a profile counts. Requests may also say `color`, `tpa` (for `two_way`), `cross` (for `plus`), `void_pen` (for
-/// `square`) and `one_row` (for `row`).
+/// What a profile counts. Requests may also say `color`, `tpa` (for `two_way`), `cross` (for
+/// `plus`), `void_pen` (for `square`) and `one_row` (for `row`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = PadProfileKind, example = "combo")]
@@ -82,7 +85,8 @@ pub struct ProfileRequest {
     #[schema(example = "two_way")]
     #[serde(alias = "type")]
     pub kind: ProfileKind,
-    /// For `combo`: the combos wanted, after which only a shorter path is better. By default `max_combos`.
+    /// For `combo`: the combos wanted, after which only a shorter path is better. By default
+    /// `max_combos`.
     #[schema(minimum = 0, maximum = 14, example = 7)]
     pub target: Option<i64>,
     /// For `combo`: make exactly `target` combos and no more.
@@ -159,10 +163,8 @@ impl ProfileRequest {
 
     fn colour_goal(&self, board: &Board, matching: Matching) -> Result<Box<dyn Goal>, Invalid> {
         self.takes_only(&["orbs", "count", "weights"])?;
-        let (orbs, count) = (
-            self.orb_set()?,
-            within("count", self.count, 1..=MOST_COMBOS)?,
-        );
+        let orbs = self.orb_set()?;
+        let count = within("count", self.count, 1..=MOST_COMBOS)?;
         let available = orbs
             .iter()
             .filter(|&orb| matching.most_combos_of(orb, board) > 0)
@@ -176,14 +178,10 @@ impl ProfileRequest {
     }
 
     fn size_goal(&self, board: &Board, matching: Matching) -> Result<Box<dyn Goal>, Invalid> {
-        let size = within("size", self.size, 3..=Size::MOST_CELLS)?
-            .ok_or_else(|| Invalid::missing("size"))?;
-        self.shaped_goal(
-            Form::Size(size),
-            &["orbs", "count", "size"],
-            board,
-            matching,
-        )
+        let size = within("size", self.size, TRIPLE..=Size::MOST_CELLS)?;
+        let size = size.ok_or_else(|| Invalid::missing("size"))?;
+        let options = ["orbs", "count", "size"];
+        self.shaped_goal(Form::Size(size), &options, board, matching)
     }
 
     fn shaped_goal(
@@ -194,10 +192,8 @@ impl ProfileRequest {
         matching: Matching,
     ) -> Result<Box<dyn Goal>, Invalid> {
         self.takes_only(options)?;
-        let (orbs, count) = (
-            self.orb_set()?,
-            within("count", self.count, 1..=MOST_COMBOS)?,
-        );
+        let orbs = self.orb_set()?;
+        let count = within("count", self.count, 1..=MOST_COMBOS)?;
         Ok(Box::new(ShapedGoal {
             form,
             orbs,
@@ -226,31 +222,26 @@ impl ProfileRequest {
             ("size", self.size.is_some()),
             ("remaining", self.remaining.is_some()),
         ];
-        match given
-            .into_iter()
-            .find(|(option, is_given)| *is_given && !options.contains(option))
-        {
-            None => Ok(()),
-            Some((option, _)) => {
-                let (kind, options) = (serde_json::json!(self.kind), options.join(", "));
-                Err(Invalid::value(
-                    option,
-                    format!("the kind {kind} has no option {option}; it takes {options}"),
-                ))
+        for (option, is_given) in given {
+            if is_given && !options.contains(&option) {
+                let kind = self.kind;
+                let options = options.join(", ");
+                let detail =
+                    format!("the kind \"{kind}\" has no option {option}; it takes {options}");
+                return Err(Invalid::value(option, detail));
             }
         }
+        Ok(())
     }
 
     fn orb_set(&self) -> Result<OrbSet, Invalid> {
-        let orbs = self
-            .orbs
-            .as_deref()
-            .map_or(Ok(OrbSet::ATTACK), |letters| read_orb_set("orbs", letters))?;
+        let Some(letters) = &self.orbs else {
+            return Ok(OrbSet::ATTACK);
+        };
+        let orbs = read_orb_set("orbs", letters)?;
         if orbs.len() == 0 {
-            return Err(Invalid::value(
-                "orbs",
-                "orbs is empty; give letters, or leave it out for RBGLD",
-            ));
+            let detail = "orbs is empty; give letters, or leave it out for RBGLD";
+            return Err(Invalid::value("orbs", detail));
         }
         Ok(orbs)
     }
@@ -271,17 +262,14 @@ impl ProfileRequest {
             };
             if !orbs.contains(orb) {
                 return refuse(format!(
-                    "{} has a weight, but is not among orbs; add it there",
-                    orb.letter()
+                    "{orb} has a weight, but is not among orbs; add it there"
                 ));
             }
-            if weights[orb as usize]
-                .replace((weight * 1000.0).round() as u32)
-                .is_some()
-            {
-                return refuse(format!("{} has two weights; keep one", orb.letter()));
+            if weights[orb as usize].is_some() {
+                return refuse(format!("{orb} has two weights; keep one"));
             }
+            weights[orb as usize] = Some((weight * f64::from(UNIT_WEIGHT)).round() as u32);
         }
-        Ok(weights.map(|weight| weight.unwrap_or(1000)))
+        Ok(weights.map(|weight| weight.unwrap_or(UNIT_WEIGHT)))
     }
 }

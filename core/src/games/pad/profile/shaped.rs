@@ -1,7 +1,9 @@
 //! The shape profiles and `size`: combos of one form.
 
-use super::{Goal, Outcome, Piece};
+use super::goal::Goal;
+use super::outcome::{Outcome, Piece};
 use crate::games::pad::board::{OrbSet, Size};
+use crate::games::pad::rules::TRIPLE;
 use crate::games::pad::shape::{Definition, Shape, ShapeSet, turns};
 
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +19,26 @@ pub(super) struct ShapedGoal {
     pub count: Option<usize>,
     pub board_size: Size,
     pub min_erase: usize,
+}
+
+impl ShapedGoal {
+    /// The orbs in the smallest combo that has `shape`.
+    fn fewest_orbs(&self, shape: Shape) -> usize {
+        // A full line that is too short to erase needs a branch: a triple that shares one orb.
+        let erasing = |line: usize| {
+            if line < self.min_erase {
+                line + TRIPLE - 1
+            } else {
+                line
+            }
+        };
+        match shape.definition() {
+            Definition::Exactly(size) | Definition::AtLeast(size) => size,
+            Definition::Outline(picture) => turns(picture).next().map_or(0, |cells| cells.len()),
+            Definition::FullRow => erasing(self.board_size.columns),
+            Definition::FullColumn => erasing(self.board_size.rows),
+        }
+    }
 }
 
 impl Goal for ShapedGoal {
@@ -40,36 +62,16 @@ impl Goal for ShapedGoal {
         self.achieved(outcome).min(self.count.unwrap_or(usize::MAX)) as u32
     }
 
-    fn wishes(&self) -> Vec<Piece> {
-        // A full line that is too short to erase needs a branch, which takes two more orbs.
-        let erasing = |line: usize| {
-            if line < self.min_erase {
-                line + 2
-            } else {
-                line
-            }
+    fn useful_combos(&self) -> Vec<Piece> {
+        let size = match self.form {
+            Form::Size(size) => size as u8,
+            Form::Shape(shape) => self.fewest_orbs(shape) as u8,
         };
-        let (size, shapes) = match self.form {
-            Form::Size(size) => (size, ShapeSet::default()),
-            Form::Shape(shape) => {
-                let size = match shape.definition() {
-                    Definition::Exactly(size) | Definition::AtLeast(size) => size,
-                    Definition::Outline(picture) => {
-                        turns(picture).next().map_or(0, |cells| cells.len())
-                    }
-                    Definition::FullRow => erasing(self.board_size.columns),
-                    Definition::FullColumn => erasing(self.board_size.rows),
-                };
-                (size, ShapeSet::of(shape))
-            }
+        let shapes = match self.form {
+            Form::Size(_) => ShapeSet::default(),
+            Form::Shape(shape) => ShapeSet::of(shape),
         };
-        self.orbs
-            .iter()
-            .map(|orb| Piece {
-                orb,
-                size: size as u8,
-                shapes,
-            })
-            .collect()
+        let piece = |orb| Piece { orb, size, shapes };
+        self.orbs.iter().map(piece).collect()
     }
 }

@@ -43,7 +43,12 @@ pub struct Beam<'a> {
 
 impl<'a> Beam<'a> {
     /// A beam that keeps its best `paths_kept` paths.
-    pub fn new(expander: &'a Expander<'a>, starts: &'a [Position], width: usize, paths_kept: usize) -> Self {
+    pub fn new(
+        expander: &'a Expander<'a>,
+        starts: &'a [Position],
+        width: usize,
+        paths_kept: usize,
+    ) -> Self {
         // Leaving the board as it stands is a solution too.
         let start = starts[0];
         let quality = Quality::new(expander.rank(&start), 0);
@@ -80,7 +85,11 @@ impl<'a> Beam<'a> {
 
     /// Positions in the layer to expand next.
     pub fn len(&self) -> usize {
-        if self.steps == 0 { self.starts.len() } else { self.links.len() }
+        if self.steps == 0 {
+            self.starts.len()
+        } else {
+            self.links.len()
+        }
     }
 
     /// Judges every path one step longer, and keeps the most promising.
@@ -103,7 +112,10 @@ impl<'a> Beam<'a> {
         let len = self.len();
         let steps = self.steps + 1;
         let threshold = self.best.threshold();
-        let empty = ChunkResult { count: 0, best: BestPaths::new(self.best.capacity()) };
+        let empty = ChunkResult {
+            count: 0,
+            best: BestPaths::new(self.best.capacity()),
+        };
         self.results = vec![empty; len.div_ceil(CHUNK_LEN)];
 
         let [previous, current] = &mut self.layers;
@@ -119,7 +131,14 @@ impl<'a> Beam<'a> {
             for (parent, &link) in parents.iter_mut().zip(&self.links[first..]) {
                 *parent = expander.follow(previous[link.parent()], link);
             }
-            let chunk = Chunk { parents, first, steps, threshold, candidates, best: &mut result.best };
+            let chunk = Chunk {
+                parents,
+                first,
+                steps,
+                threshold,
+                candidates,
+                best: &mut result.best,
+            };
             result.count = with_best_simd!(|simd| expander.expand(simd, chunk, scratch));
             budget.advance(result.count);
         })
@@ -150,7 +169,11 @@ impl Beam<'_> {
 }
 
 /// The part of each chunk's room that holds candidates.
-fn filled<'a>(candidates: &'a [Candidate], results: &[ChunkResult], expander: &Expander) -> Vec<&'a [Candidate]> {
+fn filled<'a>(
+    candidates: &'a [Candidate],
+    results: &[ChunkResult],
+    expander: &Expander,
+) -> Vec<&'a [Candidate]> {
     candidates
         .chunks(CHUNK_LEN * expander.branching)
         .zip(results)

@@ -15,7 +15,10 @@ pub struct Quality {
 impl Quality {
     #[inline(always)]
     pub fn new(rank: Rank, steps: usize) -> Self {
-        Self { rank, steps: Reverse(steps) }
+        Self {
+            rank,
+            steps: Reverse(steps),
+        }
     }
 
     #[inline(always)]
@@ -47,7 +50,10 @@ pub struct BestPaths<P> {
 
 impl<P> BestPaths<P> {
     pub fn new(capacity: usize) -> Self {
-        Self { capacity, entries: Vec::new() }
+        Self {
+            capacity,
+            entries: Vec::new(),
+        }
     }
 
     pub fn capacity(&self) -> usize {
@@ -66,10 +72,16 @@ impl<P> BestPaths<P> {
 
     /// `path` is called only if it is good enough to keep.
     pub fn offer(&mut self, quality: Quality, planes: Planes, path: impl FnOnce() -> P) {
-        let index = self.entries.partition_point(|entry| entry.quality >= quality);
+        let index = self
+            .entries
+            .partition_point(|entry| entry.quality >= quality);
         let has_other_board = |entry: &RankedPath<P>| entry.planes != planes;
         if index < self.capacity && self.entries[..index].iter().all(has_other_board) {
-            let entry = RankedPath { quality, planes, path: path() };
+            let entry = RankedPath {
+                quality,
+                planes,
+                path: path(),
+            };
             self.entries.retain(has_other_board);
             self.entries.insert(index, entry);
             self.entries.truncate(self.capacity);

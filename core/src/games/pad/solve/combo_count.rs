@@ -28,7 +28,12 @@ pub fn count_combos(boards: [Planes; LANES]) -> [u8; LANES] {
     loop {
         let mut any_match = 0;
         for lane in 0..LANES {
-            let board = Planes([planes[0][lane], planes[1][lane], planes[2][lane], planes[3][lane]]);
+            let board = Planes([
+                planes[0][lane],
+                planes[1][lane],
+                planes[2][lane],
+                planes[3][lane],
+            ]);
             let matched = Matched::find(board);
             cells[lane] = matched.cells;
             joined_right[lane] = matched.joined_right;
@@ -39,7 +44,11 @@ pub fn count_combos(boards: [Planes; LANES]) -> [u8; LANES] {
             break;
         }
         for lane in 0..LANES {
-            let matched = Matched { cells: cells[lane], joined_right: joined_right[lane], joined_up: joined_up[lane] };
+            let matched = Matched {
+                cells: cells[lane],
+                joined_right: joined_right[lane],
+                joined_up: joined_up[lane],
+            };
             combos[lane] += matched.euler_number();
             rings[lane] |= u64::from(matched.may_have_ring());
             let fall = Fall::into_holes(matched.cells);
@@ -50,7 +59,11 @@ pub fn count_combos(boards: [Planes; LANES]) -> [u8; LANES] {
     }
     let mut counts = [0; LANES];
     for lane in 0..LANES {
-        counts[lane] = if rings[lane] == 0 { combos[lane] as u8 } else { count_by_flooding(boards[lane]) };
+        counts[lane] = if rings[lane] == 0 {
+            combos[lane] as u8
+        } else {
+            count_by_flooding(boards[lane])
+        };
     }
     counts
 }

@@ -122,7 +122,11 @@ impl Subgoal {
         let mut blocked = 0;
         for (index, placements) in self.combos.iter().enumerate() {
             let wanted = self.wanted(index, held);
-            let options = if index == 0 { std::slice::from_ref(first) } else { placements };
+            let options = if index == 0 {
+                std::slice::from_ref(first)
+            } else {
+                placements
+            };
             let mut nearest = (BLOCKED, first);
             for placement in options {
                 let distance = if placement.cells() & blocked == 0 {

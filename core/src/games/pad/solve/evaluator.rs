@@ -123,13 +123,24 @@ impl<'a> Evaluator<'a> {
             let to = (after.cells_of(code) & arriving).trailing_zeros() as u8;
             arriving ^= 1 << to;
             let rows = self.kind_rows[code][usize::from(code == accumulator.held)];
-            move_orb(&mut accumulator.kinds[code], &mut accumulator.pooled, &rows[self.cell(from)], &rows[self.cell(to)]);
+            move_orb(
+                &mut accumulator.kinds[code],
+                &mut accumulator.pooled,
+                &rows[self.cell(from)],
+                &rows[self.cell(to)],
+            );
         }
     }
 
     /// The score of `child`, one step from the position in `parent`, in units of `ONE`².
     #[inline(always)]
-    pub fn score(&self, simd: impl Simd, parent: &Accumulator, child: &Position, missing: usize) -> i32 {
+    pub fn score(
+        &self,
+        simd: impl Simd,
+        parent: &Accumulator,
+        child: &Position,
+        missing: usize,
+    ) -> i32 {
         let displaced = parent.lying.code_at(child.finger);
         let finger = self.cell(child.finger);
         let rows = self.kind_rows[displaced][usize::from(displaced == parent.held)];
@@ -141,9 +152,14 @@ impl<'a> Evaluator<'a> {
         let pooled = &parent.pooled.0;
         let mut units = [0; UNITS];
         for unit in 0..UNITS {
-            let moved = kind[unit].wrapping_sub(left[unit]).wrapping_add(entered[unit]);
+            let moved = kind[unit]
+                .wrapping_sub(left[unit])
+                .wrapping_add(entered[unit]);
             let change = moved.max(0).wrapping_sub(kind[unit].max(0));
-            let sum = pooled[unit].wrapping_add(change).wrapping_add(at_finger[unit]).wrapping_add(for_missing[unit]);
+            let sum = pooled[unit]
+                .wrapping_add(change)
+                .wrapping_add(at_finger[unit])
+                .wrapping_add(for_missing[unit]);
             units[unit] = sum.max(0);
         }
         let cost_change =
@@ -162,8 +178,12 @@ impl<'a> Evaluator<'a> {
 #[inline(always)]
 fn move_orb(Row(kind): &mut Row, Row(pooled): &mut Row, Row(left): &Row, Row(entered): &Row) {
     for unit in 0..UNITS {
-        let moved = kind[unit].wrapping_sub(left[unit]).wrapping_add(entered[unit]);
-        pooled[unit] = pooled[unit].wrapping_add(moved.max(0)).wrapping_sub(kind[unit].max(0));
+        let moved = kind[unit]
+            .wrapping_sub(left[unit])
+            .wrapping_add(entered[unit]);
+        pooled[unit] = pooled[unit]
+            .wrapping_add(moved.max(0))
+            .wrapping_sub(kind[unit].max(0));
         kind[unit] = moved;
     }
 }

@@ -90,7 +90,12 @@ impl Default for Scratch {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(puzzle: &'a Puzzle, plan: &'a Plan, network: &'a Network, weights: &'a Weights) -> Self {
+    pub fn new(
+        puzzle: &'a Puzzle,
+        plan: &'a Plan,
+        network: &'a Network,
+        weights: &'a Weights,
+    ) -> Self {
         let profiles = &puzzle.profiles;
         let cascade = Cascade::new(&puzzle.board, puzzle.matching);
         let count_suffices = cascade.is_plain() && profiles.count_combos_only();
@@ -100,7 +105,8 @@ impl<'a> Expander<'a> {
             profiles,
             weights,
             cascade,
-            evaluator: uses_network.then(|| Evaluator::new(network, &plan.triple_kinds, plan.slack)),
+            evaluator: uses_network
+                .then(|| Evaluator::new(network, &plan.triple_kinds, plan.slack)),
             triple_costs: TripleCosts::new(&plan.triple_kinds),
             steps: legal_steps(puzzle),
             branching: puzzle.movement.branching(),
@@ -221,7 +227,13 @@ impl<'a> Expander<'a> {
     }
 
     #[inline(always)]
-    fn score_by_network(&self, simd: impl Simd, evaluator: &Evaluator, chunk: &mut Chunk, scratch: &mut Scratch) {
+    fn score_by_network(
+        &self,
+        simd: impl Simd,
+        evaluator: &Evaluator,
+        chunk: &mut Chunk,
+        scratch: &mut Scratch,
+    ) {
         let mut parent_index = NO_PARENT;
         let children = chunk.candidates.iter_mut().zip(&scratch.children);
         for ((candidate, child), &combos) in children.zip(&scratch.combos) {
@@ -303,9 +315,16 @@ fn legal_steps(puzzle: &Puzzle) -> [[u8; MOST_CHILDREN]; BITS] {
 
 /// For profiles that only count combos, so that any triple can stand for each of them.
 fn ranks_by_combos(profiles: &Profiles) -> [Rank; MOST_COMBOS + 1] {
-    let triple = Piece { orb: Orb::Fire, size: TRIPLE as u8, shapes: ShapeSet::default() };
+    let triple = Piece {
+        orb: Orb::Fire,
+        size: TRIPLE as u8,
+        shapes: ShapeSet::default(),
+    };
     std::array::from_fn(|combos| {
-        let outcome = Outcome { combos: std::iter::repeat_n(triple, combos).collect(), orbs_left: 0 };
+        let outcome = Outcome {
+            combos: std::iter::repeat_n(triple, combos).collect(),
+            orbs_left: 0,
+        };
         profiles.rank(&outcome)
     })
 }

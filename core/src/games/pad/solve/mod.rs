@@ -154,7 +154,8 @@ impl Search<'_> {
         } else {
             STEPS_BEYOND_IDEAL
         };
-        self.last_wanted(best).is_some_and(|last| last.rank == plan.ideal && last.steps() + steps_beyond <= steps)
+        self.last_wanted(best)
+            .is_some_and(|last| last.rank == plan.ideal && last.steps() + steps_beyond <= steps)
     }
 
     /// The quality of the last solution that the request asks for.
@@ -173,7 +174,8 @@ impl Search<'_> {
 fn without_loops(route: &[Position]) -> Route {
     let mut direct = Route::new();
     for position in route {
-        let is_same = |seen: &Position| seen.planes == position.planes && seen.finger == position.finger;
+        let is_same =
+            |seen: &Position| seen.planes == position.planes && seen.finger == position.finger;
         if let Some(earlier) = direct.iter().position(is_same) {
             direct.truncate(earlier);
         }

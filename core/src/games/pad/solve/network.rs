@@ -52,7 +52,9 @@ pub struct Layout {
 
 impl Layout {
     pub fn of(size: Size) -> Self {
-        Self { cells: size.cell_count() }
+        Self {
+            cells: size.cell_count(),
+        }
     }
 
     /// The first of the rows for a kind: one for each cell, then its bias.
@@ -109,7 +111,11 @@ impl Network {
 
     pub fn new(size: Size, weights: &[i16]) -> Self {
         let layout = Layout::of(size);
-        assert_eq!(weights.len(), layout.rows() * UNITS, "the weights are for another network");
+        assert_eq!(
+            weights.len(),
+            layout.rows() * UNITS,
+            "the weights are for another network"
+        );
         let (rows, _) = weights.as_chunks();
         let mut rows: Vec<Row> = rows.iter().copied().map(Row).collect();
         rows.resize(layout.rows() + BITS, Row::zeroed());
@@ -117,12 +123,18 @@ impl Network {
         for cell in size.cells() {
             cell_of_bit[usize::from(bit_of(cell, size))] = size.index(cell) as u8;
         }
-        Self { layout, rows, cell_of_bit }
+        Self {
+            layout,
+            rows,
+            cell_of_bit,
+        }
     }
 
     /// The rows from `first` on.
     pub fn window(&self, first: usize) -> &Window {
-        self.rows[first..].first_chunk().expect("a window of zeros follows the rows")
+        self.rows[first..]
+            .first_chunk()
+            .expect("a window of zeros follows the rows")
     }
 }
 

@@ -62,7 +62,9 @@ impl<'a> Packer<'a> {
         let size = board.size;
         let matchable_cells = |orb| {
             let can_match = puzzle.matching.can_match(orb);
-            let cells = size.cells().filter(|&cell| can_match && board[cell] == Some(orb));
+            let cells = size
+                .cells()
+                .filter(|&cell| can_match && board[cell] == Some(orb));
             set_of(cells, size)
         };
         let sealed = set_of(puzzle.movement.sealed.iter().copied(), size);
@@ -82,7 +84,9 @@ impl<'a> Packer<'a> {
     /// raises the rank. The packing of fillers alone is always among them.
     pub fn packings(&self, budget: &Budget) -> Vec<Packing> {
         let distinct = BTreeSet::from_iter(self.puzzle.profiles.useful_combos());
-        let feasible = distinct.into_iter().filter_map(|piece| self.feasible(piece));
+        let feasible = distinct
+            .into_iter()
+            .filter_map(|piece| self.feasible(piece));
         let useful: Vec<Piece> = feasible.collect();
         let mut packings = Vec::from_iter(self.packing(&[], None));
         let mut round = packings.clone();
@@ -98,7 +102,13 @@ impl<'a> Packer<'a> {
     }
 
     /// The untried packings that improve on one of `round` by one of the `useful` pieces.
-    fn next_round(&self, round: &[Packing], useful: &[Piece], tried: &mut BTreeSet<Vec<Piece>>, budget: &Budget) -> Vec<Packing> {
+    fn next_round(
+        &self,
+        round: &[Packing],
+        useful: &[Piece],
+        tried: &mut BTreeSet<Vec<Piece>>,
+        budget: &Budget,
+    ) -> Vec<Packing> {
         let mut next = Vec::new();
         for packing in round {
             for &piece in useful {
@@ -172,7 +182,11 @@ impl<'a> Packer<'a> {
             let shapes = piece.shapes.union(added.shapes);
             // A row and a column share one orb; other pairs fit in the larger of the two.
             for size in [piece.size.max(added.size), piece.size + added.size - 1] {
-                let merged = Piece { size, shapes, ..added };
+                let merged = Piece {
+                    size,
+                    shapes,
+                    ..added
+                };
                 if let Some(merged) = self.feasible(merged) {
                     let mut way = pieces.clone();
                     way[index] = merged;
@@ -198,8 +212,16 @@ impl<'a> Packer<'a> {
         if !place_rest(pieces, &options, &mut placed, &mut effort) {
             return None;
         }
-        let distance = placed.iter().map(|(piece, placement)| self.distance(*piece, placement)).sum();
-        Some(Packing { placed, fillers, ideal, distance })
+        let distance = placed
+            .iter()
+            .map(|(piece, placement)| self.distance(*piece, placement))
+            .sum();
+        Some(Packing {
+            placed,
+            fillers,
+            ideal,
+            distance,
+        })
     }
 
     /// The smallest combos that raise the rank when added to `pieces`, and the rank with them. It
@@ -239,7 +261,12 @@ impl<'a> Packer<'a> {
 }
 
 /// Backtracks for places that do not overlap, nor touch where they are of one kind.
-fn place_rest(pieces: &[Piece], options: &[Arc<[Placement]>], placed: &mut Vec<(Piece, Placement)>, effort: &mut usize) -> bool {
+fn place_rest(
+    pieces: &[Piece],
+    options: &[Arc<[Placement]>],
+    placed: &mut Vec<(Piece, Placement)>,
+    effort: &mut usize,
+) -> bool {
     let Some(&piece) = pieces.get(placed.len()) else {
         return true;
     };

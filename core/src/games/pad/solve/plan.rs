@@ -65,7 +65,11 @@ enum Style {
 
 /// At least one plan, those with the highest ideal first.
 pub fn plans(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Vec<Plan> {
-    let planner = Planner { puzzle, packer: Packer::new(puzzle), weights };
+    let planner = Planner {
+        puzzle,
+        packer: Packer::new(puzzle),
+        weights,
+    };
     let mut plans = Vec::new();
     for packing in planner.shortlist(planner.packer.packings(budget)) {
         let is_first = plans.is_empty();
@@ -143,12 +147,20 @@ impl Planner<'_> {
                 Style::Free | Style::Focused => self.packer.placements(piece),
             });
         }
-        let urgency = if combos.is_empty() { Weights::NORMAL_URGENCY } else { self.weights.urgency };
+        let urgency = if combos.is_empty() {
+            Weights::NORMAL_URGENCY
+        } else {
+            self.weights.urgency
+        };
         for &filler in fillers.iter().filter(|filler| filler.orb == orb) {
             combos.push(self.packer.placements(filler));
         }
         combos.retain(|placements| !placements.is_empty());
-        Subgoal { code: code_of(orb), combos, urgency }
+        Subgoal {
+            code: code_of(orb),
+            combos,
+            urgency,
+        }
     }
 
     /// The fillers without which the profiles would achieve less.

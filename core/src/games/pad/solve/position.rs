@@ -32,7 +32,10 @@ pub struct KindCount {
 
 impl KindCount {
     pub fn on(board: &Board, orb: Orb) -> Self {
-        Self { code: code_of(orb), orbs: board.count(orb) }
+        Self {
+            code: code_of(orb),
+            orbs: board.count(orb),
+        }
     }
 }
 

@@ -85,7 +85,12 @@ impl Schedule {
     }
 
     /// The next round for the plans that remain, best first, given the rank `reached` so far.
-    pub fn next(&mut self, reached: Option<Rank>, goal: Rank, remaining: &[&Plan]) -> Option<Round> {
+    pub fn next(
+        &mut self,
+        reached: Option<Rank>,
+        goal: Rank,
+        remaining: &[&Plan],
+    ) -> Option<Round> {
         let plans = match self.last_width {
             0 => remaining.len(),
             1..DECISIVE_WIDTH => remaining.len().div_ceil(2).max(FEWEST_PLANS),

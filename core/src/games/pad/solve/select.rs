@@ -44,7 +44,9 @@ impl Selector {
     }
 
     fn slots(width: usize) -> usize {
-        (width * SLOTS_PER_WIDTH).next_power_of_two().max(FEWEST_SLOTS)
+        (width * SLOTS_PER_WIDTH)
+            .next_power_of_two()
+            .max(FEWEST_SLOTS)
     }
 
     /// The bytes in the table of positions seen.
@@ -58,7 +60,12 @@ impl Selector {
     }
 
     /// Replaces `kept` with the links of the best unseen candidates, in their order.
-    pub fn select(&mut self, chunks: &[&[Candidate]], kept: &mut Vec<Link>, budget: &Budget) -> Result<(), Spent> {
+    pub fn select(
+        &mut self,
+        chunks: &[&[Candidate]],
+        kept: &mut Vec<Link>,
+        budget: &Budget,
+    ) -> Result<(), Spent> {
         let fresh_share = self.fresh_share.max(LEAST_FRESH_SHARE);
         let mut wanted = (self.width as f64 / fresh_share) as usize;
         loop {

@@ -40,7 +40,9 @@ impl ShapeIndex {
         let mut by_size: Vec<SizeClass> = (0..=Size::MOST_CELLS)
             .map(|orbs| SizeClass::new(orbs, size))
             .collect();
-        let placements = blocks(size).chain(branched_lines(size)).chain(outlines(size));
+        let placements = blocks(size)
+            .chain(branched_lines(size))
+            .chain(outlines(size));
         for placement in placements {
             if is_one_combo(placement) {
                 let class = &mut by_size[placement.count_ones() as usize];
@@ -173,7 +175,9 @@ fn branched_lines(size: Size) -> impl Iterator<Item = u64> {
             down.push(set_of(cells, size));
         }
     }
-    across.into_iter().flat_map(move |line| down.clone().into_iter().map(move |branch| line | branch))
+    across
+        .into_iter()
+        .flat_map(move |line| down.clone().into_iter().map(move |branch| line | branch))
 }
 
 /// The shapes' own outlines, everywhere.

@@ -60,7 +60,11 @@ fn requests() -> impl Strategy<Value = Value> {
         json!({"kind": "size", "size": 6, "orbs": "RX"}),
         json!({"kind": "orb", "remaining": 14}),
     ]);
-    let sealed = vec![json!([]), json!([[1, 1], [2, 3]]), json!([[0, 1], [1, 0], [1, 1]])];
+    let sealed = vec![
+        json!([]),
+        json!([[1, 1], [2, 3]]),
+        json!([[0, 1], [1, 0], [1, 1]]),
+    ];
     let matching = (select(&[3, 3, 4, 5][..]), select(&["", "", "B", "X"][..]));
     let movement = (any::<bool>(), select(sealed));
     let profiles = prop::collection::vec(select(profiles), 0..4);
@@ -157,7 +161,9 @@ fn plain_score(
         for &orb in kinds {
             let first = layout.kind(board.count(orb), is_held(orb));
             let bias = weight(first + layout.cells);
-            let lying = size.cells().filter(|&cell| cell != finger && board[cell] == Some(orb));
+            let lying = size
+                .cells()
+                .filter(|&cell| cell != finger && board[cell] == Some(orb));
             let sum: i32 = lying.map(|cell| weight(first + size.index(cell))).sum();
             pooled += (bias + sum).max(0);
         }
@@ -173,7 +179,11 @@ fn plain_score(
 }
 
 /// The children of `parents`, and the ranks of the best of them.
-fn expansion(simd: impl Simd, expander: &Expander, parents: &[Position]) -> (Vec<Candidate>, Vec<Rank>) {
+fn expansion(
+    simd: impl Simd,
+    expander: &Expander,
+    parents: &[Position],
+) -> (Vec<Candidate>, Vec<Rank>) {
     let mut candidates = vec![Candidate::zeroed(); parents.len() * MOST_CHILDREN];
     let mut best = BestPaths::new(5);
     let chunk = Chunk {
@@ -331,7 +341,10 @@ fn three_laps_of_a_square_are_cut_from_a_route() {
     let puzzle = puzzle(json!({"board": "RBGLD".repeat(4)}), json!({}));
     let lap = [(0, 1), (1, 1), (1, 0), (0, 0)];
     let cells = [&[(0, 0)][..], &lap.repeat(3), &[(1, 0), (2, 0)]].concat();
-    let path: Vec<Cell> = cells.into_iter().map(|(row, column)| Cell::new(row, column)).collect();
+    let path: Vec<Cell> = cells
+        .into_iter()
+        .map(|(row, column)| Cell::new(row, column))
+        .collect();
     let direct: Vec<Cell> = without_loops(&route(&puzzle, &path))
         .iter()
         .map(|at| cell_of(at.finger, puzzle.board.size))

@@ -7,40 +7,57 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use crate::games::pad::SolveRequest;
 use crate::games::pad::board::Size;
 use crate::games::pad::profile::{ProfileKind, ProfileRequest};
+use crate::games::pad::rules::TRIPLE;
 
 pub type Random = Xoshiro256PlusPlus;
 
+/// The kinds on the game's usual boards.
+pub const USUAL_ORBS: &str = "RBGLDH";
+/// Boards with few kinds, or with one that is far more common than the others.
+const SKEWED: [&str; 6] = ["RBGL", "RRBGLDH", "RRRBGLDH", "RBG", "RBG", "RB"];
+/// Profiles take kinds out of the network's hands, and to it they are like unseen orbs.
+const PARTLY_UNSEEN: [&str; 4] = ["RBGLD?", "RBGL??", "RBGLD??", "RBG???"];
+/// The share of requests that ask for fewer combos than the board has orbs for.
+const TARGET_SHARE: f64 = 0.06;
+/// The lowest such target is one combo for this many cells.
+const CELLS_PER_LOWEST_TARGET: usize = 7;
+/// Enough steps for nearly every board to make all its combos.
+const STEPS_PER_CELL: usize = 2;
+
 /// `cells` orbs drawn evenly from `letters`.
 pub fn draw(random: &mut Random, cells: usize, letters: &str) -> String {
-    (0..cells)
-        .map(|_| char::from(letters.as_bytes()[random.random_range(0..letters.len())]))
-        .collect()
+    let letter = |_| char::from(pick(random, letters.as_bytes()));
+    (0..cells).map(letter).collect()
+}
+
+fn pick<T: Copy>(random: &mut Random, options: &[T]) -> T {
+    options[random.random_range(0..options.len())]
 }
 
 /// Mostly the game's usual boards, and some of each kind that asks for other judgement.
-pub fn lesson(random: &mut Random, size: Size) -> SolveRequest {
+pub fn training_request(random: &mut Random, size: Size) -> SolveRequest {
     let cells = size.cell_count();
-    let board = match random.random_range(0..100) {
-        0..52 => draw(random, cells, "RBGLDH"),
+    let percentile = random.random_range(0..100);
+    let board = match percentile {
+        0..52 => draw(random, cells, USUAL_ORBS),
         52..72 => with_few_spare_orbs(random, cells),
         72..78 => draw(random, cells, "RBGLD"),
         78..82 => draw(random, cells, "RBGLDHJP"),
         82..90 => {
-            let letters =
-                ["RBGL", "RRBGLDH", "RRRBGLDH", "RBG", "RBG", "RB"][random.random_range(0..6)];
+            let letters = pick(random, &SKEWED);
             draw(random, cells, letters)
         }
-        // Profiles take kinds out of the network's hands.
         _ => {
-            let letters = ["RBGLD?", "RBGL??", "RBGLD??", "RBG???"][random.random_range(0..4)];
+            let letters = pick(random, &PARTLY_UNSEEN);
             draw(random, cells, letters)
         }
     };
     let mut request = SolveRequest::new(&board);
-    request.max_steps = Some(2 * cells as i64);
-    if random.random_bool(0.06) {
+    request.max_steps = Some((STEPS_PER_CELL * cells) as i64);
+    if random.random_bool(TARGET_SHARE) {
+        let targets = cells / CELLS_PER_LOWEST_TARGET..cells / TRIPLE - 1;
         let mut profile = ProfileRequest::new(ProfileKind::Combo);
-        profile.target = Some(random.random_range(cells / 7..cells / 3 - 1) as i64);
+        profile.target = Some(random.random_range(targets) as i64);
         request.profiles = Some(vec![profile]);
     }
     request
@@ -48,13 +65,12 @@ pub fn lesson(random: &mut Random, size: Size) -> SolveRequest {
 
 /// The hardest boards: nearly every orb is needed.
 fn with_few_spare_orbs(random: &mut Random, cells: usize) -> String {
-    let letters = ["RBGLDH", "RBGLDHJ", "RBGLDHJP"][random.random_range(0..3)];
-    let triples = cells / 3 - usize::from(random.random_bool(0.5));
-    let mut orbs: Vec<char> = draw(random, triples, letters)
-        .chars()
-        .flat_map(|letter| [letter; 3])
-        .collect();
-    orbs.extend(draw(random, cells - orbs.len(), letters).chars());
+    let letters = pick(random, &[USUAL_ORBS, "RBGLDHJ", "RBGLDHJP"]);
+    let triples = cells / TRIPLE - usize::from(random.random_bool(0.5));
+    let kinds = draw(random, triples, letters);
+    let mut orbs: Vec<char> = kinds.chars().flat_map(|kind| [kind; TRIPLE]).collect();
+    let spare = draw(random, cells - orbs.len(), letters);
+    orbs.extend(spare.chars());
     orbs.shuffle(random);
     orbs.into_iter().collect()
 }

@@ -11,8 +11,14 @@ use crate::games::pad::profile::Profiles;
 use crate::games::pad::solve::weights::Weights;
 use crate::games::pad::{Puzzle, SolveRequest};
 
-/// What an answer is worth, in steps: for each combo's worth of its profiles, and for each combo.
-const WORTH: (f64, f64) = (60.0, 15.0);
+/// What a combo's worth of the profiles is worth, in steps.
+const PROGRESS_WORTH: f64 = 60.0;
+/// What a combo is worth, in steps.
+const COMBO_WORTH: f64 = 15.0;
+/// What each sweep over the weights multiplies or divides them by, from coarse to fine.
+const FACTORS: [f64; 4] = [2.0, 1.4, 1.4, 1.2];
+/// The weights are fitted on boards of 6×5, and serve every size.
+const CELLS: usize = 30;
 
 /// Fits the weights that steer toward shapes, and prints them for `solve/weights.rs`.
 #[derive(clap::Args)]
@@ -31,9 +37,10 @@ pub struct Fitting {
 /// Runs the search and reports each gain on standard output.
 pub fn fit(fitting: &Fitting) {
     let puzzles = puzzles(fitting);
-    let (mut best, mut best_worth) = (Weights::TUNED, worth(&puzzles, &Weights::TUNED));
+    let mut best = Weights::TUNED;
+    let mut best_worth = mean_worth(&puzzles, &best);
     println!("{best_worth:.2}: {best:?}");
-    for factor in [2.0, 1.4, 1.4, 1.2] {
+    for factor in FACTORS {
         for term in 0..best.terms().len() {
             for factor in [factor, 1.0 / factor] {
                 let before = best_worth;
@@ -41,11 +48,12 @@ pub fn fit(fitting: &Fitting) {
                     let mut trial = best;
                     let weight = &mut trial.terms()[term];
                     **weight = (f64::from(**weight) * factor).round() as i32;
-                    let trial_worth = worth(&puzzles, &trial);
+                    let trial_worth = mean_worth(&puzzles, &trial);
                     if trial_worth <= best_worth {
                         break;
                     }
-                    (best, best_worth) = (trial, trial_worth);
+                    best = trial;
+                    best_worth = trial_worth;
                     println!("{best_worth:.2}: {best:?}");
                 }
                 if best_worth > before {
@@ -56,25 +64,22 @@ pub fn fit(fitting: &Fitting) {
     }
 }
 
-fn worth(puzzles: &[Puzzle], weights: &Weights) -> f64 {
+fn mean_worth(puzzles: &[Puzzle], weights: &Weights) -> f64 {
     let worth = |puzzle: &Puzzle| {
         let best = puzzle.solve_with(weights, &Budget::unlimited()).best;
         let progress = f64::from(puzzle.profiles.progress(&best.rank))
             / f64::from(Profiles::PROGRESS_PER_COMBO);
-        WORTH.0 * progress + WORTH.1 * best.combo_count as f64 - best.steps as f64
+        PROGRESS_WORTH * progress + COMBO_WORTH * best.combo_count as f64 - best.steps as f64
     };
-    puzzles
-        .par_iter()
-        .map(worth)
-        .collect::<Vec<f64>>()
-        .iter()
-        .sum::<f64>()
-        / puzzles.len() as f64
+    // Summed in order, so that the threads cannot change the rounding.
+    let worths: Vec<f64> = puzzles.par_iter().map(worth).collect();
+    worths.iter().sum::<f64>() / puzzles.len() as f64
 }
 
 fn puzzles(fitting: &Fitting) -> Vec<Puzzle> {
     let one = |kind: &str| json!({"profiles": [{"kind": kind, "orbs": "R", "count": 1}]});
-    let requests: [(usize, Value); 11] = [
+    // Each with the number of fire orbs on its boards.
+    let requests = [
         (9, one("square")),
         (11, one("square")),
         (6, one("row")),
@@ -89,16 +94,15 @@ fn puzzles(fitting: &Fitting) -> Vec<Puzzle> {
     ];
     let mut random = Random::seed_from_u64(fitting.seed);
     let puzzle = |(fire_orbs, request): &(usize, Value)| {
-        let mut orbs: Vec<char> = draw(&mut random, 30 - fire_orbs, "BGLDH").chars().collect();
-        orbs.resize(30, 'R');
+        let others = draw(&mut random, CELLS - fire_orbs, "BGLDH");
+        let mut orbs: Vec<char> = others.chars().collect();
+        orbs.resize(CELLS, 'R');
         orbs.shuffle(&mut random);
         let mut request = request.clone();
-        (request["board"], request["beam_size"]) =
-            (String::from_iter(orbs).into(), fitting.beam_size.into());
-        serde_json::from_value::<SolveRequest>(request)
-            .expect("it is well formed")
-            .validate()
-            .expect("it is valid")
+        request["board"] = String::from_iter(orbs).into();
+        request["beam_size"] = fitting.beam_size.into();
+        let request: SolveRequest = serde_json::from_value(request).expect("it is well formed");
+        request.validate().expect("it is valid")
     };
     requests
         .iter()

@@ -3,6 +3,7 @@
 mod boards;
 mod fit;
 mod model;
+mod optimiser;
 mod self_play;
 mod train;
 

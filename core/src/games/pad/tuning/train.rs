@@ -1,29 +1,38 @@
 //! Trains one board size's network by rounds of self-play.
 
 use std::collections::VecDeque;
-use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
+use std::{fs, io};
 
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use super::boards::{Random, draw, lesson};
-use super::model::{Model, Optimiser, add, learn_from};
-use super::self_play::{Contest, Game, play};
+use super::boards::{Random, USUAL_ORBS, draw, training_request};
+use super::model::{Model, add};
+use super::optimiser::Adam;
+use super::self_play::{Episode, Example, play};
 use crate::games::pad::SolveRequest;
 use crate::games::pad::board::Size;
 use crate::games::pad::solve::network::{Network, UNITS, weights_in};
 use crate::simd::with_best_simd;
 
 const BOARDS_PER_ROUND: usize = 2000;
-/// Contests kept from earlier rounds.
-const MEMORY: usize = 1_500_000;
-const BATCH: usize = 512;
-/// A batch is split this many ways whatever the number of threads, so that a seed gives one result.
+/// The most examples that the replay buffer holds.
+const REPLAY_CAPACITY: usize = 1_500_000;
+/// Each round drops one in this many of the older examples, and ever fewer as rounds go by.
+const FORGETTING_DIVISOR: usize = 4;
+const MINIBATCH: usize = 512;
+/// A minibatch is split this many ways on any number of threads, so that a seed gives one result.
 const SHARDS: usize = 2;
-/// How many times each contest is learned from, on average.
+/// How many times each example is learned from, on average.
 const REUSE: usize = 3;
+
+const ROUNDS_PER_REPORT: usize = 10;
+const VALIDATION_BOARDS: usize = 1000;
+const VALIDATION_WIDTH: usize = 300;
+const VALIDATION_STEPS: i64 = 100;
+const VALIDATION_SEED: u64 = u64::MAX;
 
 /// Trains the network for one board size.
 #[derive(clap::Args)]
@@ -57,56 +66,52 @@ pub fn train(training: &Training) -> io::Result<()> {
         .ok_or_else(|| io::Error::other("--cells must be 20, 30 or 42"))?;
     let mut random = Random::seed_from_u64(training.seed);
     let mut model = match &training.resume {
-        Some(path) => Model::from_weights(size, &weights_in(&std::fs::read(path)?))
-            .ok_or_else(|| io::Error::other("--resume is not for this board size"))?,
+        Some(path) => load(path, size)?,
         None => Model::random(size, &mut random),
     };
-    let (mut optimiser, mut contests, started) = (
-        Optimiser::new(model.layout),
-        VecDeque::new(),
-        Instant::now(),
-    );
+    let mut adam = Adam::new(model.layout);
+    let mut replay = VecDeque::new();
+    let started = Instant::now();
     for round in 1..=training.rounds {
         let network = Network::new(size, &model.weights());
-        let games = play_all(
-            &network,
-            training.beam_size,
-            BOARDS_PER_ROUND,
-            &mut random,
-            |random| lesson(random, size),
-        );
-        let before = contests.len();
-        contests.extend(games.into_iter().flat_map(|game| game.contests));
-        let batches = REUSE * (contests.len() - before) / BATCH;
+        let request = |random: &mut Random| training_request(random, size);
+        let width = training.beam_size;
+        let episodes = play_all(&network, width, BOARDS_PER_ROUND, &mut random, request);
+        let older = replay.len();
+        replay.extend(episodes.into_iter().flat_map(|episode| episode.examples));
+        let minibatches = REUSE * (replay.len() - older) / MINIBATCH;
         // Early rounds are forgotten soon: they show the mistakes of a far worse network.
-        contests.drain(
-            ..contests
-                .len()
-                .saturating_sub(MEMORY)
-                .max(before / (4 + round / 2)),
-        );
+        let stale = older / (FORGETTING_DIVISOR + round / 2);
+        let overflow = replay.len().saturating_sub(REPLAY_CAPACITY);
+        replay.drain(..stale.max(overflow));
 
-        let rate = training.rate * (1.0 - (round - 1) as f32 / training.rounds as f32);
-        let loss: f32 = (0..batches)
-            .map(|_| learn_batch(&mut model, &mut optimiser, &contests, rate, &mut random))
-            .sum();
+        let share_done = (round - 1) as f32 / training.rounds as f32;
+        let rate = training.rate * (1.0 - share_done);
+        let mut total_loss = 0.0;
+        for _ in 0..minibatches {
+            total_loss += learn_minibatch(&mut model, &mut adam, &replay, rate, &mut random);
+        }
         let weights = model.weights();
-        std::fs::write(
-            &training.output,
-            weights
-                .iter()
-                .flat_map(|weight| weight.to_le_bytes())
-                .collect::<Vec<_>>(),
-        )?;
-        if round % 10 == 0 || round == training.rounds {
-            let (seconds, loss) = (started.elapsed().as_secs(), loss / batches as f32);
-            println!(
-                "round {round}, {seconds} s: loss {loss:.3}; {}",
-                examine(&Network::new(size, &weights), size)
-            );
+        save(&training.output, &weights)?;
+        if round % ROUNDS_PER_REPORT == 0 || round == training.rounds {
+            let seconds = started.elapsed().as_secs();
+            let loss = total_loss / minibatches as f32;
+            let report = validation_report(&Network::new(size, &weights), size);
+            println!("round {round}, {seconds} s: loss {loss:.3}; {report}");
         }
     }
     Ok(())
+}
+
+fn load(path: &Path, size: Size) -> io::Result<Model> {
+    let weights = weights_in(&fs::read(path)?);
+    Model::from_weights(size, &weights)
+        .ok_or_else(|| io::Error::other("--resume is not for this board size"))
+}
+
+fn save(path: &Path, weights: &[i16]) -> io::Result<()> {
+    let bytes = weights.iter().flat_map(|weight| weight.to_le_bytes());
+    fs::write(path, Vec::from_iter(bytes))
 }
 
 fn play_all(
@@ -115,68 +120,76 @@ fn play_all(
     count: usize,
     random: &mut Random,
     request: impl Fn(&mut Random) -> SolveRequest + Sync,
-) -> Vec<Game> {
+) -> Vec<Episode> {
     let seeds: Vec<u64> = (0..count).map(|_| random.random()).collect();
-    let game = |seed| {
+    let episode = |seed| {
         let mut random = Random::seed_from_u64(seed);
-        play(
-            &request(&mut random).validate().expect("lessons are valid"),
-            network,
-            width,
-            &mut random,
-        )
+        let puzzle = request(&mut random).validate().expect("it is valid");
+        play(&puzzle, network, width, &mut random)
     };
-    seeds.into_par_iter().map(game).collect()
+    seeds.into_par_iter().map(episode).collect()
 }
 
-fn learn_batch(
+/// Takes one step of the optimiser, and returns the mean loss.
+fn learn_minibatch(
     model: &mut Model,
-    optimiser: &mut Optimiser,
-    contests: &VecDeque<Contest>,
+    adam: &mut Adam,
+    replay: &VecDeque<Example>,
     rate: f32,
     random: &mut Random,
 ) -> f32 {
-    let picks: Vec<(usize, bool)> = (0..BATCH)
-        .map(|_| (random.random_range(0..contests.len()), random.random()))
-        .collect();
-    let learn_shard = |picks: &[(usize, bool)]| {
-        let mut gradient = vec![[0.0; UNITS]; model.rows.len()];
-        let losses = picks.iter().map(|&(index, mirrored)| {
-            with_best_simd!(|_simd| learn_from(model, &contests[index], mirrored, &mut gradient))
-        });
-        (losses.sum::<f32>(), gradient)
+    let pick = |_| {
+        let example = &replay[random.random_range(0..replay.len())];
+        let mirrored: bool = random.random();
+        (example, mirrored)
     };
-    let mut shards: Vec<_> = picks.par_chunks(BATCH / SHARDS).map(learn_shard).collect();
+    let picks: Vec<_> = (0..MINIBATCH).map(pick).collect();
+    let learn_shard = |picks: &[(&Example, bool)]| {
+        let mut gradient = vec![[0.0; UNITS]; model.rows.len()];
+        let mut loss = 0.0;
+        for &(example, mirrored) in picks {
+            loss += with_best_simd!(|_simd| model.add_gradient(example, mirrored, &mut gradient));
+        }
+        (loss, gradient)
+    };
+    let mut shards: Vec<_> = picks
+        .par_chunks(MINIBATCH / SHARDS)
+        .map(learn_shard)
+        .collect();
     let (mut loss, mut gradient) = shards.remove(0);
     for (shard_loss, shard_gradient) in shards {
         loss += shard_loss;
-        gradient
-            .iter_mut()
-            .zip(&shard_gradient)
-            .for_each(|(sum, row)| add(sum, row));
+        for (sum, row) in gradient.iter_mut().zip(&shard_gradient) {
+            add(sum, row);
+        }
     }
-    optimiser.step(model, &gradient, rate);
-    loss / BATCH as f32
+    adam.step(model, &gradient, rate);
+    loss / MINIBATCH as f32
 }
 
 /// How the network does on a fixed set of usual boards that it never learns from.
-fn examine(network: &Network, size: Size) -> String {
+fn validation_report(network: &Network, size: Size) -> String {
     let usual = |random: &mut Random| {
-        let mut request = SolveRequest::new(&draw(random, size.cell_count(), "RBGLDH"));
-        request.max_steps = Some(100);
+        let mut request = SolveRequest::new(&draw(random, size.cell_count(), USUAL_ORBS));
+        request.max_steps = Some(VALIDATION_STEPS);
         request
     };
-    let games = play_all(
+    let mut random = Random::seed_from_u64(VALIDATION_SEED);
+    let episodes = play_all(
         network,
-        300,
-        1000,
-        &mut Random::seed_from_u64(u64::MAX),
+        VALIDATION_WIDTH,
+        VALIDATION_BOARDS,
+        &mut random,
         usual,
     );
-    let steps = games.iter().map(|game| game.steps).sum::<usize>() as f64 / games.len() as f64;
-    let reached = games.iter().filter(|game| game.reached_goal).count();
+    let total_steps: usize = episodes.iter().map(|episode| episode.steps).sum();
+    let steps = total_steps as f64 / VALIDATION_BOARDS as f64;
+    let reached = episodes
+        .iter()
+        .filter(|episode| episode.reached_goal)
+        .count();
     format!(
-        "at beam 300, {reached} of {} boards reach max_combos, in {steps:.2} steps",
-        games.len()
+        "at beam {VALIDATION_WIDTH}, {reached} of {VALIDATION_BOARDS} boards reach max_combos, \
+         in {steps:.2} steps"
     )
 }
