@@ -61,7 +61,7 @@ fn main() -> std::io::Result<()> {
     }
     let wanted = |section| options.sections.is_empty() || options.sections.contains(&section);
     if wanted(Section::Quality) {
-        quality::race(&options)?;
+        quality::report(&options)?;
     }
     if wanted(Section::Scaling) {
         scaling::report(&options)?;
@@ -69,10 +69,8 @@ fn main() -> std::io::Result<()> {
     if wanted(Section::Profiles) {
         profiles::report(&options);
     }
-    if let Some(records) = options
-        .records
-        .as_ref()
-        .filter(|_| wanted(Section::Records))
+    if wanted(Section::Records)
+        && let Some(records) = &options.records
     {
         quality::records(records)?;
     }

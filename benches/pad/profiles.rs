@@ -1,11 +1,11 @@
 //! How well each profile and option is served at the default beam.
 
 use puzzled::budget::Budget;
-use puzzled::games::pad::Answer;
+use puzzled::games::pad::Solution;
 use serde_json::{Value, json};
 
 use crate::Options;
-use crate::boards::{self, mean, solve};
+use crate::boards::{self, USUAL_CELLS, mean, print_header, solve};
 
 /// A name, the fire orbs that the board must hold, and the request.
 fn cases() -> Vec<(&'static str, usize, Value)> {
@@ -65,38 +65,24 @@ fn cases() -> Vec<(&'static str, usize, Value)> {
 }
 
 pub fn report(options: &Options) {
-    println!("\n{} boards of 30 orbs for each row\n", options.count);
-    println!(
-        "| request | all met | achieved | combos | steps | CPU ms |\n| --- | --- | --- | --- | --- | --- |"
-    );
+    let count = options.count;
+    println!("\n{count} boards of {USUAL_CELLS} orbs for each row\n");
+    print_header(&[
+        "request", "all met", "achieved", "combos", "steps", "CPU ms",
+    ]);
     for (name, fire_orbs, request) in cases() {
-        let boards = boards::random(
-            options.seed,
-            options.count,
-            30,
-            &"R".repeat(fire_orbs),
-            "BGLDH",
-        );
-        let runs: Vec<_> = boards
-            .iter()
-            .map(|board| solve(board, &request, &Budget::unlimited()))
-            .collect();
-        let mean_of = |figure: fn(&Answer) -> usize| {
-            mean(runs.iter().map(|(answer, _)| figure(answer) as f64))
+        let fire = "R".repeat(fire_orbs);
+        let boards = boards::random(options.seed, count, USUAL_CELLS, &fire, "BGLDH");
+        let run = |board: &String| solve(board, &request, &Budget::unlimited());
+        let runs: Vec<_> = boards.iter().map(run).collect();
+        let mean_of = |figure: fn(&Solution) -> usize| {
+            mean(runs.iter().map(|(answer, _)| figure(&answer.best) as f64))
         };
-        println!(
-            "| {name} | {:.0}% | {:.2} | {:.2} | {:.1} | {:.1} |",
-            100.0
-                * mean_of(|answer| answer
-                    .best
-                    .profiles
-                    .iter()
-                    .all(|profile| profile.met)
-                    .into()),
-            mean_of(|answer| answer.best.profiles[0].achieved),
-            mean_of(|answer| answer.best.combo_count),
-            mean_of(|answer| answer.best.steps),
-            mean(runs.iter().map(|&(_, cpu_ms)| cpu_ms)),
-        );
+        let met = 100.0 * mean_of(|best| best.profiles.iter().all(|profile| profile.met).into());
+        let achieved = mean_of(|best| best.profiles[0].achieved);
+        let combos = mean_of(|best| best.combo_count);
+        let steps = mean_of(|best| best.steps);
+        let cpu_ms = mean(runs.iter().map(|&(_, cpu_ms)| cpu_ms));
+        println!("| {name} | {met:.0}% | {achieved:.2} | {combos:.2} | {steps:.1} | {cpu_ms:.1} |");
     }
 }

@@ -7,100 +7,125 @@ use puzzled::budget::Budget;
 use serde_json::{Value, json};
 
 use crate::Options;
-use crate::boards::{self, mean, solve};
+use crate::boards::{self, USUAL_ORBS, mean, print_header, solve};
 use crate::common::run_peer;
 
-/// How one solver did on one board.
+/// The cells of the boards of 5×4, 6×5 and 7×6.
+const CELLS: [usize; 3] = [20, 30, LARGEST_CELLS];
+const LARGEST_CELLS: usize = 42;
+/// The default of 50 steps is too few for some boards of 7×6, and the peer has no such limit.
+const AMPLE_STEPS: usize = 100;
+
+/// How one solver did on one board, or on average.
 struct Score {
     combos: f64,
     steps: f64,
     cpu_ms: f64,
 }
 
-pub fn race(options: &Options) -> io::Result<()> {
-    let random = |cells| boards::random(options.seed, options.count, cells, "", "RBGLDH");
+impl Score {
+    fn mean(scores: &[Score]) -> Self {
+        Self {
+            combos: mean(scores.iter().map(|score| score.combos)),
+            steps: mean(scores.iter().map(|score| score.steps)),
+            cpu_ms: mean(scores.iter().map(|score| score.cpu_ms)),
+        }
+    }
+}
+
+pub fn report(options: &Options) -> io::Result<()> {
+    let random = |cells| boards::random(options.seed, options.count, cells, "", USUAL_ORBS);
     let sets = match &options.boards[..] {
-        [] => vec![random(20), random(30), random(42)],
+        [] => CELLS.map(random).to_vec(),
         files => files
             .iter()
             .map(|file| first_words(file))
             .collect::<io::Result<_>>()?,
     };
     for boards in sets.iter().filter(|boards| !boards.is_empty()) {
-        let cells = boards[0].len();
-        println!("\n{} boards of {cells} orbs\n", boards.len());
-        println!(
-            "| solver | combos | steps | CPU ms | worst ms | steps against the peer | CPU against the peer |"
-        );
-        println!("| --- | --- | --- | --- | --- | --- | --- |");
-        let theirs = options
-            .peer
-            .as_ref()
-            .map(|program| peer_scores(program, boards))
-            .transpose()?;
-        theirs
-            .iter()
-            .for_each(|scores| print_row("peer", scores, None));
-        for mut settings in [
-            json!({}),
-            json!({"beam_size": 300}),
-            json!({"beam_size": 30_000}),
-        ] {
-            // The default of 50 steps is too few for some boards of 7×6, and the peer has no such limit.
-            if cells == 42 {
-                settings["max_steps"] = 100.into();
-            }
-            let ours: Vec<Score> = boards.iter().map(|board| score(board, &settings)).collect();
-            print_row(&format!("`{settings}`"), &ours, theirs.as_deref());
+        compare(boards, options.peer.as_deref())?;
+    }
+    Ok(())
+}
+
+/// Prints the table for boards of one size.
+fn compare(boards: &[String], peer: Option<&Path>) -> io::Result<()> {
+    let cells = boards[0].len();
+    println!("\n{} boards of {cells} orbs\n", boards.len());
+    print_header(&[
+        "solver",
+        "combos",
+        "steps",
+        "CPU ms",
+        "worst ms",
+        "steps against the peer",
+        "CPU against the peer",
+    ]);
+    let theirs = peer.map(|peer| peer_scores(peer, boards)).transpose()?;
+    if let Some(scores) = &theirs {
+        print_row("peer", scores, None);
+    }
+    for mut settings in [
+        json!({}),
+        json!({"beam_size": 300}),
+        json!({"beam_size": 30_000}),
+    ] {
+        if cells == LARGEST_CELLS {
+            settings["max_steps"] = AMPLE_STEPS.into();
         }
+        let ours: Vec<Score> = boards.iter().map(|board| score(board, &settings)).collect();
+        print_row(&format!("`{settings}`"), &ours, theirs.as_deref());
     }
     Ok(())
 }
 
 pub fn records(file: &Path) -> io::Result<()> {
-    let beams = [30_000, 200_000, 1_000_000];
-    println!(
-        "\n| board | combos | record | beam 30,000 | beam 200,000 | beam 1,000,000 |\n| --- | --- | --- | --- | --- | --- |"
-    );
+    println!();
+    print_header(&[
+        "board",
+        "combos",
+        "record",
+        "beam 30,000",
+        "beam 200,000",
+        "beam 1,000,000",
+    ]);
     for line in fs::read_to_string(file)?.lines() {
-        let [board, combos, record] = line.split_whitespace().collect::<Vec<_>>()[..] else {
-            return Err(io::Error::other(format!(
-                "not a board, combos and steps: {line}"
-            )));
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let [board, combos, record] = words[..] else {
+            let message = format!("not a board, combos and steps: {line}");
+            return Err(io::Error::other(message));
         };
-        let steps =
-            beams.map(
-                |beam| match score(board, &json!({"beam_size": beam, "max_steps": 100})) {
-                    ours if ours.combos.to_string() == combos => ours.steps.to_string(),
-                    ours => format!("{} for {} combos", ours.steps, ours.combos),
-                },
-            );
-        println!(
-            "| `{board}` | {combos} | {record} | {} |",
-            steps.join(" | ")
-        );
+        let steps_at = |beam_size| {
+            let settings = json!({"beam_size": beam_size, "max_steps": AMPLE_STEPS});
+            let ours = score(board, &settings);
+            if ours.combos.to_string() == combos {
+                ours.steps.to_string()
+            } else {
+                format!("{} for {} combos", ours.steps, ours.combos)
+            }
+        };
+        let steps = [30_000, 200_000, 1_000_000].map(steps_at).join(" | ");
+        println!("| `{board}` | {combos} | {record} | {steps} |");
     }
     Ok(())
 }
 
 fn peer_scores(program: &Path, boards: &[String]) -> io::Result<Vec<Score>> {
     let rows = run_peer(program, &[boards[0].len().to_string()], boards)?;
-    Ok(rows
-        .into_iter()
-        .map(|[combos, steps, cpu_ms]| Score {
-            combos,
-            steps,
-            cpu_ms,
-        })
-        .collect())
+    let score = |[combos, steps, cpu_ms]: [f64; 3]| Score {
+        combos,
+        steps,
+        cpu_ms,
+    };
+    Ok(rows.into_iter().map(score).collect())
 }
 
 fn first_words(file: &Path) -> io::Result<Vec<String>> {
-    Ok(fs::read_to_string(file)?
+    let text = fs::read_to_string(file)?;
+    let words = text
         .lines()
-        .filter_map(|line| line.split_whitespace().next())
-        .map(String::from)
-        .collect())
+        .filter_map(|line| line.split_whitespace().next());
+    Ok(words.map(String::from).collect())
 }
 
 fn score(board: &str, settings: &Value) -> Score {
@@ -113,24 +138,19 @@ fn score(board: &str, settings: &Value) -> Score {
 }
 
 fn print_row(name: &str, scores: &[Score], peer: Option<&[Score]>) {
-    let means = |scores: &[Score]| {
-        let mean_of = |figure: fn(&Score) -> f64| mean(scores.iter().map(figure));
-        (
-            mean_of(|score| score.combos),
-            mean_of(|score| score.steps),
-            mean_of(|score| score.cpu_ms),
-        )
-    };
-    let (combos, steps, cpu_ms) = means(scores);
+    let Score {
+        combos,
+        steps,
+        cpu_ms,
+    } = Score::mean(scores);
     let worst = scores.iter().map(|score| score.cpu_ms).fold(0.0, f64::max);
-    let against = peer
-        .map(means)
-        .map_or(" | ".to_owned(), |(_, their_steps, their_ms)| {
-            format!(
-                "{:+.1}% | 1/{:.1}",
-                100.0 * (steps / their_steps - 1.0),
-                their_ms / cpu_ms
-            )
-        });
+    let against = match peer.map(Score::mean) {
+        Some(theirs) => {
+            let percent_longer = 100.0 * (steps / theirs.steps - 1.0);
+            let times_faster = theirs.cpu_ms / cpu_ms;
+            format!("{percent_longer:+.1}% | 1/{times_faster:.1}")
+        }
+        None => " | ".to_owned(),
+    };
     println!("| {name} | {combos:.3} | {steps:.2} | {cpu_ms:.1} | {worst:.0} | {against} |");
 }

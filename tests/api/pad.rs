@@ -8,23 +8,29 @@ use crate::client::{BOARD, post, with};
 const FIERY: &str = "RBGRLD HRBRGL RDBHRG LRBRDR GHRLRB";
 
 async fn solve(board: &str, options: Value) -> Value {
-    post("/pad/solve", &with(json!({"board": board}), options))
-        .await
-        .answer()
+    let request = with(json!({"board": board}), options);
+    post("/pad/solve", &request).await.answer()
 }
 
 async fn solve_for(board: &str, profiles: Value) -> Value {
     solve(board, json!({"profiles": profiles})).await
 }
 
+fn list<'a>(object: &'a Value, field: &str) -> &'a [Value] {
+    object[field].as_array().unwrap()
+}
+
 fn combos(answer: &Value) -> &[Value] {
-    answer["combos"].as_array().unwrap()
+    list(answer, "combos")
+}
+
+fn steps(solution: &Value) -> u64 {
+    solution["steps"].as_u64().unwrap()
 }
 
 fn has_shape(answer: &Value, orb: &str, shape: &str) -> bool {
-    combos(answer).iter().any(|combo| {
-        combo["orb"] == orb && combo["shapes"].as_array().unwrap().contains(&json!(shape))
-    })
+    let mut of_kind = combos(answer).iter().filter(|combo| combo["orb"] == orb);
+    of_kind.any(|combo| list(combo, "shapes").contains(&json!(shape)))
 }
 
 #[tokio::test]
@@ -53,10 +59,8 @@ async fn every_size_reaches_its_bound_and_checks_the_same() {
         (&format!("{BOARD}{}", &BOARD[3..15]), 12),
     ] {
         let answer = solve(board, json!({"skyfall": true, "max_steps": 100})).await;
-        assert_eq!(
-            (&answer["combo_count"], &answer["max_combos"]),
-            (&json!(most), &json!(most))
-        );
+        assert_eq!(answer["combo_count"], most);
+        assert_eq!(answer["max_combos"], most);
         assert!(answer["expected_combos"].as_f64().unwrap() > f64::from(most));
         let request = json!({"board": board, "skyfall": true, "path": answer["path"]});
         assert_eq!(post("/pad/check", &request).await.answer(), answer);
@@ -69,167 +73,111 @@ async fn every_shape_is_made_beside_other_combos() {
         "two_way", "l", "t", "plus", "square", "row", "column", "soybean",
     ] {
         let answer = solve_for(FIERY, json!([{"kind": kind, "orbs": "R", "count": 1}])).await;
-        assert!(
-            has_shape(&answer, "R", kind) && combos(&answer).len() >= 5,
-            "{answer}"
-        );
+        assert!(has_shape(&answer, "R", kind), "{answer}");
+        assert!(combos(&answer).len() >= 5, "{answer}");
     }
     let answer = solve_for(FIERY, json!([{"kind": "size", "size": 7}])).await;
-    assert!(
-        combos(&answer)
-            .iter()
-            .any(|combo| combo["cells"].as_array().unwrap().len() == 7)
-    );
+    let has_seven_orbs = |combo| list(combo, "cells").len() == 7;
+    assert!(combos(&answer).iter().any(has_seven_orbs), "{answer}");
 }
 
 #[tokio::test]
 async fn aliases_are_reported_under_their_main_names() {
     let profiles = ["void_pen", "one_row", "cross", "color"].map(|kind| json!({"kind": kind}));
     let answer = solve(BOARD, json!({"max_steps": 2, "profiles": profiles})).await;
-    let kinds: Vec<&Value> = answer["profiles"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|profile| &profile["kind"])
-        .collect();
+    let results = list(&answer, "profiles");
+    let kinds: Vec<&Value> = results.iter().map(|result| &result["kind"]).collect();
     assert_eq!(kinds, ["square", "row", "plus", "colour"]);
 }
 
 #[tokio::test]
 async fn mixed_profiles_are_all_met_or_else_served_in_order() {
-    let both = solve_for(
-        FIERY,
-        json!([{"kind": "row", "orbs": "R"}, {"kind": "l", "orbs": "B"}, {"kind": "colour"}]),
-    )
-    .await;
-    assert!(
-        both["profiles"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|profile| profile["met"] == true),
-        "{both}"
-    );
+    let row = json!({"kind": "row", "orbs": "R"});
+    let profiles = json!([row, {"kind": "l", "orbs": "B"}, {"kind": "colour"}]);
+    let all = solve_for(FIERY, profiles).await;
+    let results = list(&all, "profiles");
+    assert!(results.iter().all(|result| result["met"] == true), "{all}");
+
     // One combo has to serve both: there are too few orbs for two.
-    let merged = solve_for(
-        FIERY,
-        json!([{"kind": "row", "orbs": "R"}, {"kind": "soybean"}]),
-    )
-    .await;
-    assert!(
-        has_shape(&merged, "R", "row") && has_shape(&merged, "R", "soybean"),
-        "{merged}"
-    );
+    let merged = solve_for(FIERY, json!([row, {"kind": "soybean"}])).await;
+    assert!(has_shape(&merged, "R", "row"), "{merged}");
+    assert!(has_shape(&merged, "R", "soybean"), "{merged}");
+
     for [first, second] in [["plus", "l"], ["l", "plus"]] {
-        let answer = solve_for(
-            FIERY,
-            json!([{"kind": first, "orbs": "B"}, {"kind": second, "orbs": "B"}]),
-        )
-        .await;
-        assert!(
-            has_shape(&answer, "B", first) && answer["profiles"][1]["met"] == false,
-            "{answer}"
-        );
+        let profiles = json!([{"kind": first, "orbs": "B"}, {"kind": second, "orbs": "B"}]);
+        let answer = solve_for(FIERY, profiles).await;
+        assert!(has_shape(&answer, "B", first), "{answer}");
+        assert_eq!(answer["profiles"][1]["met"], false, "{answer}");
     }
 }
 
 #[tokio::test]
 async fn weights_choose_the_colour_when_only_one_can_be_had() {
     for orb in ["R", "B"] {
-        let profiles = json!([{"kind": "colour", "weights": {orb: 2}}]);
-        let answer = solve(
-            "RR?R? ????? ????? BB?B?",
-            json!({"max_steps": 1, "profiles": profiles}),
-        )
-        .await;
+        let options =
+            json!({"max_steps": 1, "profiles": [{"kind": "colour", "weights": {orb: 2}}]});
+        let answer = solve("RR?R? ????? ????? BB?B?", options).await;
         assert_eq!(combos(&answer)[0]["orb"], orb);
     }
 }
 
 #[tokio::test]
 async fn a_met_target_earns_nothing_more() {
-    let steps = |answer: &Value| answer["steps"].as_u64().unwrap();
-    let (most, four) = (
-        solve(BOARD, json!({})).await,
-        solve_for(BOARD, json!([{"kind": "combo", "target": 4}])).await,
-    );
-    assert!(combos(&four).len() >= 4 && steps(&four) + 5 < steps(&most));
-    let fewer = solve_for(
-        &"RRRBBB GGGLLL ".repeat(3)[..34],
-        json!([{"kind": "combo", "target": 3, "exact": true}]),
-    )
-    .await;
+    let most = solve(BOARD, json!({})).await;
+    let four = solve_for(BOARD, json!([{"kind": "combo", "target": 4}])).await;
+    assert!(combos(&four).len() >= 4);
+    assert!(steps(&four) + 5 < steps(&most));
+
+    let ten_combos = "RRRBBB GGGLLL RRRBBB GGGLLL RRRBBB";
+    let exactly_three = json!([{"kind": "combo", "target": 3, "exact": true}]);
+    let fewer = solve_for(ten_combos, exactly_three).await;
     assert_eq!(combos(&fewer).len(), 3);
 }
 
 #[tokio::test]
 async fn the_orb_profile_erases_the_spare_orbs_too() {
-    let answer = solve(
-        FIERY,
-        json!({"max_steps": 80, "profiles": [{"kind": "orb", "remaining": 1}]}),
-    )
-    .await;
-    assert!(
-        answer["final_board"].as_str().unwrap().matches('.').count() >= 29,
-        "{answer}"
-    );
+    let options = json!({"max_steps": 80, "profiles": [{"kind": "orb", "remaining": 1}]});
+    let answer = solve(FIERY, options).await;
+    let empty_cells = answer["final_board"].as_str().unwrap().matches('.').count();
+    assert!(empty_cells >= 29, "{answer}");
 }
 
 #[tokio::test]
 async fn a_blast_may_do_better_than_any_plan() {
     let answer = solve_for("XPGBBPMXHXH?DBXR?PGL", json!([{"kind": "orb"}])).await;
-    assert!(
-        answer["profiles"][0]["achieved"].as_u64().unwrap() < 2,
-        "{answer}"
-    );
+    let orbs_left = answer["profiles"][0]["achieved"].as_u64().unwrap();
+    assert!(orbs_left < 2, "{answer}");
 }
 
 #[tokio::test]
 async fn a_path_keeps_to_its_limits() {
-    let sealed = json!([[1, 1], [1, 2], [2, 1]]);
-    let answer = solve(
-        BOARD,
-        json!({"start": [4, 0], "sealed": sealed, "max_steps": 12, "unmatchable": "RH"}),
-    )
-    .await;
-    let path = answer["path"].as_array().unwrap();
-    assert!(path[0] == json!([4, 0]) && (2..=13).contains(&path.len()));
-    assert!(
-        sealed
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|cell| !path.contains(cell))
-    );
-    assert!(
-        combos(&answer)
-            .iter()
-            .all(|combo| combo["orb"] != "R" && combo["orb"] != "H")
-    );
+    let sealed = [json!([1, 1]), json!([1, 2]), json!([2, 1])];
+    let options = json!({"start": [4, 0], "sealed": sealed, "max_steps": 12, "unmatchable": "RH"});
+    let answer = solve(BOARD, options).await;
+    let path = list(&answer, "path");
+    assert_eq!(path[0], json!([4, 0]));
+    assert!((2..=13).contains(&path.len()));
+    assert!(sealed.iter().all(|cell| !path.contains(cell)));
+    for combo in combos(&answer) {
+        assert!(combo["orb"] != "R" && combo["orb"] != "H", "{combo}");
+    }
+
     let walled_in = solve(BOARD, json!({"start": [0, 0], "sealed": [[0, 1], [1, 0]]})).await;
     assert_eq!(walled_in["path"], json!([[0, 0]]));
 }
 
 #[tokio::test]
 async fn alternatives_follow_the_best_in_order() {
-    let (alone, answer) = (
-        solve(BOARD, json!({})).await,
-        solve(BOARD, json!({"alternatives": 20})).await,
-    );
-    let others = answer["alternatives"].as_array().unwrap();
-    assert_eq!((others.len(), &answer["path"]), (20, &alone["path"]));
-    assert!(
-        others
-            .iter()
-            .all(|other| other["combo_count"] == answer["combo_count"])
-    );
-    assert!(
-        [&answer]
-            .into_iter()
-            .chain(others)
-            .map(|solution| solution["steps"].as_u64())
-            .is_sorted()
-    );
+    let alone = solve(BOARD, json!({})).await;
+    let answer = solve(BOARD, json!({"alternatives": 20})).await;
+    assert_eq!(answer["path"], alone["path"]);
+
+    let others = list(&answer, "alternatives");
+    assert_eq!(others.len(), 20);
+    for other in others {
+        assert_eq!(other["combo_count"], answer["combo_count"]);
+    }
+    assert!([&answer].into_iter().chain(others).map(steps).is_sorted());
 }
 
 #[tokio::test]
@@ -243,6 +191,7 @@ async fn a_time_limit_leaves_an_answer() {
 #[tokio::test]
 async fn a_request_at_odds_with_itself_is_refused() {
     let profile = |profile: Value| json!({"profiles": [{"kind": "combo"}, profile]});
+    let every_cell: Vec<_> = (0..30).map(|index| [index / 6, index % 6]).collect();
     let cases = [
         (json!({"start": [5, 0]}), "start", "[4, 5]"),
         (
@@ -255,11 +204,7 @@ async fn a_request_at_odds_with_itself_is_refused() {
             "sealed[1]",
             "off the 6×5 board",
         ),
-        (
-            json!({"sealed": (0..30).map(|index| [index / 6, index % 6]).collect::<Vec<_>>()}),
-            "sealed",
-            "every cell",
-        ),
+        (json!({"sealed": every_cell}), "sealed", "every cell"),
         (json!({"unmatchable": "Z"}), "unmatchable", "'Z'"),
         (
             json!({"profiles": vec![json!({"kind": "l"}); 9]}),
@@ -338,16 +283,10 @@ async fn any_path_can_be_drawn() {
         (json!([[0, 0]]), "0 combos in 0 steps"),
         (doubling_back, "in 6 steps"),
     ] {
-        let reply = post(
-            "/pad/check?format=svg",
-            &json!({"board": BOARD, "diagonal": true, "path": path}),
-        )
-        .await;
+        let request = json!({"board": BOARD, "diagonal": true, "path": path});
+        let reply = post("/pad/check?format=svg", &request).await;
         assert_eq!(reply.header("content-type"), "image/svg+xml");
-        assert!(
-            reply.text.contains(title) && !reply.text.contains("NaN"),
-            "{}",
-            reply.text
-        );
+        assert!(reply.text.contains(title), "{}", reply.text);
+        assert!(!reply.text.contains("NaN"), "{}", reply.text);
     }
 }

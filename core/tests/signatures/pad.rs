@@ -1,3 +1,5 @@
+//! The signatures of the Puzzle & Dragons search.
+
 use puzzled_core::budget::Budget;
 use puzzled_core::games::pad::SolveRequest;
 use serde_json::{Value, json};
