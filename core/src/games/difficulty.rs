@@ -1,12 +1,13 @@
 //! How hard a level is, and how hard it is wished to be.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::wording::counted;
-use crate::input::{Invalid, within};
+use crate::input::{self, Invalid, within};
 
 /// The most solutions that a generator is asked to count.
 const MOST_SOLUTIONS: usize = 100_000;
@@ -43,6 +44,14 @@ impl fmt::Display for Difficulty {
     }
 }
 
+impl FromStr for Difficulty {
+    type Err = Invalid;
+
+    fn from_str(name: &str) -> Result<Self, Invalid> {
+        input::from_value(name.into()).map_err(|error| Invalid::value("difficulty", error.detail))
+    }
+}
+
 /// How many solutions a level may have.
 #[derive(Clone, Copy, Debug, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -55,6 +64,24 @@ pub struct Solutions {
     /// The most; by default any number.
     #[schema(minimum = 1, maximum = 100000, example = 2)]
     pub max: Option<i64>,
+}
+
+impl Solutions {
+    /// From `min` to `max` solutions, both included.
+    pub fn between(min: u32, max: u32) -> Self {
+        Self {
+            min: Some(min.into()),
+            max: Some(max.into()),
+        }
+    }
+
+    /// `min` solutions or more.
+    pub fn at_least(min: u32) -> Self {
+        Self {
+            min: Some(min.into()),
+            max: None,
+        }
+    }
 }
 
 /// The validated wish for a number of solutions. It prints as `2 to 3 solutions`.
@@ -134,4 +161,30 @@ pub(super) fn caption(count: u64, is_exact: bool) -> String {
         format!("{count} or more solutions")
     };
     format!("{}, {solutions}", Difficulty::of(count))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_difficulty_reads_back() {
+        for difficulty in [1, 2, 4, 16].map(Difficulty::of) {
+            assert_eq!(difficulty.to_string().parse(), Ok(difficulty));
+        }
+        let error = "expret".parse::<Difficulty>().unwrap_err();
+        assert!(error.detail.contains("the nearest is expert"), "{error}");
+    }
+
+    #[test]
+    fn a_constructed_range_is_still_validated() {
+        let band = |solutions| Band::new(None, Some(solutions)).map(|band| band.to_string());
+        assert_eq!(band(Solutions::between(2, 5)).unwrap(), "2 to 5 solutions");
+        assert_eq!(
+            band(Solutions::at_least(3)).unwrap(),
+            "at least 3 solutions"
+        );
+        let error = band(Solutions::between(5, 2)).unwrap_err();
+        assert_eq!(error.field.as_deref(), Some("solutions.max"));
+    }
 }

@@ -1,7 +1,8 @@
 //! However a producer is shared out and interrupted, its result is that of a plain loop.
 
 use proptest::prelude::*;
-use rand::RngExt;
+use rand::distr::Uniform;
+use rand::{RngExt, SeedableRng};
 
 use super::run::MOST_FRUITLESS;
 use super::*;
@@ -93,5 +94,40 @@ fn a_fruitless_run_ends_and_names_its_nearest_miss() {
             (made, MOST_FRUITLESS, field)
         );
         assert!(made > 0 || blame.unwrap().detail == "3");
+    }
+}
+
+#[test]
+fn a_seed_may_be_wider_than_32_bits() {
+    let seed = |seed| Order::new(("count", None), Some(seed), None).map(|order| order.seed);
+    assert_eq!(seed((1 << 53) - 1), Ok(Some((1 << 53) - 1)));
+    assert!(seed(1 << 53).is_err());
+
+    let dice = Dice {
+        count: 1,
+        faces: u64::MAX,
+    };
+    assert_ne!(dice.throw(1, 0), dice.throw(1 + (1 << 32), 0));
+}
+
+/// The generators draw indices as `usize`. A seed makes the same levels on every machine only for
+/// as long as `rand` draws a small one just as it draws a `u32`.
+#[test]
+fn an_index_is_drawn_as_on_a_32_bit_machine() {
+    let mut wide = Random::seed_from_u64(1);
+    let mut narrow = wide.clone();
+    for length in 1..2000u32 {
+        let index = wide.random_range(0..length as usize);
+        assert_eq!(index as u32, narrow.random_range(0..length));
+
+        let index = wide.random_range(0..=length as usize);
+        assert_eq!(index as u32, narrow.random_range(0..=length));
+
+        // A choice by weight samples in this way.
+        let index = wide.sample(Uniform::new(0, length as usize).unwrap());
+        assert_eq!(
+            index as u32,
+            narrow.sample(Uniform::new(0, length).unwrap())
+        );
     }
 }

@@ -3,8 +3,9 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::board::{Layout, Level, Slot};
-use super::{Puzzle, rules, solve};
+use super::board::{Layout, Level};
+use super::request::{CheckRequest, Puzzle, SolveRequest};
+use super::{rules, solve};
 use crate::budget::{Budget, Demand, Stats};
 use crate::games::wording::counted;
 use crate::games::{Cell, Status};
@@ -63,6 +64,22 @@ pub struct Judgement {
     pub(super) level: Level,
 }
 
+impl SolveRequest {
+    /// Finds and counts solutions or proves that there are none, on this thread and within the
+    /// request's time limit.
+    pub fn solve(&self) -> Result<Answer, Invalid> {
+        let puzzle = self.validate()?;
+        Ok(puzzle.solve(&Budget::within(puzzle.time_limit())))
+    }
+}
+
+impl CheckRequest {
+    /// Judges the player's placement. A wrong one is no error: the judgement says what is wrong.
+    pub fn check(&self) -> Result<Judgement, Invalid> {
+        self.validate()?.check(&self.solution)
+    }
+}
+
 impl Puzzle {
     /// What solving or checking may take of the machine.
     pub fn demand(&self) -> Demand {
@@ -95,12 +112,7 @@ impl Puzzle {
     /// Judges a player's own placement, finished or not. It is refused only if its slots are not the level's.
     pub fn check(&self, filled: &Layout) -> Result<Judgement, Invalid> {
         let level = self.level.clone();
-        let differs =
-            |&cell: &Cell| (level.layout[cell] == Slot::Hole) != (filled[cell] == Slot::Hole);
-        if let Some(cell) = level.layout.slots().chain(filled.slots()).find(differs) {
-            let detail = format!(
-                "only one of solution and level_layout has a slot at {cell}; give both the same shape"
-            );
+        if let Some(detail) = rules::shape_fault(&level, filled) {
             return Err(Invalid::value("solution", detail));
         }
         let conflicts = rules::conflicts(&level, filled);

@@ -11,6 +11,8 @@ use utoipa::{PartialSchema, ToSchema};
 
 use super::card::{Card, Rule};
 use crate::games::Cell;
+use crate::games::wording::counted;
+use crate::input::Invalid;
 
 /// The most slots of a level, open or locked; also the most rows, and the most cells in a row.
 pub(super) const MOST_SLOTS: usize = 64;
@@ -61,6 +63,19 @@ impl Serialize for Slot {
 }
 
 /// Rows of slots. A short row ends in holes.
+///
+/// As text, a slot is a card's code, `.` if it is open or `#` for a hole, and a slash or a line
+/// break ends a row. A layout with a card that has no code prints as JSON, which parses too.
+///
+/// ```
+/// use puzzled_core::games::Cell;
+/// use puzzled_core::games::cards::{Layout, Slot};
+///
+/// let mut layout: Layout = r##"[["R1", null], ["#", null]]"##.parse()?;
+/// layout[Cell::new(0, 1)] = Slot::Card("R3".parse()?);
+/// assert_eq!(layout.to_string(), "R1 R3 / # .");
+/// # Ok::<(), puzzled_core::input::Invalid>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Layout(pub(super) Vec<Vec<Slot>>);
 
@@ -69,7 +84,7 @@ impl Layout {
         Self(vec![vec![Slot::Open; width]; height])
     }
 
-    fn read(value: Value) -> Result<Self, String> {
+    pub(super) fn read(value: Value) -> Result<Self, String> {
         let rows = match value {
             Value::Array(rows) if rows.iter().all(Value::is_array) => rows,
             Value::Array(_) => vec![value],
@@ -122,17 +137,19 @@ impl Layout {
     }
 
     /// Every cell that is not a hole, in row order.
-    pub(super) fn slots(&self) -> impl Iterator<Item = Cell> {
+    pub fn slots(&self) -> impl Iterator<Item = Cell> {
         let cells = (0..self.0.len())
             .flat_map(|row| (0..self.0[row].len()).map(move |column| Cell::new(row, column)));
         cells.filter(|&cell| self[cell] != Slot::Hole)
     }
 
-    pub(super) fn open_slots(&self) -> impl Iterator<Item = Cell> {
+    /// The cells of the open slots, in row order.
+    pub fn open_slots(&self) -> impl Iterator<Item = Cell> {
         self.slots().filter(|&cell| self[cell] == Slot::Open)
     }
 
-    pub(super) fn cards(&self) -> impl Iterator<Item = &Card> + Clone {
+    /// The cards that it holds, in row order.
+    pub fn cards(&self) -> impl Iterator<Item = &Card> + Clone {
         self.0.iter().flatten().filter_map(Slot::card)
     }
 }
@@ -192,10 +209,48 @@ impl ToSchema for Layout {
     }
 }
 
-/// A validated level: it has a free card for each open slot.
+/// A valid level: it has a free card for each open slot.
 #[derive(Clone, Debug)]
-pub(super) struct Level {
-    pub rule: Rule,
-    pub free_cards: Vec<Card>,
-    pub layout: Layout,
+#[non_exhaustive]
+pub struct Level {
+    pub(super) rule: Rule,
+    pub(super) free_cards: Vec<Card>,
+    pub(super) layout: Layout,
+}
+
+impl Level {
+    /// The level in which `free_cards` go into the open slots of `layout`. It is refused if their
+    /// numbers differ, or if `rule` names an attribute that looks like a typo.
+    pub fn new(rule: Rule, free_cards: Vec<Card>, layout: Layout) -> Result<Self, Invalid> {
+        let open = layout.open_slots().count();
+        if free_cards.len() != open {
+            let cards = counted(free_cards.len(), "card");
+            let slots = counted(open, "open slot");
+            let detail = format!(
+                "free_cards has {cards}, but level_layout has {slots}; give one for each null"
+            );
+            return Err(Invalid::value("free_cards", detail));
+        }
+        rule.require_known(free_cards.iter().chain(layout.cards()))?;
+        Ok(Self {
+            rule,
+            free_cards,
+            layout,
+        })
+    }
+
+    /// What makes two cards match.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The cards to place.
+    pub fn free_cards(&self) -> &[Card] {
+        &self.free_cards
+    }
+
+    /// The slots, with the locked cards.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
 }

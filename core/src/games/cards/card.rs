@@ -22,7 +22,17 @@ const DEEPEST_VALUE: usize = 16;
 const CODE_COLOURS: [&str; 4] = ["red", "green", "blue", "yellow"];
 
 /// Any attributes. Cards are equal if all their attributes are, compared as the rule compares them.
-/// It serialises as the object that it came as, and prints briefly.
+/// It parses from a code such as `R1` or from a JSON object, serialises as the object that it came
+/// as, and prints briefly.
+///
+/// ```
+/// use puzzled_core::games::cards::Card;
+///
+/// let card: Card = "R1".parse()?;
+/// assert_eq!(card, r#"{"Colour": "RED", "number": "1"}"#.parse()?);
+/// assert_eq!(card.to_string(), "red 1");
+/// # Ok::<(), puzzled_core::input::Invalid>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Card(Arc<Attributes>);
 
@@ -62,6 +72,14 @@ impl Card {
             .parse()
             .ok()?;
         Self::read(serde_json::json!({"color": colour, "number": number})).ok()
+    }
+
+    /// The code that reads back as this very card, if there is one.
+    pub(super) fn code(&self) -> Option<String> {
+        let colour = self.attributes().get("color")?.as_str()?;
+        let number = self.attributes().get("number")?.as_u64()?;
+        let code = format!("{}{number}", colour.get(..1)?.to_uppercase());
+        (Self::from_code(&code)?.attributes() == self.attributes()).then_some(code)
     }
 
     fn with_attributes(given: Map<String, Value>) -> Result<Self, String> {
@@ -205,8 +223,8 @@ impl PartialSchema for Card {
 
 impl ToSchema for Card {}
 
-/// The attributes in one of which neighbours must share a value. It prints and serialises as
-/// `color,number`.
+/// The attributes in one of which neighbours must share a value. It parses, prints and serialises
+/// as `color,number`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rule {
     given: Vec<String>,
@@ -214,7 +232,7 @@ pub struct Rule {
 }
 
 impl Rule {
-    fn read(value: &Value) -> Result<Self, String> {
+    pub(super) fn read(value: &Value) -> Result<Self, String> {
         let (mut rule, parts) = (
             Self::default(),
             listed_values(value)

@@ -1,12 +1,44 @@
 //! Card matching: put every free card into a slot, so that it matches all of its neighbours.
 //!
-//! ```
-//! use puzzled_core::budget::Budget;
-//! use puzzled_core::games::cards::SolveRequest;
+//! # Solving and checking
 //!
-//! let json = br#"{"rule": "color,number", "free_cards": ["B3", "R3"], "level_layout": ["R1", null, null, "B7"]}"#;
-//! let answer = puzzled_core::input::from_json::<SolveRequest>(json)?.validate()?.solve(&Budget::unlimited());
-//! assert_eq!(answer.solution.unwrap().rows()[0][1].card().unwrap().to_string(), "red 3");
+//! [`SolveRequest::solve`] searches on the caller's thread, within the request's time limit.
+//!
+//! ```
+//! use puzzled_core::games::cards::{CheckRequest, Level, SolveRequest};
+//!
+//! let free_cards = vec!["B3".parse()?, "R3".parse()?];
+//! let level = Level::new("color,number".parse()?, free_cards, "R1 . . B7".parse()?)?;
+//!
+//! let answer = SolveRequest::new(level.clone()).solve()?;
+//! assert_eq!(answer.solution.unwrap().to_string(), "R1 R3 B3 B7");
+//!
+//! let judgement = CheckRequest::new(level, "R1 B3 R3 B7".parse()?).check()?;
+//! assert_eq!(judgement.conflicts.len(), 2);
+//! # Ok::<(), puzzled_core::input::Invalid>(())
+//! ```
+//!
+//! To cancel a search, call [`SolveRequest::validate`] and pass a
+//! [`Budget`](crate::budget::Budget) of your own to [`Puzzle::solve`]. The [`rules`] module compares
+//! cards with no request and no search.
+//!
+//! # Generating levels
+//!
+//! ```
+//! use puzzled_core::games::Difficulty;
+//! use puzzled_core::games::cards::{GenerateRequest, LevelSize, level_file};
+//!
+//! let mut request = GenerateRequest::new("color,number".parse()?, 2);
+//! request.level_size = Some(LevelSize::exactly(2, 3)?);
+//! request.difficulty = Some(Difficulty::Expert);
+//! request.seed = Some(7);
+//!
+//! let made = request.generate()?;
+//! assert_eq!(made.shortfall, None);
+//! for (level, number) in made.items.iter().zip(1..) {
+//!     assert_eq!(level.solution_count, 1);
+//!     println!("{}", level_file(level, number));
+//! }
 //! # Ok::<(), puzzled_core::input::Invalid>(())
 //! ```
 
@@ -15,13 +47,16 @@ mod board;
 mod card;
 mod generate;
 mod level_file;
+mod notation;
 mod picture;
 mod request;
-mod rules;
+pub mod rules;
 mod solve;
+#[cfg(test)]
+mod tests;
 
 pub use answer::{Answer, Judgement};
-pub use board::{Layout, Slot};
+pub use board::{Layout, Level, Slot};
 pub use card::{Card, Rule};
 pub use generate::{GenerateRequest, GeneratedLevel, Generator, LevelSize};
 pub use level_file::level_file;

@@ -8,7 +8,6 @@ use utoipa::ToSchema;
 use super::board::{Layout, Level};
 use super::card::{Card, Rule};
 use crate::games::Difficulty;
-use crate::games::wording::counted;
 use crate::input::{self, Invalid};
 
 /// Declares a request with the fields that solving and checking share, then its own.
@@ -52,7 +51,11 @@ macro_rules! request {
             /// The puzzle that this asks for, or the first fault in the request.
             pub fn validate(&self) -> Result<Puzzle, Invalid> {
                 Ok(Puzzle {
-                    level: level(&self.rule, &self.free_cards, &self.level_layout)?,
+                    level: Level::new(
+                        self.rule.clone(),
+                        self.free_cards.clone(),
+                        self.level_layout.clone(),
+                    )?,
                     count_limit: input::count_limit(self.count_limit)?,
                     time_limit: input::time_limit(self.time_limit_ms)?,
                 })
@@ -81,6 +84,37 @@ request! {
     }
 }
 
+impl SolveRequest {
+    /// A request for one solution of `level`, with the default time limit.
+    pub fn new(level: Level) -> Self {
+        Self {
+            rule: level.rule,
+            free_cards: level.free_cards,
+            level_layout: level.layout,
+            ..Self::default()
+        }
+    }
+}
+
+impl From<Level> for SolveRequest {
+    fn from(level: Level) -> Self {
+        Self::new(level)
+    }
+}
+
+impl CheckRequest {
+    /// A request to judge `solution`, the level's layout with the player's cards filled in.
+    pub fn new(level: Level, solution: Layout) -> Self {
+        Self {
+            rule: level.rule,
+            free_cards: level.free_cards,
+            level_layout: level.layout,
+            solution,
+            ..Self::default()
+        }
+    }
+}
+
 /// A validated request.
 #[derive(Debug)]
 pub struct Puzzle {
@@ -90,27 +124,13 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    /// The level to solve.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
     /// The request's `time_limit_ms`, for the caller to make a budget from.
     pub fn time_limit(&self) -> Duration {
         self.time_limit
     }
-}
-
-fn level(rule: &Rule, free_cards: &[Card], layout: &Layout) -> Result<Level, Invalid> {
-    let open = layout.open_slots().count();
-    if free_cards.len() != open {
-        let (cards, slots) = (
-            counted(free_cards.len(), "card"),
-            counted(open, "open slot"),
-        );
-        let detail =
-            format!("free_cards has {cards}, but level_layout has {slots}; give one for each null");
-        return Err(Invalid::value("free_cards", detail));
-    }
-    rule.require_known(free_cards.iter().chain(layout.cards()))?;
-    Ok(Level {
-        rule: rule.clone(),
-        free_cards: free_cards.to_vec(),
-        layout: layout.clone(),
-    })
 }

@@ -4,9 +4,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::board::{Block, Grid, Level, Point, Tile};
-use super::notation::write_bff;
-use super::request::read_grid;
-use super::{Puzzle, rules, solve};
+use super::notation::{read_grid, write_bff};
+use super::request::{CheckRequest, Puzzle, SolveRequest};
+use super::{rules, solve};
 use crate::budget::{Budget, Demand, Stats};
 use crate::games::wording::counted;
 use crate::games::{Cell, Status};
@@ -83,6 +83,22 @@ pub struct Judgement {
     pub(super) level: Level,
 }
 
+impl SolveRequest {
+    /// Finds and counts solutions or proves that there are none, on this thread and within the
+    /// request's time limit.
+    pub fn solve(&self) -> Result<Answer, Invalid> {
+        let puzzle = self.validate()?;
+        Ok(puzzle.solve(&Budget::within(puzzle.time_limit())))
+    }
+}
+
+impl CheckRequest {
+    /// Judges the player's grid. A wrong one is no error: the judgement says what is wrong.
+    pub fn check(&self) -> Result<Judgement, Invalid> {
+        self.validate()?.check(&self.solution)
+    }
+}
+
 impl Puzzle {
     /// What [`Puzzle::solve`] may take of the machine.
     pub fn demand(&self) -> Demand {
@@ -125,23 +141,9 @@ impl Puzzle {
 
     /// Judges a player's own grid. It is refused only if it is not a grid of the level's size.
     pub fn check(&self, solution: &[String]) -> Result<Judgement, Invalid> {
-        let (filled, wanted) = (read_grid("solution", solution)?, &self.level.grid);
-        let size = |grid: &Grid| {
-            format!(
-                "{} of {}",
-                counted(grid.height, "row"),
-                counted(grid.width, "cell")
-            )
-        };
-        if (filled.height, filled.width) != (wanted.height, wanted.width) {
-            return Err(Invalid::value(
-                "solution",
-                format!(
-                    "the solution has {}, but the level has {}",
-                    size(&filled),
-                    size(wanted)
-                ),
-            ));
+        let filled = read_grid("solution", solution)?;
+        if let Some(detail) = rules::size_fault(&self.level, &filled) {
+            return Err(Invalid::value("solution", detail));
         }
         Ok(self.judge(filled))
     }

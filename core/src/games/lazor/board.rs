@@ -25,9 +25,11 @@ pub enum Block {
 }
 
 impl Block {
-    pub(super) const ALL: [Block; 3] = [Block::Reflect, Block::Opaque, Block::Refract];
+    /// Every kind.
+    pub const ALL: [Block; 3] = [Block::Reflect, Block::Opaque, Block::Refract];
 
-    pub(super) fn letter(self) -> char {
+    /// The letter that stands for it in a grid.
+    pub fn letter(self) -> char {
         b"ABC"[self as usize].into()
     }
 
@@ -36,17 +38,26 @@ impl Block {
     }
 }
 
+impl fmt::Display for Block {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tile {
     /// A block may go here.
     Open,
     /// None may.
     Barred,
+    /// A block is here.
     Block(Block),
 }
 
 impl Tile {
+    /// The letter that stands for it in a grid.
     pub fn letter(self) -> char {
         match self {
             Tile::Open => 'o',
@@ -70,6 +81,13 @@ pub struct Point {
     /// Down.
     #[schema(minimum = 0, maximum = 32, example = 0)]
     pub y: i64,
+}
+
+impl Point {
+    /// The point `x` half cells right of the grid's left edge, and `y` below its top.
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
 }
 
 impl fmt::Display for Point {
@@ -98,15 +116,30 @@ pub struct Laser {
 }
 
 impl Laser {
-    pub(super) fn point(self) -> Point {
-        Point {
-            x: self.x,
-            y: self.y,
-        }
+    /// A laser at `(x, y)` that points along `(dx, dy)`, each of which is 1 or -1.
+    pub const fn new(x: i64, y: i64, dx: i64, dy: i64) -> Self {
+        Self { x, y, dx, dy }
+    }
+
+    /// Where it stands.
+    pub fn point(self) -> Point {
+        Point::new(self.x, self.y)
     }
 }
 
-/// A rectangle of cells. It serialises as a string for each row.
+/// A rectangle of cells. It serialises as a string for each row. It prints with a slash between
+/// rows, or with `{:#}` a row to a line, and both forms parse.
+///
+/// ```
+/// use puzzled_core::games::Cell;
+/// use puzzled_core::games::lazor::{Block, Grid, Tile};
+///
+/// let mut grid: Grid = "oo/ox".parse()?;
+/// grid[Cell::new(0, 1)] = Tile::Block(Block::Reflect);
+/// assert_eq!(grid.to_string(), "oA/ox");
+/// assert_eq!(format!("{grid:#}"), "o A\no x");
+/// # Ok::<(), puzzled_core::input::Invalid>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     pub(super) height: usize,
@@ -123,8 +156,18 @@ impl Grid {
             .collect()
     }
 
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
     /// Every cell, in row order.
-    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let width = self.width;
         (0..self.height).flat_map(move |row| (0..width).map(move |column| Cell::new(row, column)))
     }
@@ -182,19 +225,50 @@ impl Serialize for Grid {
     }
 }
 
-/// A validated level.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Level {
-    pub grid: Grid,
+/// A valid level. It parses from a `.bff` file, and prints as one.
+///
+/// ```
+/// use puzzled_core::games::lazor::{Block, Level, Point};
+///
+/// let level: Level = "grid start\noo\noo\ngrid stop\nA: 1\nL 1 0 1 1\nP 1 2".parse()?;
+/// assert_eq!(level.blocks(Block::Reflect), 1);
+/// assert_eq!(level.targets(), [Point::new(1, 2)]);
+/// assert_eq!(level.to_string(), "GRID START\no o\no o\nGRID STOP\nA 1\nL 1 0 1 1\nP 1 2\n");
+/// # Ok::<(), puzzled_core::input::Invalid>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Level {
+    pub(super) grid: Grid,
     /// The blocks to place, by kind.
-    pub blocks: [usize; 3],
-    pub lasers: Vec<Laser>,
-    pub targets: Vec<Point>,
+    pub(super) blocks: [usize; 3],
+    pub(super) lasers: Vec<Laser>,
+    pub(super) targets: Vec<Point>,
 }
 
 impl Level {
+    /// The grid before any block is placed.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// How many blocks of this kind are to be placed.
+    pub fn blocks(&self, kind: Block) -> usize {
+        self.blocks[kind as usize]
+    }
+
+    /// The lasers, sorted.
+    pub fn lasers(&self) -> &[Laser] {
+        &self.lasers
+    }
+
+    /// The points to light, sorted.
+    pub fn targets(&self) -> &[Point] {
+        &self.targets
+    }
+
     /// Sorts the lasers and targets and drops repeats, so that their order changes no answer.
-    pub fn new(
+    pub(super) fn new(
         grid: Grid,
         blocks: [usize; 3],
         mut lasers: Vec<Laser>,

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::str::FromStr;
 
 use super::GeneratedLevel;
 use super::board::{Block, Grid, LONGEST_SIDE, Laser, Level, Point, Tile};
 use crate::games::difficulty::caption;
 use crate::games::headings::{heading, require_one_level};
 use crate::games::rows::letters;
-use crate::input::shorten;
+use crate::input::{Invalid, shorten};
 
 pub(super) const MOST_BLOCKS: usize = LONGEST_SIDE * LONGEST_SIDE;
 
@@ -61,6 +62,58 @@ fn read_tile(letter: char) -> Result<Tile, String> {
             "{letter:?} is not a cell; use the letters o (open), x (no block), A (reflect), B (opaque) or C (refract)"
         )
     })
+}
+
+impl FromStr for Grid {
+    type Err = Invalid;
+
+    /// Reads rows that are set apart by line breaks or slashes.
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let rows: Vec<&str> = text
+            .split(['\n', '\r', '/'])
+            .filter(|row| letters(row).next().is_some())
+            .collect();
+        read_grid("grid", &rows)
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if !formatter.alternate() {
+            return formatter.write_str(&self.rows().join("/"));
+        }
+        let spaced = |row: &String| row.chars().map(String::from).collect::<Vec<_>>().join(" ");
+        let lines: Vec<String> = self.rows().iter().map(spaced).collect();
+        formatter.write_str(&lines.join("\n"))
+    }
+}
+
+/// The grid in a request's `field`.
+pub(super) fn read_grid(field: &str, rows: &[impl AsRef<str>]) -> Result<Grid, Invalid> {
+    let mut reader = GridReader::default();
+    for (index, row) in rows.iter().enumerate() {
+        reader
+            .push(row.as_ref())
+            .map_err(|detail| Invalid::value(&format!("{field}[{index}]"), detail))?;
+    }
+    reader
+        .finish()
+        .map_err(|detail| Invalid::value(field, detail))
+}
+
+impl FromStr for Level {
+    type Err = Invalid;
+
+    /// Reads a `.bff` file. A refusal names the line, counted from 1.
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        read_bff(text).map_err(|detail| Invalid::value("bff", detail))
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&write_bff(self))
+    }
 }
 
 pub(super) fn write_bff(level: &Level) -> String {

@@ -3,8 +3,7 @@
 use svg::node::element::{Circle, Group, Rectangle};
 
 use super::board::{self, Block, Grid, Level, Tile};
-use super::notation::read_bff;
-use super::request::read_grid;
+use super::notation::{read_bff, read_grid};
 use super::{Answer, GeneratedLevel, Judgement, rules};
 use crate::games::difficulty::caption;
 use crate::games::drawing::{self, Point, framed, label, polyline, sheet};

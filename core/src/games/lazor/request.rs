@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::board::{Block, Grid, Laser, Level, Point};
-use super::notation::{GridReader, MOST_BLOCKS, read_bff};
+use super::board::{Block, Laser, Level, Point};
+use super::notation::{MOST_BLOCKS, read_grid};
 use crate::input::{self, Fault, Invalid, within};
 
 /// The blocks to place. A kind that is left out is 0.
@@ -30,6 +30,15 @@ pub struct Blocks {
 }
 
 impl Blocks {
+    /// This many blocks of each kind, in the order of their letters: `A`, `B` and `C`.
+    pub fn new(reflect: u32, opaque: u32, refract: u32) -> Self {
+        Self {
+            reflect: Some(reflect.into()),
+            opaque: Some(opaque.into()),
+            refract: Some(refract.into()),
+        }
+    }
+
     /// By kind.
     pub(super) fn counts(self) -> Result<[usize; 3], Invalid> {
         let mut counts = [0; 3];
@@ -118,6 +127,25 @@ impl SolveRequest {
     }
 }
 
+impl From<Level> for SolveRequest {
+    /// A request with every option at its default.
+    fn from(level: Level) -> Self {
+        Self::new(&level.to_string())
+    }
+}
+
+impl CheckRequest {
+    /// A request to judge `solution`, the rows with the player's blocks filled in, on the level in
+    /// a `.bff` file.
+    pub fn new(bff: &str, solution: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            bff: Some(bff.to_owned()),
+            solution: solution.into_iter().map(Into::into).collect(),
+            ..Self::default()
+        }
+    }
+}
+
 /// A validated request.
 #[derive(Debug)]
 pub struct Puzzle {
@@ -127,6 +155,11 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    /// The level to solve.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
     /// The request's `time_limit_ms`, for the caller to make a budget from.
     pub fn time_limit(&self) -> Duration {
         self.time_limit
@@ -154,7 +187,7 @@ impl Parts<'_> {
             .zip(given)
             .find(|&(_, is_given)| is_given);
         match (bff, first_given) {
-            (Some(bff), None) => read_bff(bff).map_err(|detail| Invalid::value("bff", detail)),
+            (Some(bff), None) => bff.parse(),
             (Some(_), Some((field, _))) => Err(Invalid::value(
                 field,
                 format!("bff holds the whole level, so leave out {field}"),
@@ -175,18 +208,6 @@ impl Parts<'_> {
         let targets = each_checked("targets", self.targets, |target| grid.require_side(target))?;
         Ok(Level::new(grid, blocks, lasers, targets))
     }
-}
-
-pub(super) fn read_grid(field: &str, rows: &[String]) -> Result<Grid, Invalid> {
-    let mut reader = GridReader::default();
-    for (index, row) in rows.iter().enumerate() {
-        reader
-            .push(row)
-            .map_err(|detail| Invalid::value(&format!("{field}[{index}]"), detail))?;
-    }
-    reader
-        .finish()
-        .map_err(|detail| Invalid::value(field, detail))
 }
 
 fn each_checked<T: Copy>(

@@ -1,5 +1,19 @@
 //! The rules of the game, written plainly. Every answer is replayed here, and the fast search is
 //! tested against it.
+//!
+//! ```
+//! use puzzled_core::games::lazor::{Grid, Level, Point, rules};
+//!
+//! let level: Level = "GRID START\noo\noo\nGRID STOP\nA 1\nL 1 0 1 1\nP 1 2".parse()?;
+//! assert_eq!(rules::missed_targets(&level, level.grid()), [Point::new(1, 2)]);
+//!
+//! // The block turns the beam at (2, 1), the middle of its left side.
+//! let filled: Grid = "oA/oo".parse()?;
+//! let points = [(1, 0), (2, 1), (1, 2), (0, 3)].map(|(x, y)| Point::new(x, y));
+//! assert_eq!(rules::beams(&level, &filled), [points]);
+//! assert!(rules::is_solution(&level, &filled));
+//! # Ok::<(), puzzled_core::input::Invalid>(())
+//! ```
 
 use super::board::{Block, Grid, LONGEST_SIDE, Laser, Level, Point, Tile};
 use crate::games::Cell;
@@ -18,8 +32,24 @@ fn cell_ahead(grid: &Grid, Laser { x, y, dx, dy }: Laser) -> Option<Cell> {
     (cell.row < grid.height && cell.column < grid.width).then_some(cell)
 }
 
-/// The beams, as the points that they pass. Each laser starts one, and so does each turn at a
-/// refract block. A beam ends at the edge, at an opaque block, or where light already goes its way.
+/// The beams of the level's lasers on `grid`, as the points that they pass. Each laser starts one,
+/// and so does each turn at a refract block. A beam ends at the edge, at an opaque block, or where
+/// light already goes its way.
+pub fn beams(level: &Level, grid: &Grid) -> Vec<Vec<Point>> {
+    trace(grid, &level.lasers)
+}
+
+/// The level's targets that no beam on `grid` reaches or starts from.
+pub fn missed_targets(level: &Level, grid: &Grid) -> Vec<Point> {
+    missed(&level.targets, &beams(level, grid))
+}
+
+/// Whether `filled` places every block by the rules, and lights every target.
+pub fn is_solution(level: &Level, filled: &Grid) -> bool {
+    placement_fault(level, filled).is_none() && lights_all(level, filled)
+}
+
+/// [`beams`] for any lasers that stand on a grid.
 pub(super) fn trace(grid: &Grid, lasers: &[Laser]) -> Vec<Vec<Point>> {
     let mut directions_seen = [[0u8; SPAN]; SPAN];
     let mut is_new = |Laser { x, y, dx, dy }: Laser| {
@@ -80,12 +110,31 @@ pub(super) fn missed(targets: &[Point], beams: &[Vec<Point>]) -> Vec<Point> {
 }
 
 pub(super) fn lights_all(level: &Level, grid: &Grid) -> bool {
-    missed(&level.targets, &trace(grid, &level.lasers)).is_empty()
+    missed_targets(level, grid).is_empty()
 }
 
-/// What is wrong with the blocks in `filled`, a grid of the level's size: every one must be
-/// placed, each on an open cell, and nothing else may change.
-pub(super) fn placement_fault(level: &Level, filled: &Grid) -> Option<String> {
+pub(super) fn size_fault(level: &Level, filled: &Grid) -> Option<String> {
+    if filled.height == level.grid.height && filled.width == level.grid.width {
+        return None;
+    }
+    let size = |grid: &Grid| {
+        let rows = counted(grid.height, "row");
+        let cells = counted(grid.width, "cell");
+        format!("{rows} of {cells}")
+    };
+    Some(format!(
+        "the solution has {}, but the level has {}",
+        size(filled),
+        size(&level.grid)
+    ))
+}
+
+/// What is wrong with the blocks in `filled`, if anything: every one must be placed, each on an
+/// open cell, and nothing else about the level's grid may change.
+pub fn placement_fault(level: &Level, filled: &Grid) -> Option<String> {
+    if let Some(fault) = size_fault(level, filled) {
+        return Some(fault);
+    }
     for cell in filled.cells() {
         match (level.grid[cell], filled[cell]) {
             (Tile::Open, Tile::Block(_)) => {}

@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::board::{Board, Marble};
-use super::{PlayedMove, Puzzle, reason, rules, solve};
+use super::request::{CheckRequest, PlayedMove, Puzzle, SolveRequest};
+use super::{reason, rules, solve};
 use crate::budget::{Budget, Demand, Stats};
 use crate::games::wording::listed;
 use crate::games::{Cell, Status};
+use crate::input::Invalid;
 
 /// Marbles that leave together.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -86,6 +88,33 @@ pub struct Judgement {
     pub stats: Stats,
 }
 
+impl From<Move> for PlayedMove {
+    fn from(step: Move) -> Self {
+        Self {
+            cells: step.cells,
+            marbles: Some(step.marbles),
+        }
+    }
+}
+
+impl SolveRequest {
+    /// Clears the board or proves that it cannot be done, on this thread and within the request's
+    /// time limit.
+    pub fn solve(&self) -> Result<Answer, Invalid> {
+        let puzzle = self.validate()?;
+        Ok(puzzle.solve(&Budget::within(puzzle.time_limit())))
+    }
+}
+
+impl CheckRequest {
+    /// Judges the moves and looks for the next one, on this thread and within the request's time
+    /// limit. An illegal move is no error: the judgement names it.
+    pub fn check(&self) -> Result<Judgement, Invalid> {
+        let puzzle = self.validate()?;
+        Ok(puzzle.check(self.moves(), &Budget::within(puzzle.time_limit())))
+    }
+}
+
 impl Puzzle {
     /// What solving or checking may take of the machine.
     pub fn demand(&self) -> Demand {
@@ -136,7 +165,7 @@ pub(super) fn answer(board: &Board, budget: &Budget) -> Answer {
     let (status, solution, reason) = solve::decide(board, budget).into_parts();
     let mut left = *board;
     let replay = |cells: Vec<Cell>| Move {
-        marbles: rules::play(&mut left, &cells).expect("the search plays by the rules"),
+        marbles: rules::take(&mut left, &cells).expect("the search plays by the rules"),
         cells,
     };
     let moves = solution.into_iter().flatten().map(replay).collect();
@@ -155,7 +184,7 @@ pub(super) fn answer(board: &Board, budget: &Budget) -> Answer {
 
 fn after(board: &Board, played: &PlayedMove) -> Result<Board, String> {
     let mut board = *board;
-    let mut taken = rules::play(&mut board, &played.cells)?;
+    let mut taken = rules::take(&mut board, &played.cells)?;
     let mut named = played.marbles.clone().unwrap_or_else(|| taken.clone());
     taken.sort();
     named.sort();

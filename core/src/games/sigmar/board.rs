@@ -10,7 +10,7 @@ use crate::games::Cell;
 pub(super) const ROW_LENGTHS: [usize; 11] = [6, 7, 8, 9, 10, 11, 10, 9, 8, 7, 6];
 pub(super) const CELL_COUNT: usize = 91;
 
-/// A kind of marble. It prints as its name, and serialises as its letter.
+/// A kind of marble. It prints as its name, serialises as its letter, and parses from either.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Marble {
@@ -32,7 +32,8 @@ pub enum Marble {
 }
 
 impl Marble {
-    pub(super) const ALL: [Marble; 15] = {
+    /// Every kind.
+    pub const ALL: [Marble; 15] = {
         use Marble::*;
         [
             Air,
@@ -52,10 +53,10 @@ impl Marble {
             Gold,
         ]
     };
-    pub(super) const ELEMENTS: [Marble; 4] =
-        [Marble::Air, Marble::Earth, Marble::Fire, Marble::Water];
-    /// In the order in which they must go.
-    pub(super) const METALS: [Marble; 6] = [
+    /// The four elements.
+    pub const ELEMENTS: [Marble; 4] = [Marble::Air, Marble::Earth, Marble::Fire, Marble::Water];
+    /// The metals, in the order in which they must go.
+    pub const METALS: [Marble; 6] = [
         Marble::Lead,
         Marble::Tin,
         Marble::Iron,
@@ -69,11 +70,13 @@ impl Marble {
         b"aefwsQvmq123456"[self as usize].into()
     }
 
-    pub(super) fn is_element(self) -> bool {
+    /// Whether it is air, earth, fire or water.
+    pub fn is_element(self) -> bool {
         self <= Marble::Water
     }
 
-    pub(super) fn is_metal(self) -> bool {
+    /// Whether it is one of the metals from lead to gold. Quicksilver is not.
+    pub fn is_metal(self) -> bool {
         self >= Marble::Lead
     }
 }
@@ -113,19 +116,39 @@ pub(super) fn cell_at(row: usize, diagonal: usize) -> Option<Cell> {
         .filter(|&cell| is_on_board(cell))
 }
 
-/// A position: any mix of marbles. It prints and serialises as 91 letters, with `.` for an empty cell.
+/// A position: any mix of marbles. It prints and serialises as 91 letters, with `.` for an empty
+/// cell, and `{:#}` lays those out as the hexagon. Both forms parse.
+///
+/// ```
+/// use puzzled_core::games::Cell;
+/// use puzzled_core::games::sigmar::{Board, Marble};
+///
+/// let mut board = Board::EMPTY;
+/// board[Cell::new(5, 5)] = Some(Marble::Gold);
+///
+/// let hexagon = format!("{board:#}");
+/// assert_eq!(hexagon.lines().nth(5), Some(". . . . . 6 . . . . ."));
+/// assert_eq!(hexagon.parse(), Ok(board));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Board([[Option<Marble>; 11]; 11]);
 
 impl Board {
-    pub(super) const EMPTY: Self = Self([[None; 11]; 11]);
+    /// The board with no marbles, which is a won game.
+    pub const EMPTY: Self = Self([[None; 11]; 11]);
+
+    /// Every cell of the hexagon, in row order. A column counts within its row.
+    pub fn cells() -> impl Iterator<Item = Cell> + Clone {
+        cells()
+    }
 
     /// The marbles with their cells, in row order.
-    pub(super) fn marbles(&self) -> impl Iterator<Item = (Cell, Marble)> {
+    pub fn marbles(&self) -> impl Iterator<Item = (Cell, Marble)> {
         cells().filter_map(|cell| Some((cell, self[cell]?)))
     }
 
-    pub(super) fn count(&self, marble: Marble) -> usize {
+    /// How many marbles of this kind are left.
+    pub fn count(&self, marble: Marble) -> usize {
         // Summed as bytes, which vectorises.
         self.0
             .as_flattened()
@@ -157,17 +180,27 @@ impl IndexMut<Cell> for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(
-            &cells()
-                .map(|cell| self[cell].map_or('.', Marble::letter))
-                .collect::<String>(),
-        )
+        let letter = |cell: Cell| self[cell].map_or('.', Marble::letter);
+        if !formatter.alternate() {
+            return formatter.write_str(&cells().map(letter).collect::<String>());
+        }
+        for cell in cells() {
+            let indent = ROW_LENGTHS.len() - ROW_LENGTHS[cell.row];
+            match (cell.row, cell.column) {
+                (0, 0) => write!(formatter, "{:indent$}", "")?,
+                (_, 0) => write!(formatter, "\n{:indent$}", "")?,
+                _ => write!(formatter, " ")?,
+            }
+            write!(formatter, "{}", letter(cell))?;
+        }
+        Ok(())
     }
 }
 
 impl fmt::Debug for Board {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(self, formatter)
+        // `{:#?}` must not lay out the hexagon.
+        write!(formatter, "{self}")
     }
 }
 

@@ -11,7 +11,7 @@ use crate::budget::{Budget, Spent};
 use crate::games::hash::hash_text;
 use crate::games::{Cell, Difficulty, Status};
 use crate::input::Invalid;
-use crate::production::{Attempt, Blame, Item, Order, Producer, Random, Task};
+use crate::production::{Attempt, Blame, Item, Order, Producer, Production, Random, Task, produce};
 
 const CENTRE: Cell = Cell::new(5, 5);
 /// With the gold, 55 marbles.
@@ -82,6 +82,20 @@ pub struct Generator {
 }
 
 impl GenerateRequest {
+    /// A request for `count` deals of any difficulty, from a random seed.
+    pub fn new(count: u32) -> Self {
+        Self {
+            count: Some(count.into()),
+            ..Self::default()
+        }
+    }
+
+    /// Makes the deals on this thread. If the request's time limit comes first, the result has
+    /// those that were made, and a [`shortfall`](Production::shortfall).
+    pub fn generate(&self) -> Result<Production<GeneratedLevel>, Invalid> {
+        Ok(produce(&self.validate()?))
+    }
+
     /// The generator, or the first fault in the request.
     pub fn validate(&self) -> Result<Generator, Invalid> {
         Ok(Generator {
@@ -263,9 +277,9 @@ mod tests {
                 let again =
                     solve::random_wins(&board, GAMES, &mut rand::SeedableRng::seed_from_u64(9));
                 assert!((again as f64 / GAMES as f64 - win_rate).abs() < 0.06);
-                moves
-                    .iter()
-                    .for_each(|step| drop(rules::play(&mut board, &step.cells).unwrap()));
+                for step in moves {
+                    board = rules::play(&board, &step.cells).unwrap();
+                }
                 assert_eq!(board, Board::EMPTY);
             }
         }

@@ -10,7 +10,7 @@ use super::board::{Board, CELL_COUNT, Marble, ROW_LENGTHS, cells};
 use crate::games::Rows;
 use crate::games::headings::{heading, is_heading, require_one_level};
 use crate::games::rows::letters;
-use crate::input::Invalid;
+use crate::input::{Invalid, shorten};
 
 type Row = Vec<Option<Marble>>;
 
@@ -34,6 +34,28 @@ impl FromStr for Board {
     /// with one level is a board.
     fn from_str(text: &str) -> Result<Self, Invalid> {
         read_board(&text.into())
+    }
+}
+
+impl FromStr for Marble {
+    type Err = Invalid;
+
+    /// Reads a name such as `quicksilver`, or a letter such as `q`.
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let is_named = |marble: &Marble| marble.to_string().eq_ignore_ascii_case(text.trim());
+        if let Some(marble) = Marble::ALL.into_iter().find(is_named) {
+            return Ok(marble);
+        }
+        match read_cells(text).as_deref() {
+            Ok(&[Some(marble)]) => Ok(marble),
+            _ => {
+                let detail = format!(
+                    "\"{}\" is not a marble; give a name such as salt, or a letter such as s",
+                    shorten(text)
+                );
+                Err(Invalid::value("marble", detail))
+            }
+        }
     }
 }
 

@@ -71,6 +71,28 @@ pub struct Puzzle {
     time_limit: Duration,
 }
 
+impl From<Vec<Cell>> for PlayedMove {
+    fn from(cells: Vec<Cell>) -> Self {
+        Self {
+            cells,
+            marbles: None,
+        }
+    }
+}
+
+impl<const N: usize> From<[Cell; N]> for PlayedMove {
+    fn from(cells: [Cell; N]) -> Self {
+        cells.to_vec().into()
+    }
+}
+
+impl From<Board> for SolveRequest {
+    /// A request with the default time limit.
+    fn from(board: Board) -> Self {
+        Self::new(&board.to_string())
+    }
+}
+
 impl SolveRequest {
     /// A request for `board` with the default time limit.
     pub fn new(board: &str) -> Self {
@@ -87,6 +109,16 @@ impl SolveRequest {
 }
 
 impl CheckRequest {
+    /// A request to judge `moves` on `board`, with the default time limit. A move is its cells, or
+    /// one that a solve gave.
+    pub fn new(board: &str, moves: impl IntoIterator<Item = impl Into<PlayedMove>>) -> Self {
+        Self {
+            board: board.into(),
+            moves: Some(moves.into_iter().map(Into::into).collect()),
+            time_limit_ms: None,
+        }
+    }
+
     /// The puzzle that the moves are played on, or the first fault in the request. An illegal move
     /// is no fault: finding it is what a check is for.
     pub fn validate(&self) -> Result<Puzzle, Invalid> {
@@ -106,6 +138,11 @@ impl Puzzle {
             board: read_board(board)?,
             time_limit: input::time_limit(time_limit_ms)?,
         })
+    }
+
+    /// The board before any move.
+    pub fn board(&self) -> &Board {
+        &self.board
     }
 
     /// The request's `time_limit_ms`, for the caller to make a budget from.

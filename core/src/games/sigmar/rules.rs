@@ -1,11 +1,29 @@
 //! The rules of the game, written plainly. Every answer is replayed here, and the fast search is
 //! tested against it.
+//!
+//! ```
+//! use puzzled_core::games::Cell;
+//! use puzzled_core::games::sigmar::{Board, rules};
+//!
+//! // Quicksilver, lead and gold in the top row. The gold has to wait for the lead.
+//! let board: Board = format!("{:.<91}", "q1.6").parse()?;
+//! let gold = Cell::new(0, 3);
+//! assert!(!rules::is_free(&board, gold));
+//!
+//! let moves = rules::legal_moves(&board);
+//! assert_eq!(moves, [[Cell::new(0, 0), Cell::new(0, 1)]]);
+//!
+//! let board = rules::play(&board, &moves[0])?;
+//! assert_eq!(rules::play(&board, &[gold])?, Board::EMPTY);
+//! # Ok::<(), puzzled_core::input::Invalid>(())
+//! ```
 
 use arrayvec::ArrayVec;
 
 use super::board::{Board, Marble, cell_at, diagonal, is_on_board};
 use crate::games::Cell;
 use crate::games::wording::listed;
+use crate::input::Invalid;
 
 /// The neighbours in order round a cell, as changes of row and diagonal.
 const AROUND: [(isize, isize); 6] = [(0, 1), (1, 1), (1, 0), (0, -1), (-1, -1), (-1, 0)];
@@ -32,8 +50,23 @@ pub(super) fn waits_for(board: &Board, marble: Marble) -> Option<Marble> {
         .find(|&lower| marble.is_metal() && lower < marble && board.count(lower) > 0)
 }
 
-/// Whether these marbles leave together.
-pub(super) fn is_match(marbles: &[Marble]) -> bool {
+/// Whether `cell` holds a marble that may leave: three neighbours in a row are empty or off the
+/// board, and if it is a metal, every lower one is gone.
+pub fn is_free(board: &Board, cell: Cell) -> bool {
+    is_on_board(cell)
+        && board[cell]
+            .is_some_and(|marble| has_room(board, cell) && waits_for(board, marble).is_none())
+}
+
+/// The cells of the marbles that are [free](is_free), in row order.
+pub fn free_cells(board: &Board) -> Vec<Cell> {
+    Board::cells()
+        .filter(|&cell| is_free(board, cell))
+        .collect()
+}
+
+/// Whether these marbles leave together, in whatever order they are given.
+pub fn is_match(marbles: &[Marble]) -> bool {
     use Marble::*;
     let Ok(mut marbles) = ArrayVec::<Marble, 5>::try_from(marbles) else {
         return false;
@@ -47,8 +80,44 @@ pub(super) fn is_match(marbles: &[Marble]) -> bool {
     }
 }
 
+/// The cells of every legal move: one for gold, two for a pair, or five with the quintessence
+/// first.
+pub fn legal_moves(board: &Board) -> Vec<Vec<Cell>> {
+    let free: Vec<(Cell, Marble)> = board
+        .marbles()
+        .filter(|&(cell, _)| is_free(board, cell))
+        .collect();
+    let mut moves = Vec::new();
+    for (index, &(cell, marble)) in free.iter().enumerate() {
+        if is_match(&[marble]) {
+            moves.push(vec![cell]);
+        }
+        for &(other_cell, other) in &free[index + 1..] {
+            if is_match(&[marble, other]) {
+                moves.push(vec![cell, other_cell]);
+            }
+        }
+    }
+    let mut quintets = vec![Vec::new()];
+    for kind in [Marble::Quintessence].into_iter().chain(Marble::ELEMENTS) {
+        let shorter = std::mem::take(&mut quintets);
+        for &(cell, _) in free.iter().filter(|&&(_, marble)| marble == kind) {
+            quintets.extend(shorter.iter().map(|cells| [&cells[..], &[cell]].concat()));
+        }
+    }
+    moves.extend(quintets);
+    moves
+}
+
+/// The board without the marbles on `cells`, or why that move is illegal.
+pub fn play(board: &Board, cells: &[Cell]) -> Result<Board, Invalid> {
+    let mut after = *board;
+    take(&mut after, cells).map_err(|reason| Invalid::value("cells", reason))?;
+    Ok(after)
+}
+
 /// Takes the marbles on `cells` and returns them, or says why that is illegal and changes nothing.
-pub(super) fn play(board: &mut Board, cells: &[Cell]) -> Result<Vec<Marble>, String> {
+pub(super) fn take(board: &mut Board, cells: &[Cell]) -> Result<Vec<Marble>, String> {
     let mut marbles = Vec::with_capacity(cells.len());
     for (index, &cell) in cells.iter().enumerate() {
         if cells[..index].contains(&cell) {

@@ -5,13 +5,13 @@ use utoipa::ToSchema;
 
 use super::deck::BUILT_IN;
 use super::pool::Pool;
-use super::{Generator, LevelSize, Source, wishes};
+use super::{GeneratedLevel, Generator, LevelSize, Source, wishes};
 use crate::games::cards::board::MOST_SLOTS;
 use crate::games::cards::{Card, Layout, Rule};
 use crate::games::difficulty::Band;
 use crate::games::{Difficulty, Solutions};
 use crate::input::{Invalid, at_most, within};
-use crate::production::Order;
+use crate::production::{Order, Production, produce};
 
 const LARGEST_DECK: usize = 2000;
 const USUAL_ROW: usize = 8;
@@ -57,6 +57,21 @@ pub struct GenerateRequest {
 }
 
 impl GenerateRequest {
+    /// A request for `count` levels under `rule`, with every other field at its default.
+    pub fn new(rule: Rule, count: u32) -> Self {
+        Self {
+            rule,
+            count: Some(count.into()),
+            ..Self::default()
+        }
+    }
+
+    /// Makes the levels on this thread. If the wishes conflict or the request's time limit comes
+    /// first, the result has those that were made, and a [`shortfall`](Production::shortfall).
+    pub fn generate(&self) -> Result<Production<GeneratedLevel>, Invalid> {
+        Ok(produce(&self.validate()?))
+    }
+
     /// The generator, or the first fault in the request. Wishes that conflict are no fault here:
     /// the generator's first attempt says which is to blame.
     pub fn validate(&self) -> Result<Generator, Invalid> {

@@ -10,9 +10,9 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use crate::games::cards::board::{Layout, MOST_SLOTS};
-use crate::input::shorten;
+use crate::input::{Invalid, shorten};
 
-/// The rows and columns of a level, each exact or with an upper bound. It is read from JSON.
+/// The rows and columns of a level, each exact or with an upper bound.
 #[derive(Clone, Debug)]
 pub struct LevelSize {
     heights: RangeInclusive<usize>,
@@ -20,6 +20,17 @@ pub struct LevelSize {
 }
 
 impl LevelSize {
+    /// Just this many rows and columns, which may make 64 slots at most.
+    pub fn exactly(rows: usize, columns: usize) -> Result<Self, Invalid> {
+        Self::read(&json!([rows, columns])).map_err(|detail| Invalid::value("level_size", detail))
+    }
+
+    /// Any size with no more rows and columns than these, and no more than 64 slots.
+    pub fn at_most(rows: usize, columns: usize) -> Result<Self, Invalid> {
+        let bounds = json!([format!("<={rows}"), format!("<={columns}")]);
+        Self::read(&bounds).map_err(|detail| Invalid::value("level_size", detail))
+    }
+
     pub(super) fn row(width: usize) -> Self {
         Self {
             heights: 1..=1,

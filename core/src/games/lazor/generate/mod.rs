@@ -20,7 +20,7 @@ use crate::games::hash::hash_any_way_up;
 use crate::games::wording::counted;
 use crate::games::{Cell, Difficulty, Solutions};
 use crate::input::{Invalid, within};
-use crate::production::{Attempt, Blame, Item, Order, Producer, Task};
+use crate::production::{Attempt, Blame, Item, Order, Producer, Production, Task, produce};
 
 /// The levels that a designer wishes for.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
@@ -76,6 +76,20 @@ pub struct Generator {
 }
 
 impl GenerateRequest {
+    /// A request for `count` levels, with every other field at its default.
+    pub fn new(count: u32) -> Self {
+        Self {
+            count: Some(count.into()),
+            ..Self::default()
+        }
+    }
+
+    /// Makes the levels on this thread. If the wishes conflict or the request's time limit comes
+    /// first, the result has those that were made, and a [`shortfall`](Production::shortfall).
+    pub fn generate(&self) -> Result<Production<GeneratedLevel>, Invalid> {
+        Ok(produce(&self.validate()?))
+    }
+
     /// The generator, or the first fault in the request. Wishes that conflict are no fault here:
     /// the generator's first attempt says which is to blame.
     pub fn validate(&self) -> Result<Generator, Invalid> {
@@ -137,9 +151,10 @@ impl Producer for Generator {
             .cells()
             .filter(|&cell| level.grid[cell] == Tile::Barred)
             .for_each(|cell| solution[cell] = Tile::Barred);
-        let is_solution = rules::placement_fault(&level, &solution).is_none()
-            && rules::lights_all(&level, &solution);
-        assert!(is_solution, "a solution keeps the rules");
+        assert!(
+            rules::is_solution(&level, &solution),
+            "a solution keeps the rules"
+        );
         let made = GeneratedLevel {
             bff: write_bff(&level),
             solution: solution.rows(),

@@ -1,17 +1,18 @@
 //! Seeded property tests that hold each shortcut to a plain, exhaustive search.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use proptest::prelude::*;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::bits::{Set, cells_of, set_of};
+use super::bits::{Set, cells_of};
 use super::deal::Deal;
 use crate::budget::Budget;
-use crate::games::sigmar::board::{Board, Marble, cells, diagonal};
+use crate::games::sigmar::board::{Board, cells, diagonal};
 use crate::games::sigmar::notation::read_cells;
+use crate::games::sigmar::rules::free_cells;
 use crate::games::sigmar::{SolveRequest, reason, rules};
 use crate::games::{Cell, Status, seeded};
 
@@ -47,45 +48,10 @@ fn heaps() -> impl Strategy<Value = Board> {
     })
 }
 
-fn free_cells(board: &Board) -> Vec<Cell> {
-    board
-        .marbles()
-        .map(|(cell, _)| cell)
-        .filter(|&cell| rules::free_marble(board, cell).is_ok())
-        .collect()
-}
-
 /// The boards after each legal move.
 fn successors(board: &Board) -> Vec<Board> {
-    let free = free_cells(board);
-    let of_kind = |kind: Marble| {
-        free.iter()
-            .copied()
-            .filter(move |&cell| board[cell] == Some(kind))
-    };
-    let mut moves: Vec<Vec<Cell>> = of_kind(Marble::Quintessence)
-        .map(|cell| vec![cell])
-        .collect();
-    for element in Marble::ELEMENTS {
-        moves = moves
-            .iter()
-            .flat_map(|cells| of_kind(element).map(move |cell| [&cells[..], &[cell]].concat()))
-            .collect();
-    }
-    moves.extend(free.iter().flat_map(|&a| {
-        free.iter()
-            .filter(move |&&b| a <= b)
-            .map(move |&b| Vec::from_iter(BTreeSet::from([a, b])))
-    }));
-    moves.retain(|cells| {
-        rules::is_match(&Vec::from_iter(
-            cells.iter().filter_map(|&cell| board[cell]),
-        ))
-    });
-    moves
-        .iter()
-        .map(|cells| without(board, cells.iter().copied().map(set_of).sum()))
-        .collect()
+    let after = |cells: &Vec<Cell>| rules::play(board, cells).unwrap();
+    rules::legal_moves(board).iter().map(after).collect()
 }
 
 fn without(board: &Board, taken: Set) -> Board {
