@@ -1,34 +1,33 @@
 //! The job database. One set of SQL statements serves SQLite and PostgreSQL.
 
+mod address;
+mod health;
 mod lease;
+mod migrations;
 mod records;
 #[cfg(test)]
 mod tests;
 
 use std::io;
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
-use sqlx::migrate::{Migration, MigrationType, Migrator};
-use sqlx::{AnyConnection, AnyPool, Connection, Executor, SqlStr};
+use sqlx::any::{AnyArguments, AnyPoolOptions};
+use sqlx::query::Query;
+use sqlx::{Any, AnyPool, Executor, query};
 use tokio::sync::OnceCell;
+use tokio::time::timeout;
 
+use self::address::Dialect;
+use self::health::Health;
 pub use self::lease::{Claim, Progress, Worker};
 pub use self::records::{Backlog, Filter, NewJob, Submitted};
 
 /// For any one operation, so that a database that hangs is taken for one that is away.
-const TIMEOUT: Duration = Duration::from_secs(8);
+const OPERATION_TIMEOUT: Duration = Duration::from_secs(8);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
-/// The store is not ready for this long after a failure, and a probe that passed holds for as long.
-const MEMORY: Duration = Duration::from_secs(1);
-
-/// Longer than a worker takes to try a save again.
-const SAVE_MEMORY: Duration = Duration::from_secs(5);
-
-/// In order. A released one is never edited: the database holds its checksum.
-const SQLITE_MIGRATIONS: [&str; 1] = [include_str!("../../../migrations/sqlite/0001_jobs.sql")];
-const POSTGRES_MIGRATIONS: [&str; 1] = [include_str!("../../../migrations/postgres/0001_jobs.sql")];
+/// A dozen replicas then stay within the 100 connections that PostgreSQL allows by default.
+const MOST_CONNECTIONS: u32 = 8;
 
 /// The database is away, full or broken. The cause is in the log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,35 +35,9 @@ pub struct Unavailable;
 
 pub struct Store {
     pool: AnyPool,
-    is_postgres: bool,
+    dialect: Dialect,
     migrated: OnceCell<()>,
     health: Mutex<Health>,
-}
-
-#[derive(Default)]
-struct Health {
-    failed_at: Option<Instant>,
-    logged_at: Option<Instant>,
-    probed_at: Option<Instant>,
-    /// The job whose save was refused last, and when.
-    unsaved: Option<(String, Instant)>,
-}
-
-impl Health {
-    fn note_save(&mut self, id: &str, outcome: &sqlx::Result<bool>) {
-        if outcome.as_ref().is_err_and(is_refusal) {
-            self.unsaved = Some((id.to_owned(), Instant::now()));
-        }
-        self.unsaved
-            .take_if(|(unsaved, _)| outcome.is_ok() && unsaved == id);
-    }
-
-    /// A disk that is nearly full still takes small writes, but no job's results.
-    fn loses_saves(&self) -> bool {
-        self.unsaved
-            .as_ref()
-            .is_some_and(|(_, moment)| moment.elapsed() < SAVE_MEMORY)
-    }
 }
 
 impl Store {
@@ -72,18 +45,18 @@ impl Store {
     /// before its database does.
     pub fn new(url: &str) -> io::Result<Self> {
         sqlx::any::install_default_drivers();
-        let (options, is_postgres) = connect_options(url).map_err(|why| {
+        let (dialect, options) = address::parse(url).map_err(|why| {
             io::Error::other(format!(
                 "--database {why}; give sqlite://FILE or postgres://USER:PASSWORD@HOST/DATABASE"
             ))
         })?;
-        let setup = match is_postgres {
+        let setup = match dialect {
+            Dialect::Sqlite => "PRAGMA synchronous = FULL",
             // A replica that freezes in a transaction must not keep its job's row locked.
-            true => "SET idle_in_transaction_session_timeout = '10s'",
-            false => "PRAGMA synchronous = FULL",
+            Dialect::Postgres => "SET idle_in_transaction_session_timeout = '10s'",
         };
         let pool = AnyPoolOptions::new()
-            .max_connections(8)
+            .max_connections(MOST_CONNECTIONS)
             .acquire_timeout(CONNECT_TIMEOUT)
             .after_connect(move |connection, _| {
                 Box::pin(async move { connection.execute(setup).await.map(drop) })
@@ -91,7 +64,7 @@ impl Store {
             .connect_lazy_with(options);
         Ok(Self {
             pool,
-            is_postgres,
+            dialect,
             migrated: OnceCell::new(),
             health: Mutex::default(),
         })
@@ -99,24 +72,26 @@ impl Store {
 
     /// Whether the database takes writes.
     pub async fn check(&self) -> Result<(), Unavailable> {
-        let has_failed = is_recent(self.health().failed_at, MEMORY);
-        if has_failed || self.health().loses_saves() {
+        if self.health().is_failing() {
             return Err(Unavailable);
         }
-        if !is_recent(self.health().probed_at, MEMORY) {
-            self.run(
-                sqlx::query("UPDATE probe SET written_at = (SELECT ms FROM clock)")
-                    .execute(&self.pool),
-            )
-            .await?;
-            self.health().probed_at = Some(Instant::now());
+        if self.health().needs_probe() {
+            let probe = query("UPDATE probe SET written_at = (SELECT ms FROM clock)");
+            self.change(probe).await?;
+            self.health().note_probe();
         }
         Ok(())
     }
 
     /// Folds SQLite's log back into its one file.
     pub async fn close(&self) {
-        let _ = tokio::time::timeout(CONNECT_TIMEOUT, self.pool.close()).await;
+        let _ = timeout(CONNECT_TIMEOUT, self.pool.close()).await;
+    }
+
+    /// Runs an update or a deletion, and says whether it found any row.
+    async fn change(&self, statement: Query<'_, Any, AnyArguments>) -> Result<bool, Unavailable> {
+        let outcome = self.run(statement.execute(&self.pool)).await?;
+        Ok(outcome.rows_affected() > 0)
     }
 
     /// Every operation goes through here.
@@ -124,94 +99,24 @@ impl Store {
         &self,
         operation: impl Future<Output = sqlx::Result<T>>,
     ) -> Result<T, Unavailable> {
-        let whole = async {
-            self.migrated.get_or_try_init(|| self.migrate()).await?;
+        let migrate = || async {
+            let options = self.pool.connect_options();
+            migrations::migrate(self.dialect, &options).await
+        };
+        let after_migration = async {
+            self.migrated.get_or_try_init(migrate).await?;
             operation.await
         };
-        let outcome = tokio::time::timeout(TIMEOUT, whole).await;
-        outcome
-            .unwrap_or_else(|elapsed| Err(io::Error::from(elapsed).into()))
-            .map_err(|error| {
-                let mut health = self.health();
-                health.failed_at = Some(Instant::now());
-                if !is_recent(health.logged_at, Duration::from_secs(10)) {
-                    health.logged_at = health.failed_at;
-                    tracing::error!(%error, "the job database failed; jobs wait until it is back");
-                }
-                Unavailable
-            })
+        let error = match timeout(OPERATION_TIMEOUT, after_migration).await {
+            Ok(Ok(value)) => return Ok(value),
+            Ok(Err(error)) => error,
+            Err(elapsed) => io::Error::from(elapsed).into(),
+        };
+        self.health().note_failure(&error);
+        Err(Unavailable)
     }
 
-    /// On a connection of its own, so that a failure half way cannot leave a lock in the pool.
-    async fn migrate(&self) -> sqlx::Result<()> {
-        let mut connection = AnyConnection::connect_with(&self.pool.connect_options()).await?;
-        if !self.is_postgres {
-            connection.execute("PRAGMA journal_mode = WAL").await?;
-        }
-        let scripts = if self.is_postgres {
-            POSTGRES_MIGRATIONS
-        } else {
-            SQLITE_MIGRATIONS
-        };
-        let migration = |(sql, version)| {
-            Migration::new(
-                version,
-                "jobs".into(),
-                MigrationType::Simple,
-                SqlStr::from_static(sql),
-                false,
-            )
-        };
-        let migrator =
-            Migrator::with_migrations(scripts.into_iter().zip(1..).map(migration).collect());
-        migrator.run_direct(None, &mut connection, false).await?;
-        connection.close().await
-    }
-
-    fn health(&self) -> std::sync::MutexGuard<'_, Health> {
+    fn health(&self) -> MutexGuard<'_, Health> {
         self.health.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// Whether the database turned a statement down. A lost connection says nothing of its disk, and
-/// nor does a time-out, which may be this process's own pause.
-fn is_refusal(error: &sqlx::Error) -> bool {
-    /// How PostgreSQL's codes begin for a broken link, a shutdown, and a transaction that took too long.
-    const SESSION_ENDED: [&str; 4] = ["08", "57P", "25P03", "25P04"];
-    let ends_session = |code: &str| SESSION_ENDED.iter().any(|start| code.starts_with(start));
-    error
-        .as_database_error()
-        .is_some_and(|error| !error.code().as_deref().is_some_and(ends_session))
-}
-
-fn is_recent(moment: Option<Instant>, span: Duration) -> bool {
-    moment.is_some_and(|moment| moment.elapsed() < span)
-}
-
-/// The options, and whether they are PostgreSQL's. A refusal never repeats the address, which may
-/// hold a password.
-fn connect_options(url: &str) -> Result<(AnyConnectOptions, bool), &'static str> {
-    let (url, is_postgres) = match url.trim().split_once(':') {
-        Some(("postgres" | "postgresql", _)) => (url.trim().to_owned(), true),
-        Some(("sqlite", rest))
-            if rest.contains(":memory:")
-                || rest.contains("mode=memory")
-                || rest.trim_matches('/').is_empty() =>
-        {
-            return Err("must name a file, or jobs would be lost");
-        }
-        // Without the slashes, a file's name need not be a valid host name.
-        Some(("sqlite", rest)) => {
-            let (path, joint) = (
-                rest.strip_prefix("//").unwrap_or(rest),
-                if rest.contains('?') { '&' } else { '?' },
-            );
-            (format!("sqlite:{path}{joint}mode=rwc"), false)
-        }
-        _ => return Err("names no known database"),
-    };
-    Ok((
-        url.parse().map_err(|_| "is not a valid address")?,
-        is_postgres,
-    ))
 }

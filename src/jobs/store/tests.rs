@@ -2,13 +2,20 @@
 //! of a server on which they may create databases.
 
 use futures_util::future::join_all;
+use puzzled_core::production::{Cause, Item, Shortfall};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use tempfile::TempDir;
 
 use super::*;
 use crate::jobs::{Job, JobStatus, Owner};
-use puzzled_core::production::{Cause, Item, Shortfall};
 
+/// It outlasts any test.
 const LONG: Duration = Duration::from_secs(3600);
 const NOBODY: &Owner = &Owner(String::new());
+const REQUEST: &str = "{\"é\":1}";
+const LARGEST_SEED: u64 = (1 << 53) - 1;
+/// No test fills a queue of this length.
+const ROOMY: u32 = 100;
 
 macro_rules! on_both_databases {
     ($($test:ident),* $(,)?) => {$(
@@ -16,7 +23,7 @@ macro_rules! on_both_databases {
             #[tokio::test]
             async fn sqlite() {
                 let folder = tempfile::tempdir().unwrap();
-                super::$test(&format!("sqlite://{}", folder.path().join("my jobs.db").display())).await;
+                super::$test(&super::sqlite_database(&folder)).await;
             }
 
             #[tokio::test]
@@ -40,17 +47,18 @@ on_both_databases!(
     only_old_finished_jobs_are_swept,
 );
 
+fn sqlite_database(folder: &TempDir) -> String {
+    format!("sqlite://{}", folder.path().join("my jobs.db").display())
+}
+
 async fn new_postgres_database() -> String {
     let server =
         std::env::var("PUZZLED_TEST_POSTGRES").expect("PUZZLED_TEST_POSTGRES names a server");
     let name = format!("test_{}", uuid::Uuid::new_v4().simple());
-    let mut connection = sqlx::PgConnection::connect(&format!("{server}/postgres"))
-        .await
-        .unwrap();
-    connection
-        .execute(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}")))
-        .await
-        .unwrap();
+    let maintenance = format!("{server}/postgres");
+    let mut connection = PgConnection::connect(&maintenance).await.unwrap();
+    let create = AssertSqlSafe(format!("CREATE DATABASE {name}"));
+    connection.execute(create).await.unwrap();
     format!("{server}/{name}")
 }
 
@@ -59,30 +67,40 @@ fn new_job<'a>(owner: &'a Owner, idempotency_key: Option<&'a str>) -> NewJob<'a>
         owner,
         idempotency_key,
         kind: "test",
-        request: "{\"é\":1}",
-        seed: (1 << 53) - 1,
+        request: REQUEST,
+        seed: LARGEST_SEED,
         total: 3,
     }
 }
 
+#[track_caller]
+fn expect_new(outcome: Result<Submitted, Unavailable>) -> Job {
+    match outcome {
+        Ok(Submitted::New(job)) => job,
+        other => panic!("no new job was made: {other:?}"),
+    }
+}
+
 async fn submit(store: &Store) -> Job {
-    let Submitted::New(job) = store.submit(new_job(NOBODY, None), 100).await.unwrap() else {
-        panic!("refused")
-    };
-    job
+    expect_new(store.submit(new_job(NOBODY, None), ROOMY).await)
 }
 
 fn worker(lease: Duration) -> Worker {
     Worker::new(&["other", "test"], lease)
 }
 
-async fn claim(store: &Store, worker: &Worker) -> Claim {
-    // Lets the clock pass a lease of no length.
+/// Lets the database's clock pass a lease or a retention of no length.
+async fn tick() {
     tokio::time::sleep(Duration::from_millis(5)).await;
+}
+
+async fn claim(store: &Store, worker: &Worker) -> Claim {
+    tick().await;
     store.claim(worker).await.unwrap().unwrap()
 }
 
-fn progress(item: &str, end: Option<Result<(), Shortfall>>) -> Progress {
+/// A turn of one second that made `item`.
+fn progress(item: &str) -> Progress {
     let items = vec![Item {
         json: item.to_owned(),
         fingerprint: u64::MAX,
@@ -91,52 +109,60 @@ fn progress(item: &str, end: Option<Result<(), Shortfall>>) -> Progress {
         items,
         checkpoint: format!("after {item}"),
         running_time: Duration::from_secs(1),
-        end,
+        end: None,
     }
+}
+
+fn last_progress(item: &str, end: Result<(), Shortfall>) -> Progress {
+    Progress {
+        end: Some(end),
+        ..progress(item)
+    }
+}
+
+fn unfiltered() -> Filter<'static> {
+    Filter {
+        limit: ROOMY as usize,
+        ..Filter::default()
+    }
+}
+
+async fn listed_serials(store: &Store, filter: Filter<'_>) -> Vec<i64> {
+    let jobs = store.list(NOBODY, &filter).await.unwrap();
+    jobs.iter().map(|job| job.serial).collect()
+}
+
+async fn execute(store: &Store, sql: &'static str) {
+    store.pool.execute(sql).await.unwrap();
 }
 
 async fn a_job_and_its_items_outlive_their_store(url: &str) {
     let store = Store::new(url).unwrap();
     let job = submit(&store).await;
-    assert!(
-        store
-            .save(
-                &mut claim(&store, &worker(Duration::ZERO)).await,
-                &progress("a", None)
-            )
-            .await
-            .unwrap()
-    );
+    let mut held = claim(&store, &worker(Duration::ZERO)).await;
+    assert_eq!(store.save(&mut held, &progress("a")).await, Ok(true));
     store.close().await;
 
     let store = Store::new(url).unwrap();
     let mut resumed = claim(&store, &worker(LONG)).await;
-    assert_eq!(
-        (resumed.request.as_str(), resumed.checkpoint.as_str()),
-        ("{\"é\":1}", "after a")
-    );
-    assert_eq!(
-        (resumed.job.seed, resumed.running_time.as_secs()),
-        ((1 << 53) - 1, 1)
-    );
+    assert_eq!(resumed.request, REQUEST);
+    assert_eq!(resumed.checkpoint, "after a");
+    assert_eq!(resumed.job.seed, LARGEST_SEED);
+    assert_eq!(resumed.running_time.as_secs(), 1);
     assert_eq!(store.fingerprints(&resumed).await.unwrap(), [u64::MAX]);
+
     let error = Shortfall::new(Cause::NotFound, "\0 and more");
-    assert!(
-        store
-            .save(&mut resumed, &progress("bb", Some(Err(error.clone()))))
-            .await
-            .unwrap()
-    );
+    let failure = last_progress("bb", Err(error.clone()));
+    assert_eq!(store.save(&mut resumed, &failure).await, Ok(true));
     let ended = store.get(NOBODY, &job.id).await.unwrap().unwrap();
-    assert_eq!(
-        (ended.status, ended.done, ended.result_bytes, ended.error),
-        (JobStatus::Failed, 2, 3, Some(error))
-    );
-    assert!(Some(job.created_at) <= ended.started_at && ended.started_at <= ended.finished_at);
-    assert_eq!(
-        store.items(&job.id, 0..2).await.unwrap().unwrap(),
-        ["a", "bb"]
-    );
+    assert_eq!(ended.status, JobStatus::Failed);
+    assert_eq!(ended.done, 2);
+    assert_eq!(ended.result_bytes, 3);
+    assert_eq!(ended.error, Some(error));
+    assert!(Some(job.created_at) <= ended.started_at);
+    assert!(ended.started_at <= ended.finished_at);
+    let items = store.items(&job.id, 0..2).await.unwrap();
+    assert_eq!(items.unwrap(), ["a", "bb"]);
     assert_eq!(store.check().await, Ok(()));
 }
 
@@ -145,21 +171,18 @@ async fn replicas_never_claim_the_same_job(url: &str) {
     for _ in 0..20 {
         submit(&stores[0]).await;
     }
-    assert!(
-        stores[0]
-            .claim(&Worker::new(&["tes", "tests"], LONG))
-            .await
-            .unwrap()
-            .is_none()
-    );
-    let claims = join_all(stores.iter().map(async |store| {
+    let of_similar_kinds = Worker::new(&["tes", "tests"], LONG);
+    assert!(stores[0].claim(&of_similar_kinds).await.unwrap().is_none());
+
+    let claim_all = async |store: &Store| {
         let mut serials = Vec::new();
         while let Some(claim) = store.claim(&worker(LONG)).await.unwrap() {
             serials.push(claim.job.serial);
         }
         serials
-    }));
-    let mut serials = claims.await.concat();
+    };
+    let claims = join_all(stores.iter().map(|store| claim_all(store))).await;
+    let mut serials = claims.concat();
     serials.sort();
     assert_eq!(serials, Vec::from_iter(1..=20));
 }
@@ -167,62 +190,44 @@ async fn replicas_never_claim_the_same_job(url: &str) {
 async fn a_stale_worker_changes_nothing(url: &str) {
     let store = Store::new(url).unwrap();
     let job = submit(&store).await;
-    let (mut stale, mut live) = (
-        claim(&store, &worker(Duration::ZERO)).await,
-        claim(&store, &worker(LONG)).await,
-    );
-    assert!(
-        !store.heartbeat(&stale).await.unwrap()
-            && !store
-                .save(&mut stale, &progress("stale", Some(Ok(()))))
-                .await
-                .unwrap()
-    );
+    let mut stale = claim(&store, &worker(Duration::ZERO)).await;
+    let mut live = claim(&store, &worker(LONG)).await;
+    let success = last_progress("unwanted", Ok(()));
+    assert_eq!(store.heartbeat(&stale).await, Ok(false));
+    assert_eq!(store.save(&mut stale, &success).await, Ok(false));
     store.hand_back(&stale, JobStatus::Queued).await.unwrap();
-    assert!(
-        store.heartbeat(&live).await.unwrap()
-            && store
-                .save(&mut live, &progress("live", None))
-                .await
-                .unwrap()
-    );
+    assert_eq!(store.heartbeat(&live).await, Ok(true));
+    assert_eq!(store.save(&mut live, &progress("live")).await, Ok(true));
+
     let canceled = store.cancel(NOBODY, &job.id).await.unwrap().unwrap();
-    assert!(
-        !store.heartbeat(&live).await.unwrap()
-            && !store
-                .save(&mut live, &progress("late", Some(Ok(()))))
-                .await
-                .unwrap()
-    );
-    assert_eq!((canceled.status, canceled.done), (JobStatus::Canceled, 1));
+    assert_eq!(store.heartbeat(&live).await, Ok(false));
+    assert_eq!(store.save(&mut live, &success).await, Ok(false));
+    assert_eq!(canceled.status, JobStatus::Canceled);
+    assert_eq!(canceled.done, 1);
     assert_eq!(store.cancel(NOBODY, &job.id).await.unwrap(), Some(canceled));
     assert_eq!(store.items(&job.id, 0..1).await.unwrap().unwrap(), ["live"]);
 }
 
 async fn only_silence_counts_as_a_lost_worker(url: &str) {
-    let (store, same) = (Store::new(url).unwrap(), worker(LONG));
+    let store = Store::new(url).unwrap();
+    let steady = worker(LONG);
     submit(&store).await;
     claim(&store, &worker(Duration::ZERO)).await;
-    assert_eq!(claim(&store, &same).await.lost_workers, 1);
+    assert_eq!(claim(&store, &steady).await.lost_workers, 1);
     assert!(store.claim(&worker(LONG)).await.unwrap().is_none());
-    store
-        .hand_back(&claim(&store, &same).await, JobStatus::Queued)
-        .await
-        .unwrap();
+
+    let held = claim(&store, &steady).await;
+    store.hand_back(&held, JobStatus::Queued).await.unwrap();
     let cut_off = claim(&store, &worker(Duration::ZERO)).await;
-    assert_eq!(
-        (
-            cut_off.lost_workers,
-            claim(&store, &same).await.lost_workers
-        ),
-        (1, 2)
-    );
+    assert_eq!(cut_off.lost_workers, 1);
+    assert_eq!(claim(&store, &steady).await.lost_workers, 2);
     store.abandon(&cut_off).await.unwrap();
-    assert_eq!(claim(&store, &same).await.lost_workers, 1);
+    assert_eq!(claim(&store, &steady).await.lost_workers, 1);
 }
 
 async fn jobs_start_in_order_and_take_turns(url: &str) {
-    let (store, worker) = (Store::new(url).unwrap(), worker(LONG));
+    let store = Store::new(url).unwrap();
+    let worker = worker(LONG);
     submit(&store).await;
     let mut held = claim(&store, &worker).await;
     assert!(!store.is_wanted(&worker).await.unwrap());
@@ -237,58 +242,37 @@ async fn jobs_start_in_order_and_take_turns(url: &str) {
 }
 
 async fn a_key_makes_one_job_for_each_owner(url: &str) {
-    let (store, other) = (Store::new(url).unwrap(), Owner("other".into()));
+    let store = Store::new(url).unwrap();
     store.check().await.unwrap();
-    let outcomes =
-        join_all([NOBODY; 6].map(|owner| store.submit(new_job(owner, Some("key")), 100))).await;
-    assert_eq!(
-        outcomes
-            .iter()
-            .filter(|outcome| matches!(outcome, Ok(Submitted::Known(..))))
-            .count(),
-        5
-    );
-    let Submitted::New(job) = store
-        .submit(new_job(&other, Some("key")), 100)
-        .await
-        .unwrap()
-    else {
-        panic!("shared")
-    };
-    assert!(
-        store.get(NOBODY, &job.id).await.unwrap().is_none()
-            && store.cancel(NOBODY, &job.id).await.unwrap().is_none()
-    );
-    assert!(!store.delete(NOBODY, &job.id).await.unwrap());
-    assert_eq!(store.get(&other, &job.id).await.unwrap(), Some(job));
+    let submissions = [NOBODY; 6].map(|owner| store.submit(new_job(owner, Some("key")), ROOMY));
+    let outcomes = join_all(submissions).await;
+    let repeats = outcomes
+        .iter()
+        .filter(|outcome| matches!(outcome, Ok(Submitted::Known(..))));
+    assert_eq!(repeats.count(), 5);
+
+    let other = Owner("other".into());
+    let job = expect_new(store.submit(new_job(&other, Some("key")), ROOMY).await);
+    assert_eq!(store.get(NOBODY, &job.id).await, Ok(None));
+    assert_eq!(store.cancel(NOBODY, &job.id).await, Ok(None));
+    assert_eq!(store.delete(NOBODY, &job.id).await, Ok(false));
+    assert_eq!(store.get(&other, &job.id).await, Ok(Some(job)));
 }
 
 async fn a_full_queue_still_cancels_and_deletes(url: &str) {
     let store = Store::new(url).unwrap();
-    let offer = async |key| store.submit(new_job(NOBODY, Some(key)), 1).await.unwrap();
-    let Submitted::New(first) = offer("first").await else {
-        panic!("refused")
-    };
-    assert!(
-        offer("second").await == Submitted::Full
-            && matches!(offer("first").await, Submitted::Known(..))
-    );
+    let offer = async |key| store.submit(new_job(NOBODY, Some(key)), 1).await;
+    let first = expect_new(offer("first").await);
+    assert_eq!(offer("second").await, Ok(Submitted::Full));
+    assert!(matches!(offer("first").await, Ok(Submitted::Known(..))));
+
     store.cancel(NOBODY, &first.id).await.unwrap();
-    let Submitted::New(second) = offer("second").await else {
-        panic!("still full")
-    };
-    store
-        .save(
-            &mut claim(&store, &worker(LONG)).await,
-            &progress("a", None),
-        )
-        .await
-        .unwrap();
-    assert!(
-        store.delete(NOBODY, &second.id).await.unwrap()
-            && store.items(&second.id, 0..1).await.unwrap().is_none()
-    );
-    assert!(matches!(offer("third").await, Submitted::New(_)));
+    let second = expect_new(offer("second").await);
+    let mut held = claim(&store, &worker(LONG)).await;
+    store.save(&mut held, &progress("a")).await.unwrap();
+    assert_eq!(store.delete(NOBODY, &second.id).await, Ok(true));
+    assert_eq!(store.items(&second.id, 0..1).await, Ok(None));
+    expect_new(offer("third").await);
 }
 
 async fn lists_are_filtered_and_paged(url: &str) {
@@ -297,148 +281,78 @@ async fn lists_are_filtered_and_paged(url: &str) {
         submit(&store).await;
     }
     claim(&store, &worker(LONG)).await;
-    let serials = async |filter| {
-        Vec::from_iter(
-            store
-                .list(NOBODY, &filter)
-                .await
-                .unwrap()
-                .iter()
-                .map(|job| job.serial),
-        )
+    let first_page = Filter {
+        limit: 2,
+        ..unfiltered()
     };
-    assert_eq!(
-        serials(Filter {
-            limit: 2,
-            ..Filter::default()
-        })
-        .await,
-        [3, 2]
-    );
-    assert_eq!(
-        serials(Filter {
-            limit: 2,
-            before: Some(2),
-            kind: Some("test"),
-            status: None
-        })
-        .await,
-        [1]
-    );
-    assert_eq!(
-        serials(Filter {
-            limit: 9,
-            status: Some(JobStatus::Running),
-            ..Filter::default()
-        })
-        .await,
-        [1]
-    );
-    assert_eq!(
-        serials(Filter {
-            limit: 9,
-            kind: Some("other"),
-            ..Filter::default()
-        })
-        .await,
-        [0; 0]
-    );
+    assert_eq!(listed_serials(&store, first_page).await, [3, 2]);
+    let second_page = Filter {
+        limit: 2,
+        before: Some(2),
+        kind: Some("test"),
+        status: None,
+    };
+    assert_eq!(listed_serials(&store, second_page).await, [1]);
+    let running = Filter {
+        status: Some(JobStatus::Running),
+        ..unfiltered()
+    };
+    assert_eq!(listed_serials(&store, running).await, [1]);
+    let of_another_kind = Filter {
+        kind: Some("other"),
+        ..unfiltered()
+    };
+    assert!(listed_serials(&store, of_another_kind).await.is_empty());
+
     let backlog = store.backlog().await.unwrap();
-    assert_eq!(
-        Vec::from_iter(backlog.iter().map(|row| (row.status.as_str(), row.jobs))),
-        [("queued", 2), ("running", 1)]
-    );
+    let counts = backlog.iter().map(|row| (row.status.as_str(), row.jobs));
+    assert_eq!(Vec::from_iter(counts), [("queued", 2), ("running", 1)]);
 }
 
 async fn only_old_finished_jobs_are_swept(url: &str) {
     let store = Store::new(url).unwrap();
-    store
-        .cancel(NOBODY, &submit(&store).await.id)
-        .await
-        .unwrap();
+    let finished = submit(&store).await;
+    store.cancel(NOBODY, &finished.id).await.unwrap();
     submit(&store).await;
-    tokio::time::sleep(Duration::from_millis(5)).await;
-    for (retention, left) in [(LONG, 2), (Duration::ZERO, 1)] {
-        store.sweep(retention).await.unwrap();
-        assert_eq!(
-            store
-                .list(
-                    NOBODY,
-                    &Filter {
-                        limit: 9,
-                        ..Filter::default()
-                    }
-                )
-                .await
-                .unwrap()
-                .len(),
-            left
-        );
-    }
+    tick().await;
+    store.sweep(LONG).await.unwrap();
+    assert_eq!(listed_serials(&store, unfiltered()).await, [2, 1]);
+    store.sweep(Duration::ZERO).await.unwrap();
+    assert_eq!(listed_serials(&store, unfiltered()).await, [2]);
 }
 
 #[tokio::test]
 async fn a_full_disk_refuses_the_job_and_the_store_recovers() {
+    const FILL_DISK: &str = "PRAGMA max_page_count = 1";
+    const FREE_DISK: &str = "PRAGMA max_page_count = 100000";
     let folder = tempfile::tempdir().unwrap();
-    let mut store = Store::new(&format!("sqlite://{}/jobs.db", folder.path().display())).unwrap();
+    let mut store = Store::new(&sqlite_database(&folder)).unwrap();
     // With one connection, its page limit stands for the disk.
     store.pool = AnyPoolOptions::new()
         .max_connections(1)
         .connect_lazy_with((*store.pool.connect_options()).clone());
-    let (before, large) = (submit(&store).await, "x".repeat(100_000));
-    let offer = async || {
-        store
-            .submit(
-                NewJob {
-                    request: &large,
-                    ..new_job(NOBODY, None)
-                },
-                100,
-            )
-            .await
+    let earlier = submit(&store).await;
+    let large = "x".repeat(100_000);
+    let large_job = || NewJob {
+        request: &large,
+        ..new_job(NOBODY, None)
     };
-    store
-        .pool
-        .execute("PRAGMA max_page_count = 1")
-        .await
-        .unwrap();
-    assert_eq!(
-        (offer().await, store.get(NOBODY, &before.id).await),
-        (Err(Unavailable), Ok(Some(before)))
-    );
+
+    execute(&store, FILL_DISK).await;
+    assert_eq!(store.submit(large_job(), ROOMY).await, Err(Unavailable));
+    assert_eq!(store.get(NOBODY, &earlier.id).await, Ok(Some(earlier)));
     assert!(store.health().failed_at.is_some());
-    store
-        .pool
-        .execute("PRAGMA max_page_count = 100000")
-        .await
-        .unwrap();
-    assert!(matches!(offer().await, Ok(Submitted::New(_))));
+    execute(&store, FREE_DISK).await;
+    expect_new(store.submit(large_job(), ROOMY).await);
 
     let mut held = claim(&store, &worker(LONG)).await;
-    store
-        .pool
-        .execute("PRAGMA max_page_count = 1")
-        .await
-        .unwrap();
-    assert!(
-        store
-            .save(&mut held, &progress(&large, None))
-            .await
-            .is_err()
-            && store.health().unsaved.is_some()
-    );
-    store
-        .pool
-        .execute("PRAGMA max_page_count = 100000")
-        .await
-        .unwrap();
-    assert!(
-        store
-            .save(&mut held, &progress(&large, None))
-            .await
-            .unwrap()
-            && !store.health().loses_saves()
-    );
+    let large_turn = progress(&large);
+    execute(&store, FILL_DISK).await;
+    assert_eq!(store.save(&mut held, &large_turn).await, Err(Unavailable));
+    assert!(store.health().refused_save.is_some());
+    execute(&store, FREE_DISK).await;
+    assert_eq!(store.save(&mut held, &large_turn).await, Ok(true));
+    assert!(!store.health().loses_saves());
 }
 
 #[tokio::test]
@@ -447,25 +361,20 @@ async fn a_save_that_loses_its_connection_is_not_taken_for_a_full_disk() {
     let store = Store::new(&new_postgres_database().await).unwrap();
     submit(&store).await;
     let mut held = claim(&store, &worker(LONG)).await;
+    let turn = progress("unsaved");
+
     let hang_up = "CREATE FUNCTION fault() RETURNS trigger LANGUAGE plpgsql
             AS 'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5); END';
         CREATE TRIGGER fault BEFORE INSERT ON job_items EXECUTE FUNCTION fault()";
-    store.pool.execute(hang_up).await.unwrap();
-    assert_eq!(
-        store.save(&mut held, &progress("lost", None)).await,
-        Err(Unavailable)
-    );
+    execute(&store, hang_up).await;
+    assert_eq!(store.save(&mut held, &turn).await, Err(Unavailable));
     assert_eq!(submit(&store).await.status, JobStatus::Queued);
 
-    let disk_full = "CREATE OR REPLACE FUNCTION fault() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'";
-    store.pool.execute(disk_full).await.unwrap();
-    assert!(
-        store
-            .save(&mut held, &progress("refused", None))
-            .await
-            .is_err()
-            && store.health().unsaved.is_some()
-    );
+    let disk_full = "CREATE OR REPLACE FUNCTION fault() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN RAISE disk_full; END'";
+    execute(&store, disk_full).await;
+    assert_eq!(store.save(&mut held, &turn).await, Err(Unavailable));
+    assert!(store.health().refused_save.is_some());
 }
 
 #[test]
@@ -478,9 +387,7 @@ fn an_address_that_would_lose_jobs_is_refused_without_being_repeated() {
         "postgres://me:secret@host:x/db",
     ] {
         let refusal = Store::new(url).err().unwrap().to_string();
-        assert!(
-            refusal.starts_with("--database") && !refusal.contains("secret"),
-            "{refusal}"
-        );
+        assert!(refusal.starts_with("--database"), "{refusal}");
+        assert!(!refusal.contains("secret"), "{refusal}");
     }
 }
