@@ -2,6 +2,7 @@
 
 use axum::Router;
 use axum::body::Body;
+use axum::http::request::Builder;
 use axum::http::{HeaderMap, Request};
 use clap::Parser;
 use http_body_util::BodyExt;
@@ -13,10 +14,11 @@ use tower::ServiceExt;
 
 pub const BOARD: &str = "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR";
 
-pub struct Client(
-    Router,
-    #[expect(dead_code, reason = "it holds the database")] TempDir,
-);
+pub struct Client {
+    router: Router,
+    /// It holds the database.
+    _folder: TempDir,
+}
 
 pub struct Reply {
     pub status: u16,
@@ -29,26 +31,21 @@ impl Client {
         let folder = tempfile::tempdir().unwrap();
         let database = format!("--database=sqlite://{}/jobs.db", folder.path().display());
         let settings = Settings::parse_from([&["puzzled", &database], flags].concat());
-        Self(Server::start(&settings).unwrap().router(), folder)
+        Self {
+            router: Server::start(&settings).unwrap().router(),
+            _folder: folder,
+        }
     }
 
-    pub async fn send(
-        &self,
-        request: axum::http::request::Builder,
-        body: impl Into<Body>,
-    ) -> Reply {
-        let (parts, body) = self
-            .0
-            .clone()
-            .oneshot(request.body(body.into()).unwrap())
-            .await
-            .unwrap()
-            .into_parts();
-        let text = String::from_utf8_lossy(&body.collect().await.unwrap().to_bytes()).into_owned();
+    pub async fn send(&self, request: Builder, body: impl Into<Body>) -> Reply {
+        let request = request.body(body.into()).unwrap();
+        let response = self.router.clone().oneshot(request).await.unwrap();
+        let (parts, body) = response.into_parts();
+        let bytes = body.collect().await.unwrap().to_bytes();
         Reply {
             status: parts.status.as_u16(),
             headers: parts.headers,
-            text,
+            text: String::from_utf8_lossy(&bytes).into_owned(),
         }
     }
 
@@ -84,21 +81,13 @@ impl Reply {
     #[track_caller]
     pub fn assert_problem(&self, status: u16, code: &str, field: Option<&str>, cause: &str) {
         let problem = self.json();
-        assert_eq!(
-            self.header("content-type"),
-            "application/problem+json",
-            "{problem}"
-        );
-        let found = (
-            self.status,
-            problem["code"].as_str(),
-            problem["field"].as_str(),
-        );
-        assert_eq!(found, (status, Some(code), field), "{problem}");
-        assert!(
-            problem["detail"].as_str().unwrap().contains(cause),
-            "{cause:?} is not in {problem}"
-        );
+        let media_type = self.header("content-type");
+        assert_eq!(media_type, "application/problem+json", "{problem}");
+        assert_eq!(self.status, status, "{problem}");
+        assert_eq!(problem["code"], code, "{problem}");
+        assert_eq!(problem["field"].as_str(), field, "{problem}");
+        let detail = problem["detail"].as_str().unwrap();
+        assert!(detail.contains(cause), "{cause:?} is not in {problem}");
         assert!(!self.header("x-request-id").is_empty());
     }
 }
@@ -110,9 +99,7 @@ pub async fn post(path: &str, body: &Value) -> Reply {
 
 /// `request` with the fields of `more` added.
 pub fn with(mut request: Value, more: Value) -> Value {
-    request
-        .as_object_mut()
-        .unwrap()
-        .extend(more.as_object().unwrap().clone());
+    let fields = more.as_object().unwrap().clone();
+    request.as_object_mut().unwrap().extend(fields);
     request
 }

@@ -1,6 +1,7 @@
 //! Real processes are killed, and no job is lost or changed.
 //!
-//! The tests on PostgreSQL start a server of their own, from the programs in `PUZZLED_TEST_POSTGRES_BIN`.
+//! The tests on PostgreSQL start a server of their own, from the programs in
+//! `PUZZLED_TEST_POSTGRES_BIN`.
 
 use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
@@ -11,9 +12,14 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::client::BOARD;
+use crate::client::{BOARD, with};
 use crate::jobs::{huge, small};
 use crate::process::Service;
+
+/// A lease after which a test can wait for a takeover, and one that outlasts any test.
+const SHORT_LEASE_SECS: &str = "1";
+const LONG_LEASE_SECS: &str = "3600";
+const MOST_LOST_WORKERS: usize = 10;
 
 fn replica(database: &str, lease_secs: &str) -> Service {
     Service::start(&[
@@ -22,119 +28,126 @@ fn replica(database: &str, lease_secs: &str) -> Service {
     ])
 }
 
-fn sqlite(folder: &TempDir) -> String {
-    format!("sqlite://{}/jobs.db", folder.path().display())
+fn sqlite(folder: &Path) -> String {
+    format!("sqlite://{}/jobs.db", folder.display())
 }
 
 /// It takes at least four turns.
 fn long(seed: u64) -> Value {
-    json!({"rule": "color,number", "level_size": [4, 4], "difficulty": "expert", "count": 2000, "seed": seed})
+    with(small(seed), json!({"level_size": [4, 4], "count": 2000}))
 }
 
+/// Gives the new job's path.
 fn submit(service: &Service, request: &Value) -> String {
     let (status, job) = service.call("POST /cards/generate", request);
     assert_eq!(status, 202, "{job}");
-    format!("GET /jobs/{}", job["id"].as_str().unwrap())
+    format!("/jobs/{}", job["id"].as_str().unwrap())
 }
 
-/// The first answer to `request` that passes `test`.
-fn poll(service: &Service, request: &str, test: impl Fn(u16, &Value) -> bool) -> Value {
+/// The first answer from `path` that is 200 and passes `test`.
+fn poll(service: &Service, path: &str, test: impl Fn(&Value) -> bool) -> Value {
     for _ in 0..10_000 {
-        match service.call(request, &Value::Null) {
-            (status, answer) if test(status, &answer) => return answer,
+        match service.get(path) {
+            (200, answer) if test(&answer) => return answer,
             _ => std::thread::sleep(Duration::from_millis(20)),
         }
     }
-    panic!("{request} never got there")
+    panic!("{path} never got there")
 }
 
-fn await_progress(service: &Service, job: &str) -> Value {
-    let done = poll(service, job, |status, _| status == 200)["progress"]["done"].clone();
-    poll(service, job, |status, job| {
-        status == 200 && (job["progress"]["done"] != done || !job["result"].is_null())
-    })
+fn await_answer(service: &Service, path: &str) -> Value {
+    poll(service, path, |_| true)
 }
 
-fn assert_as_undisturbed(service: &Service, job: &str, request: &Value) {
-    let job = poll(service, job, |_, job| job["result"].is_object());
+fn await_progress(service: &Service, path: &str) -> Value {
+    let before = await_answer(service, path);
+    let has_moved_on = |job: &Value| done(job) != done(&before) || is_finished(job);
+    poll(service, path, has_moved_on)
+}
+
+fn done(job: &Value) -> u64 {
+    job["progress"]["done"].as_u64().unwrap()
+}
+
+fn is_finished(job: &Value) -> bool {
+    job["result"].is_object()
+}
+
+fn assert_as_undisturbed(service: &Service, path: &str, request: &Value) {
+    let job = poll(service, path, is_finished);
     let (_, undisturbed) = Service::start(&[]).call("POST /cards/generate?wait=300", request);
-    assert_eq!(
-        (&job["status"], &job["progress"]),
-        (&json!("succeeded"), &undisturbed["progress"])
-    );
+    assert_eq!(job["status"], "succeeded");
+    assert_eq!(job["progress"], undisturbed["progress"]);
+    // `assert_eq` would print megabytes.
     assert!(job["result"] == undisturbed["result"]);
+}
+
+fn assert_serves_without_jobs(service: &Service) {
+    let (status, problem) = service.call("POST /cards/generate", &small(1));
+    assert_eq!(status, 503);
+    assert_eq!(problem["code"], "database_unavailable");
+    assert_eq!(service.get("/readyz").0, 503);
+    let solve = json!({"board": BOARD, "max_steps": 3});
+    assert_eq!(service.call("POST /pad/solve", &solve).0, 200);
 }
 
 #[test]
 fn a_killed_service_resumes_where_it_saved() {
     let folder = tempfile::tempdir().unwrap();
-    let mut service = replica(&sqlite(&folder), "1");
-    let job = submit(&service, &long(1));
+    let database = sqlite(folder.path());
+    let mut service = replica(&database, SHORT_LEASE_SECS);
+    let path = submit(&service, &long(1));
     for _ in 0..2 {
-        let before = await_progress(&service, &job);
+        let before = await_progress(&service, &path);
         drop(service);
-        service = replica(&sqlite(&folder), "1");
-        assert!(
-            service.call(&job, &Value::Null).1["progress"]["done"].as_u64()
-                >= before["progress"]["done"].as_u64()
-        );
+        service = replica(&database, SHORT_LEASE_SECS);
+        let (_, after) = service.get(&path);
+        assert!(done(&after) >= done(&before));
     }
-    assert_as_undisturbed(&service, &job, &long(1));
+    assert_as_undisturbed(&service, &path, &long(1));
 }
 
 #[test]
 fn sigterm_hands_the_job_back_at_no_cost() {
     let folder = tempfile::tempdir().unwrap();
-    let job = submit(&replica(&sqlite(&folder), "1"), &huge());
-    // A lease that was not handed back would outlast the test, and ten lost workers would fail the job.
-    for _ in 0..11 {
-        let mut service = replica(&sqlite(&folder), "3600");
-        assert_eq!(await_progress(&service, &job)["status"], "running");
+    let database = sqlite(folder.path());
+    let path = submit(&replica(&database, SHORT_LEASE_SECS), &huge());
+    // A lease that was not handed back would outlast the test, and so many lost workers would fail
+    // the job.
+    for _ in 0..=MOST_LOST_WORKERS {
+        let mut service = replica(&database, LONG_LEASE_SECS);
+        assert_eq!(await_progress(&service, &path)["status"], "running");
         service.signal("TERM");
-        assert_eq!(service.process.wait().unwrap().code(), Some(0));
+        service.assert_exits_with_0();
     }
 }
 
 #[test]
 fn a_job_is_given_up_after_ten_lost_workers() {
     let folder = tempfile::tempdir().unwrap();
-    let mut service = replica(&sqlite(&folder), "1");
-    let job = submit(&service, &huge());
-    for _ in 0..10 {
-        assert_eq!(await_progress(&service, &job)["status"], "running");
+    let database = sqlite(folder.path());
+    let mut service = replica(&database, SHORT_LEASE_SECS);
+    let path = submit(&service, &huge());
+    for _ in 0..MOST_LOST_WORKERS {
+        assert_eq!(await_progress(&service, &path)["status"], "running");
         drop(service);
-        service = replica(&sqlite(&folder), "1");
+        service = replica(&database, SHORT_LEASE_SECS);
     }
-    let failed = poll(&service, &job, |_, job| job["status"] == "failed");
-    assert!(failed["error"]["code"] == "workers_lost" && failed["result"]["levels"][0].is_object());
+    let failed = poll(&service, &path, |job| job["status"] == "failed");
+    assert_eq!(failed["error"]["code"], "workers_lost");
+    assert!(failed["result"]["levels"][0].is_object());
 }
 
 #[test]
 fn a_service_starts_without_its_database_and_finds_it_later() {
     let folder = tempfile::tempdir().unwrap();
-    let service = replica(
-        &format!("sqlite://{}/later/jobs.db", folder.path().display()),
-        "1",
-    );
+    let missing = folder.path().join("later");
+    let service = replica(&sqlite(&missing), SHORT_LEASE_SECS);
     assert_serves_without_jobs(&service);
-    std::fs::create_dir(folder.path().join("later")).unwrap();
-    poll(&service, "GET /readyz", |status, _| status == 200);
-    assert_as_undisturbed(&service, &submit(&service, &small(1)), &small(1));
-}
-
-fn assert_serves_without_jobs(service: &Service) {
-    let (status, problem) = service.call("POST /cards/generate", &small(1));
-    assert_eq!(
-        (status, &problem["code"]),
-        (503, &json!("database_unavailable"))
-    );
-    assert_eq!(service.call("GET /readyz", &Value::Null).0, 503);
-    assert_eq!(
-        service
-            .call("POST /pad/solve", &json!({"board": BOARD, "max_steps": 3}))
-            .0,
-        200
-    );
+    std::fs::create_dir(missing).unwrap();
+    await_answer(&service, "/readyz");
+    let path = submit(&service, &small(1));
+    assert_as_undisturbed(&service, &path, &small(1));
 }
 
 /// It listens on a socket in its folder, since a port could be taken while it is down.
@@ -152,10 +165,8 @@ impl Postgres {
             chown(&folder, Some(Self::UNPRIVILEGED), None).unwrap();
         }
         let server = Self { folder };
-        assert!(server.run(
-            "initdb",
-            &["--auth=trust", "--username=postgres", "--no-sync"]
-        ));
+        let options = ["--auth=trust", "--username=postgres", "--no-sync"];
+        assert!(server.run("initdb", &options));
         server.start();
         server
     }
@@ -163,17 +174,15 @@ impl Postgres {
     fn run(&self, program: &str, arguments: &[&str]) -> bool {
         let programs = std::env::var("PUZZLED_TEST_POSTGRES_BIN")
             .expect("PUZZLED_TEST_POSTGRES_BIN holds initdb");
-        let mut command = Command::new(Path::new(&programs).join(program));
-        command
-            .uid(self.folder.path().metadata().unwrap().uid())
-            .current_dir(&self.folder)
-            .env("PGDATA", "data");
-        command
+        let owner = self.folder.path().metadata().unwrap().uid();
+        let status = Command::new(Path::new(&programs).join(program))
             .args(arguments)
+            .uid(owner)
+            .current_dir(&self.folder)
+            .env("PGDATA", "data")
             .stdout(Stdio::null())
-            .status()
-            .unwrap()
-            .success()
+            .status();
+        status.unwrap().success()
     }
 
     fn start(&self) {
@@ -186,12 +195,10 @@ impl Postgres {
         self.run("pg_ctl", &["stop", "--mode=immediate"])
     }
 
-    fn replicas(&self) -> [Service; 2] {
-        let url = format!(
-            "postgres:///postgres?user=postgres&host={}",
-            self.folder.path().display()
-        );
-        [(); 2].map(|()| replica(&url, "1"))
+    fn replica(&self) -> Service {
+        let socket_folder = self.folder.path().display();
+        let url = format!("postgres:///postgres?user=postgres&host={socket_folder}");
+        replica(&url, SHORT_LEASE_SECS)
     }
 }
 
@@ -206,26 +213,25 @@ impl Drop for Postgres {
 fn a_replica_takes_over_from_one_that_is_killed_or_frozen() {
     let server = Postgres::new();
     for signal in ["KILL", "STOP"] {
-        let [doomed, other] = server.replicas();
-        let jobs = [1, 2].map(|seed| (submit(&doomed, &long(seed)), long(seed)));
-        await_progress(&other, &jobs[1].0);
+        let doomed = server.replica();
+        let other = server.replica();
+        let requests = [long(1), long(2)];
+        let paths = requests.each_ref().map(|request| submit(&doomed, request));
+        await_progress(&other, &paths[1]);
         doomed.signal(signal);
-        let finished = jobs
-            .each_ref()
-            .map(|(job, _)| poll(&other, job, |_, job| job["result"].is_object()));
+        let finished = paths.each_ref().map(|path| poll(&other, path, is_finished));
         if signal == "STOP" {
             doomed.signal("CONT");
             // Once it has run another job, it has tried to save its stale turn.
             drop(other);
-            assert_eq!(
-                doomed.call("POST /cards/generate?wait=300", &small(1)).0,
-                200
-            );
+            let (status, _) = doomed.call("POST /cards/generate?wait=300", &small(1));
+            assert_eq!(status, 200);
         }
-        let [witness, _] = server.replicas();
-        for ((job, request), finished) in jobs.iter().zip(finished) {
-            assert_as_undisturbed(&witness, job, request);
-            assert!(witness.call(job, &Value::Null).1 == finished);
+        let witness = server.replica();
+        for (index, path) in paths.iter().enumerate() {
+            assert_as_undisturbed(&witness, path, &requests[index]);
+            let (_, job) = witness.get(path);
+            assert!(job == finished[index]);
         }
     }
 }
@@ -234,20 +240,20 @@ fn a_replica_takes_over_from_one_that_is_killed_or_frozen() {
 #[ignore = "needs PostgreSQL"]
 fn replicas_ride_out_a_restart_of_postgres() {
     let server = Postgres::new();
-    let [one, other] = server.replicas();
-    let (job, endless) = (submit(&one, &long(1)), submit(&one, &huge()));
-    await_progress(&other, &job);
+    let one = server.replica();
+    let other = server.replica();
+    let path = submit(&one, &long(1));
+    let endless = submit(&one, &huge());
+    await_progress(&other, &path);
     assert!(server.stop());
     assert_serves_without_jobs(&other);
     server.start();
-    poll(&other, "GET /readyz", |status, _| status == 200);
+    await_answer(&other, "/readyz");
     std::thread::scope(|scope| {
-        let waiter = scope.spawn(|| one.call(&format!("{endless}?wait=300"), &Value::Null).1);
-        other.call(
-            &format!("{}/cancel", endless.replace("GET", "POST")),
-            &Value::Null,
-        );
-        assert_eq!(waiter.join().unwrap()["status"], "canceled");
+        let waiter = scope.spawn(|| one.get(&format!("{endless}?wait=300")));
+        other.call(&format!("POST {endless}/cancel"), &Value::Null);
+        let (_, job) = waiter.join().unwrap();
+        assert_eq!(job["status"], "canceled");
     });
-    assert_as_undisturbed(&other, &job, &long(1));
+    assert_as_undisturbed(&other, &path, &long(1));
 }
