@@ -13,7 +13,12 @@ on_both_databases!(
 );
 
 async fn every_kind_is_there_in_every_state(database: Database) {
-    for kind in ["cards.generate", "lazor.generate", "sigmar.generate", "2048.play"] {
+    for kind in [
+        "cards.generate",
+        "lazor.generate",
+        "sigmar.generate",
+        "2048.play",
+    ] {
         for status in ["succeeded", "failed", "canceled"] {
             let mut jobs = database.finished_jobs();
             let is_there = jobs.any(|job| job.kind() == kind && job.entry["status"] == status);

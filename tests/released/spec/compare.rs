@@ -87,7 +87,12 @@ impl<'a> Comparison<'a> {
         let body_place = format!("{place} body");
         let new_body = resolve(self.new_document, &new["requestBody"]);
         self.not_newly_required(&body_place, &old["requestBody"], new_body);
-        self.content(&body_place, &old["requestBody"], new_body, Direction::Request);
+        self.content(
+            &body_place,
+            &old["requestBody"],
+            new_body,
+            Direction::Request,
+        );
 
         for (status, response) in entries(&old["responses"]) {
             let new_response = resolve(self.new_document, &new["responses"][status]);
@@ -111,7 +116,12 @@ impl<'a> Comparison<'a> {
             let before = old.iter().find(|before| is_same(before, after));
             self.not_newly_required(&place, before.unwrap_or(&Value::Null), after);
             if let Some(before) = before {
-                self.schema(&place, &before["schema"], &after["schema"], Direction::Request);
+                self.schema(
+                    &place,
+                    &before["schema"],
+                    &after["schema"],
+                    Direction::Request,
+                );
             }
         }
     }
@@ -210,9 +220,18 @@ impl<'a> Comparison<'a> {
         let is_open = |schema: &Value| schema["additionalProperties"] != false;
         let checks = [
             (is_open(new) || !is_open(old), "closed to other properties"),
-            (new["enum"].is_null() || !old["enum"].is_null(), "newly an enum"),
-            (new["pattern"].is_null() || new["pattern"] == old["pattern"], "pattern changed"),
-            (old["default"].is_null() || new["default"] == old["default"], "default changed"),
+            (
+                new["enum"].is_null() || !old["enum"].is_null(),
+                "newly an enum",
+            ),
+            (
+                new["pattern"].is_null() || new["pattern"] == old["pattern"],
+                "pattern changed",
+            ),
+            (
+                old["default"].is_null() || new["default"] == old["default"],
+                "default changed",
+            ),
         ];
         for (holds, complaint) in checks {
             self.require(holds, place, complaint);

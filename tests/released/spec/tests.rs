@@ -15,7 +15,11 @@ const ANSWER: &str = "/components/schemas/PadSolution";
 /// What breaks when `key` of the object at `pointer` is set to `value`, or removed for `null`.
 fn breaks_after(pointer: &str, key: &str, value: Value) -> String {
     let mut edited = released();
-    let object = edited.pointer_mut(pointer).unwrap().as_object_mut().unwrap();
+    let object = edited
+        .pointer_mut(pointer)
+        .unwrap()
+        .as_object_mut()
+        .unwrap();
     match value {
         Value::Null => assert!(object.remove(key).is_some(), "{pointer} has no {key}"),
         value => drop(object.insert(key.to_owned(), value)),
@@ -26,7 +30,10 @@ fn breaks_after(pointer: &str, key: &str, value: Value) -> String {
 #[track_caller]
 fn assert_breaks(pointer: &str, key: &str, value: Value, complaint: &str) {
     let breaks = breaks_after(pointer, key, value);
-    assert!(breaks.contains(complaint), "{complaint} is not in: {breaks}");
+    assert!(
+        breaks.contains(complaint),
+        "{complaint} is not in: {breaks}"
+    );
 }
 
 #[track_caller]
@@ -63,7 +70,12 @@ fn a_lost_value_or_form_is_found() {
     assert_breaks(&status, "enum", json!(["solved"]), "\"timed_out\" removed");
     assert_breaks(&status, "enum", Value::Null, "no longer an enum");
     let board = format!("{REQUEST}/properties/board");
-    assert_breaks(&board, "oneOf", json!([{"type": "string"}]), "type \"array\" removed");
+    assert_breaks(
+        &board,
+        "oneOf",
+        json!([{"type": "string"}]),
+        "type \"array\" removed",
+    );
     assert_breaks(MAX_STEPS, "type", json!("integer"), "type \"null\" removed");
 }
 
@@ -77,7 +89,12 @@ fn a_request_may_not_become_stricter() {
     assert_breaks(MAX_STEPS, "maximum", json!(199), "maximum narrowed");
     assert_breaks(MAX_STEPS, "minimum", json!(2), "minimum narrowed");
     assert_breaks(MAX_STEPS, "enum", json!([1, 2]), "newly an enum");
-    assert_breaks(SOLVE, "security", json!([{"api_key": []}]), "security changed");
+    assert_breaks(
+        SOLVE,
+        "security",
+        json!([{"api_key": []}]),
+        "security changed",
+    );
     let letters = format!("{REQUEST}/properties/unmatchable");
     assert_breaks(&letters, "maxLength", json!(3), "maxLength narrowed");
     assert_breaks(&letters, "pattern", json!("^R$"), "pattern changed");
@@ -88,9 +105,19 @@ fn a_request_may_not_become_stricter() {
 
 #[test]
 fn an_answer_may_not_become_vaguer() {
-    assert_breaks(ANSWER, "required", json!(["board"]), "\"path\" newly optional");
+    assert_breaks(
+        ANSWER,
+        "required",
+        json!(["board"]),
+        "\"path\" newly optional",
+    );
     let steps = format!("{ANSWER}/properties/steps");
-    assert_breaks(&steps, "type", json!(["integer", "null"]), "may now be \"null\"");
+    assert_breaks(
+        &steps,
+        "type",
+        json!(["integer", "null"]),
+        "may now be \"null\"",
+    );
 }
 
 #[test]
@@ -103,11 +130,19 @@ fn generated_names_and_types_may_not_change() {
 #[test]
 fn additions_and_wider_limits_are_harmless() {
     assert_harmless("/paths", "/chess/solve", json!({"post": {}}));
-    assert_harmless(&format!("{REQUEST}/properties"), "hand", json!({"type": "object"}));
+    assert_harmless(
+        &format!("{REQUEST}/properties"),
+        "hand",
+        json!({"type": "object"}),
+    );
     assert_harmless(REQUEST, "required", Value::Null);
     assert_harmless(MAX_STEPS, "maximum", json!(201));
     assert_harmless(MAX_STEPS, "type", json!(["integer", "string", "null"]));
-    assert_harmless(&format!("{FORMAT}/schema"), "enum", json!(["json", "svg", "png"]));
+    assert_harmless(
+        &format!("{FORMAT}/schema"),
+        "enum",
+        json!(["json", "svg", "png"]),
+    );
     let inlined = released()["components"]["schemas"]["Cell"].clone();
     assert_harmless(&format!("{ANSWER}/properties/path"), "items", inlined);
 }
