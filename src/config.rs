@@ -114,11 +114,13 @@ pub enum LogFormat {
 
 impl Settings {
     pub(crate) fn thread_count(&self) -> usize {
-        self.threads.map_or_else(
-            || std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
-            usize::from,
-        )
+        self.threads.map_or_else(usable_cores, usize::from)
     }
+}
+
+/// The cores that the process may use.
+pub(crate) fn usable_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {

@@ -41,7 +41,9 @@ impl<R: Read> Requests<R> {
         loop {
             match (self.state, self.skip_white_space()?) {
                 (State::InArray, None) => {
-                    return Err(io::Error::other("the array of requests lacks its closing ]"));
+                    return Err(io::Error::other(
+                        "the array of requests lacks its closing ]",
+                    ));
                 }
                 (_, None) | (State::Ended, _) => return Ok(None),
                 (State::Start, Some(b'[')) => self.pass(State::InArray),
@@ -177,7 +179,9 @@ mod tests {
                 let letters = (0..length).map(|_| TRICKY[random.random_range(0..TRICKY.len())]);
                 json!(letters.collect::<String>())
             }
-            2 => (0..length).map(|_| random_value(random, depth - 1)).collect(),
+            2 => (0..length)
+                .map(|_| random_value(random, depth - 1))
+                .collect(),
             _ => json!({"key]": random_value(random, depth - 1)}),
         }
     }

@@ -79,9 +79,14 @@ fn identify(service: &Shared, request: &Request) -> Result<(Owner, Caller), Prob
         let detail = "the service has too many connections; try again in a second";
         return Err(Problem::new(Code::Overloaded, detail));
     }
-    let arrival: &Arrival = request.extensions().get().expect("every request is observed");
+    let arrival: &Arrival = request
+        .extensions()
+        .get()
+        .expect("every request is observed");
     let authorization = request.headers().get(AUTHORIZATION);
-    let owner = service.keys.admit(authorization.and_then(|value| value.to_str().ok()));
+    let owner = service
+        .keys
+        .admit(authorization.and_then(|value| value.to_str().ok()));
     let caller = match &owner {
         Ok(owner) if !service.keys.0.is_empty() => Caller::Key(owner.clone()),
         _ => Caller::Client(arrival.client),

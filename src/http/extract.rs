@@ -133,7 +133,9 @@ impl QueryOptions {
     ) -> Result<T, Invalid> {
         let mut given = self.given?;
         if let Some(format) = self.fixed_format
-            && given.insert("format".into(), format.name().into()).is_some()
+            && given
+                .insert("format".into(), format.name().into())
+                .is_some()
         {
             let detail = "the path's suffix gives the format, so leave out format";
             return Err(Invalid::value("format", detail));

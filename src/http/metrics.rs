@@ -69,7 +69,9 @@ impl Metrics {
             metric
         }
         let seconds = || -> Family<Labels<2>, Histogram> {
-            Family::new_with_constructor(|| Histogram::new(exponential_buckets(SHORTEST_SECS, 2.0, BUCKETS)))
+            Family::new_with_constructor(|| {
+                Histogram::new(exponential_buckets(SHORTEST_SECS, 2.0, BUCKETS))
+            })
         };
         let mut registry = Registry::with_prefix("puzzled");
         let to = &mut registry;

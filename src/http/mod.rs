@@ -14,6 +14,7 @@ mod refusals;
 mod reply;
 mod routes;
 mod server;
+mod simple_spec;
 mod spec;
 
 use std::io;
@@ -27,7 +28,7 @@ use tokio::task::JoinHandle;
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::cors::CorsLayer;
 
-pub use spec::openapi_json;
+pub use spec::{Flavor, openapi_json};
 
 use self::auth::Keys;
 use self::metrics::Metrics;
@@ -48,7 +49,7 @@ struct Service {
     proxies: Vec<ipnet::IpNet>,
     metrics: Metrics,
     base_path: String,
-    openapi_json: String,
+    documents: spec::Documents,
 }
 
 type Shared = Arc<Service>;
@@ -78,7 +79,7 @@ impl Server {
             proxies: settings.trusted_proxy.clone(),
             metrics: Metrics::new(),
             base_path: settings.base_path.clone(),
-            openapi_json: openapi_json(&settings.base_path),
+            documents: spec::Documents::new(&settings.base_path),
         };
         let shutdown = Duration::from_secs(settings.shutdown_secs.into());
         let limits = server::Limits {

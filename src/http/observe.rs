@@ -64,8 +64,9 @@ pub async fn observe(State(service): State<Shared>, mut request: Request, next: 
 
 /// The client's or the proxy's own id if it is fit for a log, or else a new one.
 fn request_id(given: Option<&HeaderValue>) -> String {
-    let is_fit =
-        |id: &&str| (1..=LONGEST_ID).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic());
+    let is_fit = |id: &&str| {
+        (1..=LONGEST_ID).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_graphic())
+    };
     let given = given.and_then(|id| id.to_str().ok()).filter(is_fit);
     given.map_or_else(|| uuid::Uuid::new_v4().simple().to_string(), str::to_owned)
 }

@@ -27,7 +27,8 @@ impl Problem {
     /// Adds advice if the refused `body` looks as it does after a common slip with curl.
     pub fn with_curl_advice(mut self, body: &[u8]) -> Self {
         let has_line_breaks = body.contains(&b'\n') || body.contains(&b'\r');
-        let is_about_body = self.code == Code::UnreadableBody || self.detail.contains("line breaks");
+        let is_about_body =
+            self.code == Code::UnreadableBody || self.detail.contains("line breaks");
         match body.trim_ascii_start().first() {
             Some(b'@') => {
                 let advice = "the body starts with @; to send a file with curl, use \

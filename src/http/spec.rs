@@ -1,13 +1,18 @@
 //! The OpenAPI document: what the routes declare, and what all guarded routes have in common.
 
+use std::sync::OnceLock;
+
+use clap::ValueEnum;
+use serde::Deserialize;
 use utoipa::openapi::Server;
 use utoipa::openapi::path::Operation;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
-use utoipa::{IntoResponses, OpenApi};
+use utoipa::{IntoResponses, OpenApi, ToSchema};
 
 use super::problem::Problem;
 use super::refusals::CommonRefusals;
 use super::routes;
+use super::simple_spec::simplify;
 
 const KEY: &str = "api_key";
 
@@ -25,6 +30,57 @@ const KEY: &str = "api_key";
     components(schemas(Problem, puzzled_core::games::cards::Card))
 )]
 struct Preamble;
+
+/// How the OpenAPI document describes the routes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Flavor {
+    /// Every form that a field can take, as OpenAPI 3.1.
+    #[default]
+    Full,
+    /// One type for each field, as OpenAPI 3.0, for generators of Kotlin, Swift and Dart.
+    Simple,
+}
+
+impl Flavor {
+    /// The document in this flavor, for a service whose links begin with `base_path`.
+    pub fn document(self, base_path: &str) -> String {
+        let full = openapi_json(base_path);
+        match self {
+            Self::Full => full,
+            Self::Simple => {
+                let full = full.parse().expect("the document is JSON");
+                format!("{:#}", simplify(full))
+            }
+        }
+    }
+}
+
+/// A service's documents, each written when it is first asked for.
+pub struct Documents {
+    base_path: String,
+    full: OnceLock<String>,
+    simple: OnceLock<String>,
+}
+
+impl Documents {
+    pub fn new(base_path: &str) -> Self {
+        Self {
+            base_path: base_path.to_owned(),
+            full: OnceLock::new(),
+            simple: OnceLock::new(),
+        }
+    }
+
+    pub fn get(&self, flavor: Flavor) -> &str {
+        let kept = match flavor {
+            Flavor::Full => &self.full,
+            Flavor::Simple => &self.simple,
+        };
+        kept.get_or_init(|| flavor.document(&self.base_path) + "\n")
+    }
+}
 
 /// The OpenAPI document, for a service whose links begin with `base_path`.
 pub fn openapi_json(base_path: &str) -> String {

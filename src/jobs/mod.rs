@@ -65,7 +65,9 @@ impl Queue {
                 lease: Duration::from_secs(settings.job_lease_secs.into()),
                 unfinished_jobs: settings.max_queued_jobs,
                 result_bytes: (settings.job_result_mb as usize) << 20,
-                retention: Duration::from_secs(u64::from(settings.job_retention_days) * SECS_PER_DAY),
+                retention: Duration::from_secs(
+                    u64::from(settings.job_retention_days) * SECS_PER_DAY,
+                ),
             },
             submitted: Notify::new(),
             changes: broadcast::Sender::new(CHANGES_KEPT),

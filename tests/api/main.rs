@@ -16,4 +16,5 @@ mod proxy;
 mod recovery;
 mod screenshots;
 mod sigmar;
+mod simple_spec;
 mod spec;

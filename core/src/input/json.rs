@@ -54,7 +54,10 @@ fn wrapping(text: &str) -> Option<&'static str> {
             return Some("the JSON is inside a Markdown fence; give only what is between the ```");
         }
     }
-    if let Some((_, rest)) = text.strip_prefix("/*").and_then(|rest| rest.split_once("*/")) {
+    if let Some((_, rest)) = text
+        .strip_prefix("/*")
+        .and_then(|rest| rest.split_once("*/"))
+    {
         return opens_json(rest).then_some(COMMENT);
     }
     let is_comment = |line: &str| line.starts_with('#') || line.starts_with("//");

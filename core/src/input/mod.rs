@@ -9,6 +9,7 @@ mod text;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+pub(crate) use self::{fields::one_of, json::is_meant_as_json};
 #[doc(hidden)]
 pub use self::{
     fields::{known_fields, replace_field},
@@ -16,7 +17,6 @@ pub use self::{
     query::{from_query, parse_query},
     text::decode,
 };
-pub(crate) use self::{fields::one_of, json::is_meant_as_json};
 pub use json::from_json;
 
 /// Why an input was refused.

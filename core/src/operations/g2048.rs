@@ -61,7 +61,10 @@ const PLAY: Operation = Operation {
     summary: "Play whole games",
     description: "A job in which the solver plays against random spawns.",
     examples: &[
-        ("Three quick games", r#"{"games": 3, "depth": 1, "seed": 7}"#),
+        (
+            "Three quick games",
+            r#"{"games": 3, "depth": 1, "seed": 7}"#,
+        ),
         (
             "A recorded opening",
             r#"{"size": 5, "record": true, "max_moves": 20}"#,

@@ -114,9 +114,7 @@ fn name(format: ImageFormat) -> String {
 fn damaged(format: ImageFormat, cause: &str) -> Unread {
     let name = name(format);
     let cause = cause.trim();
-    Unread::Unreadable(format!(
-        "the {name} is cut off or damaged ({cause})"
-    ))
+    Unread::Unreadable(format!("the {name} is cut off or damaged ({cause})"))
 }
 
 /// Steps over the segments before the scan, since a thumbnail in them has an end marker of its own.

@@ -162,7 +162,8 @@ impl Jobs {
             format,
             page,
         };
-        let write = move |work: &operations::Job, items: &[String]| work.write(&presentation, items);
+        let write =
+            move |work: &operations::Job, items: &[String]| work.write(&presentation, items);
         let written = self.render(job, presentation.shown(), write).await?;
         Ok((self.location(job), reply::written(format, written)).into_response())
     }

@@ -98,7 +98,9 @@ impl Level {
 impl PartialSchema for Level {
     fn schema() -> RefOr<Schema> {
         let references = Self::forms().map(|form| form.reference());
-        references.fold(OneOfBuilder::new(), OneOfBuilder::item).into()
+        references
+            .fold(OneOfBuilder::new(), OneOfBuilder::item)
+            .into()
     }
 }
 

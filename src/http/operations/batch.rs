@@ -145,7 +145,9 @@ impl Batch {
 
         // Its time limit counts from now, since it may have waited behind thousands.
         let budget = Budget::within(prepared.time_limit());
-        let outcome = self.searches.watch(index, &budget, || prepared.run(&budget));
+        let outcome = self
+            .searches
+            .watch(index, &budget, || prepared.run(&budget));
         let timed_out = budget.stats().timed_out && !self.sender.is_closed();
         let metrics = &self.service.metrics;
         metrics.record_search(&self.route, Duration::ZERO, timed_out);

@@ -147,7 +147,11 @@ pub fn detect(operation: &Operation, detect: &Detect, fixed: Option<Format>) -> 
     let answer = description.refer_to((detect.answer_schemas)());
 
     let mut parameters = Detect::parameters();
-    parameters.extend(choice_of_format(Detect::FORMATS, Detect::FORMATS_HELP, fixed));
+    parameters.extend(choice_of_format(
+        Detect::FORMATS,
+        Detect::FORMATS_HELP,
+        fixed,
+    ));
     let file = || {
         ObjectBuilder::new()
             .schema_type(Type::String)

@@ -1,16 +1,18 @@
 //! Routes about the service itself. They need no key.
 
 use axum::extract::State;
+use axum::http::Uri;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
+use puzzled_core::input::from_query;
 use puzzled_core::operations::Format;
-use serde::Serialize;
-use utoipa::ToSchema;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::http::problem::Problem;
-use crate::http::{Shared, reply};
+use crate::http::{Flavor, Shared, reply};
 
 pub fn routes() -> OpenApiRouter<Shared> {
     OpenApiRouter::new()
@@ -70,16 +72,39 @@ async fn metrics(State(service): State<Shared>) -> impl IntoResponse {
             CONTENT_TYPE,
             "application/openmetrics-text; version=1.0.0; charset=utf-8",
         )],
-        service.metrics.render(&service.compute.occupancy(), backlog),
+        service
+            .metrics
+            .render(&service.compute.occupancy(), backlog),
     )
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct DocumentOptions {
+    /// `simple` gives each field one type, for generators of Kotlin, Swift and Dart.
+    #[param(inline, example = "simple")]
+    flavor: Option<Flavor>,
 }
 
 /// This document
 ///
 /// Its `servers` entry holds the service's `--base-path`.
-#[utoipa::path(get, path = "/openapi.json", tag = "Service", responses((
-    status = 200, description = "The OpenAPI document.", body = Object, example = json!({"openapi": "3.1.0"}),
-)))]
-async fn openapi(State(service): State<Shared>) -> Response {
-    reply::written(Format::Json, service.openapi_json.clone() + "\n")
+#[utoipa::path(get, path = "/openapi.json", tag = "Service", params(DocumentOptions), responses(
+    (
+        status = 200, description = "The OpenAPI document.", body = Object,
+        example = json!({"openapi": "3.1.0"}),
+    ),
+    (
+        status = 422, description = "There is no such flavor.", body = Problem,
+        content_type = "application/problem+json",
+    ),
+))]
+async fn openapi(State(service): State<Shared>, uri: Uri) -> Result<Response, Problem> {
+    // Tools add options of their own to this address, to get past caches. Those are ignored.
+    let is_flavor = |pair: &&str| pair.to_ascii_lowercase().starts_with("flavo");
+    let pairs = uri.query().unwrap_or_default().split('&');
+    let query = pairs.filter(is_flavor).collect::<Vec<_>>().join("&");
+    let DocumentOptions { flavor } = from_query(&query)?;
+    let document = service.documents.get(flavor.unwrap_or_default());
+    Ok(reply::written(Format::Json, document.to_owned()))
 }

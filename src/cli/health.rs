@@ -16,10 +16,10 @@ pub fn check(mut address: SocketAddr) -> io::Result<()> {
         });
     }
     let ask = || {
-        let (mut link, mut status_line) =
-            (TcpStream::connect_timeout(&address, PATIENCE)?, [0; 12]);
+        let mut link = TcpStream::connect_timeout(&address, PATIENCE)?;
         link.set_read_timeout(Some(PATIENCE))?;
         link.write_all(b"GET /healthz HTTP/1.0\r\n\r\n")?;
+        let mut status_line = [0; "HTTP/1.0 200".len()];
         link.read_exact(&mut status_line)?;
         status_line
             .ends_with(b" 200")

@@ -1,0 +1,78 @@
+//! Does a job's work in this process, with no database.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use puzzled_core::budget::Budget;
+use puzzled_core::input::{from_value, parse_json};
+use puzzled_core::operations::{Format, Job, LARGEST_REQUEST, Presentation, Refusal};
+use puzzled_core::production::{Producer, Production};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::arguments::Arguments;
+use super::report::{Reply, Status, answer_each};
+
+const PROGRESS: &str = "{wide_bar} {pos} of {len} {msg}, {elapsed}";
+/// The clock beside the bar moves on even while one item takes long.
+const REDRAW: Duration = Duration::from_millis(250);
+
+#[derive(Deserialize)]
+struct Options {
+    format: Option<Value>,
+    page: Option<i64>,
+}
+
+pub fn run(job: &Job, arguments: &Arguments) -> Result<Status, Refusal> {
+    let options: Options = from_value(arguments.options.clone().into())?;
+    let format = match &options.format {
+        Some(name) => Format::read(name, Job::FORMATS)?,
+        None => Format::Json,
+    };
+    arguments.check_format(format)?;
+    Ok(answer_each(&arguments.requests(job.open)?, |input| {
+        let bytes = input.read(LARGEST_REQUEST)?;
+        let mut request = if arguments.stand_alone(&bytes) {
+            json!({})
+        } else {
+            parse_json(&bytes)?
+        };
+        arguments.override_fields(&mut request);
+        let producer = (job.open)(request)?;
+        let total = producer.order().count;
+        let page = Presentation::read_page(options.page, total)?;
+
+        let made = make(&*producer, arguments.threads());
+        let presentation = Presentation {
+            seed: made.seed,
+            done: made.items.len(),
+            total,
+            // Only the title of an unfinished result shows it.
+            status: "failed",
+            format,
+            page,
+        };
+        // What a failed job did make is still printed.
+        let written = match &made.items[..] {
+            [] => String::new(),
+            items => job.write(&presentation, &items[presentation.shown()]),
+        };
+        let failure = made.shortfall.map(|why| Refusal::from(why).detail);
+        Ok(Reply { written, failure })
+    }))
+}
+
+/// Makes the items, with a progress bar if standard error is a terminal.
+fn make(producer: &dyn Producer, threads: usize) -> Production<String> {
+    let order = producer.order();
+    let style = ProgressStyle::with_template(PROGRESS).expect("the template is valid");
+    let bar = ProgressBar::new(order.count as u64)
+        .with_style(style)
+        .with_message(order.items);
+    bar.enable_steady_tick(REDRAW);
+    let budget = Budget::within(order.time_limit);
+    let report = |done| bar.set_position(done as u64);
+    let made = Production::make(producer, threads, &budget, report);
+    bar.finish_and_clear();
+    made
+}

@@ -1,0 +1,131 @@
+//! The `puzzled` command: the service, and a command for each of the games' operations.
+
+mod arguments;
+mod batch;
+mod commands;
+mod detect;
+mod health;
+mod input;
+mod job;
+mod report;
+mod search;
+mod serve;
+mod shape;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap_complete::Shell;
+use puzzled_core::operations::{self, Operation, Work};
+
+use self::arguments::Arguments;
+use self::report::{Status, complain, print};
+use crate::config::Settings;
+use crate::http::Flavor;
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzled pad solve --board RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR
+  puzzled sigmar solve --batch < requests.ndjson
+  puzzled --listen 0.0.0.0:8080";
+
+/// Solves, checks and generates puzzle game boards. With no command, it serves them over HTTP.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten, next_help_heading = "Options of the service")]
+    settings: Settings,
+}
+
+/// The commands that belong to no game.
+#[derive(Subcommand)]
+enum Command {
+    /// Serve until SIGTERM or Ctrl-C.
+    #[command(after_help = "Example:\n  puzzled serve --listen 0.0.0.0:8080")]
+    Serve(Settings),
+    /// Exit with 0 if the service at --listen is healthy.
+    #[command(after_help = "Example:\n  puzzled health --listen 127.0.0.1:8080")]
+    Health(Settings),
+    /// Print the OpenAPI document.
+    #[command(after_help = "Example:\n  puzzled openapi --flavor simple > openapi.json")]
+    Openapi {
+        /// How the routes are described.
+        #[arg(long, alias = "flavour", value_enum, default_value_t)]
+        flavor: Flavor,
+    },
+    /// Print a script that makes a shell complete commands and flags.
+    #[command(after_help = "Example:\n  source <(puzzled completions bash)")]
+    Completions {
+        /// The shell to write it for.
+        shell: Shell,
+    },
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let matches = command().get_matches();
+    match chosen_operation(&matches) {
+        Some((operation, matches)) => run_operation(operation, &Arguments::read(matches)).into(),
+        None => run_command(Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),
+    }
+}
+
+fn command() -> clap::Command {
+    Cli::command().subcommands(commands::games())
+}
+
+fn chosen_operation(matches: &ArgMatches) -> Option<(&'static Operation, &ArgMatches)> {
+    let (name, matches) = matches.subcommand()?;
+    let (verb, matches) = matches.subcommand()?;
+    operations::all()
+        .find(|(game, operation)| game.name == name && operation.verb == verb)
+        .map(|(_, operation)| (operation, matches))
+}
+
+fn run_operation(operation: &Operation, arguments: &Arguments) -> Status {
+    let outcome = match &operation.work {
+        Work::Search(search) if arguments.is_batch => batch::run(search, arguments),
+        Work::Search(search) => search::run(search, arguments),
+        Work::Detect(detect) => detect::run(detect, arguments),
+        Work::Job(job) => job::run(job, arguments),
+    };
+    outcome.unwrap_or_else(|refusal| {
+        complain(refusal);
+        Status::Refused
+    })
+}
+
+fn run_command(cli: Cli) -> ExitCode {
+    let outcome: io::Result<()> = match cli.command.unwrap_or(Command::Serve(cli.settings)) {
+        Command::Serve(settings) => serve::serve(&settings),
+        Command::Health(settings) => health::check(settings.listen),
+        Command::Openapi { flavor } => {
+            print((flavor.document("") + "\n").as_bytes());
+            Ok(())
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut command(), "puzzled", &mut script);
+            print(&script);
+            Ok(())
+        }
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            complain(error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_field_has_the_name_of_another_flag() {
+        super::command().debug_assert();
+    }
+}
