@@ -181,7 +181,7 @@ async fn replicas_never_claim_the_same_job(url: &str) {
         }
         serials
     };
-    let claims = join_all(stores.iter().map(|store| claim_all(store))).await;
+    let claims = join_all(stores.iter().map(claim_all)).await;
     let mut serials = claims.concat();
     serials.sort();
     assert_eq!(serials, Vec::from_iter(1..=20));
