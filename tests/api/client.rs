@@ -3,12 +3,12 @@
 use axum::Router;
 use axum::body::Body;
 use axum::http::request::Builder;
-use axum::http::{HeaderMap, Request};
+use axum::http::{HeaderMap, Request, Response};
 use clap::Parser;
 use http_body_util::BodyExt;
 use puzzled::config::Settings;
 use puzzled::http::Server;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 use tower::ServiceExt;
 
@@ -37,10 +37,14 @@ impl Client {
         }
     }
 
-    pub async fn send(&self, request: Builder, body: impl Into<Body>) -> Reply {
+    /// Gives the answer as soon as it begins. To drop it is to hang up.
+    pub async fn open(&self, request: Builder, body: impl Into<Body>) -> Response<Body> {
         let request = request.body(body.into()).unwrap();
-        let response = self.router.clone().oneshot(request).await.unwrap();
-        let (parts, body) = response.into_parts();
+        self.router.clone().oneshot(request).await.unwrap()
+    }
+
+    pub async fn send(&self, request: Builder, body: impl Into<Body>) -> Reply {
+        let (parts, body) = self.open(request, body).await.into_parts();
         let bytes = body.collect().await.unwrap().to_bytes();
         Reply {
             status: parts.status.as_u16(),
@@ -95,6 +99,32 @@ impl Reply {
 /// Posts to a service with default settings.
 pub async fn post(path: &str, body: &Value) -> Reply {
     Client::new(&[]).post(path, body.to_string()).await
+}
+
+/// An answer without the part that differs from run to run.
+pub fn without_stats(mut answer: Value) -> Value {
+    answer.as_object_mut().unwrap().remove("stats");
+    if let Some(solution @ Value::Object(_)) = answer.get_mut("solution") {
+        *solution = without_stats(solution.take());
+    }
+    answer
+}
+
+/// Each line's answer or problem, without its `stats`.
+pub fn json_lines(text: &str) -> Vec<Value> {
+    assert!(text.is_empty() || text.ends_with('\n'), "{text}");
+    let parse = |line: &str| without_stats(line.parse().unwrap());
+    text.lines().map(parse).collect()
+}
+
+/// A request that keeps a thread busy until its time limit.
+pub fn endless_solve(time_limit_ms: u64) -> Value {
+    json!({
+        "board": BOARD.replace(['G', 'L'], "R").replace(['D', 'H'], "B"),
+        "beam_size": 500_000,
+        "max_steps": 200,
+        "time_limit_ms": time_limit_ms,
+    })
 }
 
 /// `request` with the fields of `more` added.

@@ -1,7 +1,10 @@
 //! The service as its users see it.
 
+mod batches;
 mod cards;
 mod client;
+#[cfg(unix)]
+mod command;
 mod conventions;
 mod g2048;
 mod jobs;

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::client::BOARD;
+use crate::client::{BOARD, endless_solve};
 
 pub struct Service {
     pub process: Child,
@@ -85,13 +85,7 @@ impl Service {
 
     /// Starts a search that lasts until its time limit.
     fn begin_solve(&self, time_limit_ms: u64) -> TcpStream {
-        let request = json!({
-            "board": BOARD.replace(['G', 'L'], "R").replace(['D', 'H'], "B"),
-            "beam_size": 500_000,
-            "max_steps": 200,
-            "time_limit_ms": time_limit_ms,
-        });
-        let body = request.to_string();
+        let body = endless_solve(time_limit_ms).to_string();
         let mut link = self.send_head(&[&format!("Content-Length: {}", body.len())]);
         link.write_all(body.as_bytes()).unwrap();
         link

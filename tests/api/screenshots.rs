@@ -143,7 +143,7 @@ async fn solve_is_asked_for_in_any_case_or_by_its_name_alone() {
 async fn refusals_name_the_cause() {
     let client = Client::new(&[]);
     for (body, status, code, cause) in [
-        (vec![], 400, "unreadable_body", "the body is empty"),
+        (vec![], 400, "unreadable_body", "the file is empty"),
         (
             br#"{"board": "RGB"}"#.to_vec(),
             400,

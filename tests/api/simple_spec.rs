@@ -2,14 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use puzzled::http::simple_spec::simplify;
-use serde_json::{Value, json};
+use puzzled::http::Flavor;
+use serde_json::Value;
 
 use crate::client::{Client, post};
 use crate::screenshots::screenshot;
 
 fn full() -> Value {
-    serde_json::from_str(&puzzled::http::openapi_json("")).unwrap()
+    Flavor::Full.document("").parse().unwrap()
+}
+
+fn simple() -> Value {
+    Flavor::Simple.document("").parse().unwrap()
 }
 
 fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -101,7 +105,7 @@ fn json_answer(operation: &Value) -> Option<&Value> {
 
 #[test]
 fn every_schema_has_one_type_and_only_keywords_of_3_0() {
-    let spec = simplify(full());
+    let spec = simple();
     assert_eq!(spec["openapi"], "3.0.3");
     let text = spec.to_string();
     for keyword in ["oneOf", "anyOf", "propertyNames", "prefixItems", "x-model"] {
@@ -136,7 +140,7 @@ fn the_operations_are_the_same_with_one_media_type_each_way() {
             })
             .collect()
     };
-    let spec = simplify(full());
+    let spec = simple();
     assert_eq!(names(&spec), names(&full()));
     for (path, _, operation) in operations(&spec) {
         let request_types = entries(&operation["requestBody"]["content"]).count();
@@ -154,7 +158,7 @@ fn the_operations_are_the_same_with_one_media_type_each_way() {
 #[tokio::test]
 async fn every_example_is_kept_and_accepted_and_its_answer_fits() {
     let full = full();
-    let spec = simplify(full.clone());
+    let spec = simple();
     for (path, method, operation) in operations(&spec) {
         let request = &operation["requestBody"]["content"]["application/json"];
         let original = &full["paths"][path][method]["requestBody"]["content"]["application/json"];
@@ -175,7 +179,7 @@ async fn every_example_is_kept_and_accepted_and_its_answer_fits() {
 
 #[tokio::test]
 async fn readings_lists_and_problems_fit() {
-    let spec = simplify(full());
+    let spec = simple();
     let client = Client::new(&[]);
     client.post("/sigmar/generate", "{}").await;
     for (path, method, operation) in operations(&spec) {
@@ -198,7 +202,7 @@ async fn readings_lists_and_problems_fit() {
 
 #[test]
 fn a_level_requires_only_what_every_game_has() {
-    let spec = simplify(full());
+    let spec = simple();
     let models = &spec["components"]["schemas"];
     for game in ["CardsLevel", "LazorLevel", "SigmarLevel"] {
         for name in elements(&models["Level"]["required"]) {
@@ -210,67 +214,13 @@ fn a_level_requires_only_what_every_game_has() {
     }
 }
 
-/// The models of a document whose one route takes an `Ask` with this field.
-fn models_with(field: Value) -> Value {
-    let reference = json!({"$ref": "#/components/schemas/Ask"});
-    let operation = json!({
-        "requestBody": {"content": {"application/json": {"schema": reference}}},
-        "responses": {},
-    });
-    let mut spec = simplify(json!({
-        "paths": {"/ask": {"post": operation}},
-        "components": {"schemas": {
-            "Ask": {"type": "object", "properties": {"field": field}},
-            "Answer": {"type": "object", "properties": {"field": field}},
-        }},
-    }));
-    spec["components"]["schemas"].take()
-}
-
-#[test]
-fn a_request_keeps_the_form_that_says_most_and_an_answer_holds_all() {
-    let number = json!({"type": "integer"});
-    let text = json!({"type": "string"});
-    let list = json!({"type": "array", "items": number});
-    let grid = json!({"type": "array", "items": list});
-    for (forms, kept) in [
-        (json!([number, list]), "a list."),
-        (json!([list, text]), "a string."),
-        (json!([text, grid, list]), "a list of lists."),
-    ] {
-        let models = models_with(json!({"anyOf": forms}));
-        let note = &models["Ask"]["properties"]["field"]["description"];
-        assert_eq!(*note, format!("Here it is always {kept}"));
-        assert_eq!(models["Answer"]["properties"]["field"], json!({}));
+#[tokio::test]
+async fn the_route_gives_the_flavor_that_is_asked_for() {
+    let client = Client::new(&[]);
+    for (query, document) in [("?flavor=simple&v=2", simple()), ("?v=2", full())] {
+        let reply = client.get(&format!("/openapi.json{query}")).await;
+        assert!(reply.json() == document, "{query}");
     }
-}
-
-#[test]
-fn a_tagged_union_becomes_one_object() {
-    let variant = |tag: &str, option: &str| {
-        json!({
-            "type": "object",
-            "required": ["kind", option],
-            "properties": {"kind": {"type": "string", "const": tag}, option: {"type": "boolean"}},
-        })
-    };
-    let models = models_with(json!({"oneOf": [variant("a", "one"), variant("b", "two")]}));
-    let expected = json!({
-        "type": "object",
-        "required": ["kind"],
-        "properties": {
-            "kind": {"type": "string", "enum": ["a", "b"]},
-            "one": {"type": "boolean"},
-            "two": {"type": "boolean"},
-        },
-    });
-    assert_eq!(models["Ask"]["properties"]["field"], expected);
-}
-
-#[test]
-fn a_model_may_hold_itself() {
-    let reference = json!({"$ref": "#/components/schemas/Ask"});
-    let models = models_with(json!({"oneOf": [reference, {"type": "null"}]}));
-    let expected = json!({"nullable": true, "allOf": [reference]});
-    assert_eq!(models["Ask"]["properties"]["field"], expected);
+    let reply = client.get("/openapi.json?flavor=simpel").await;
+    reply.assert_problem(422, "invalid_value", Some("flavor"), "nearest is simple");
 }

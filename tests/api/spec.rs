@@ -41,28 +41,23 @@ fn example(field: &Value) -> Option<&Value> {
     keyword(field, "example").or_else(|| keyword(field, "examples")?.get(0))
 }
 
-/// Each route with a JSON body, with its request's content and its answer's schema. For a job, the
-/// path waits for it to finish.
+/// Each route that answers one JSON request in JSON, with its request's content and its answer's
+/// schema. For a job, the path waits for it to finish.
 fn post_routes(spec: &Value) -> Vec<(String, &Value, &Value)> {
-    let posts = entries(&spec["paths"]).filter_map(|(path, item)| Some((path, item.get("post")?)));
-    let routes = posts
-        .filter(|(_, operation)| {
-            operation["requestBody"]["content"]["application/json"].is_object()
-        })
-        .map(|(path, operation)| {
-            let (status, query) = if operation["responses"]["202"].is_object() {
-                ("202", "?wait=300")
-            } else {
-                ("200", "")
-            };
-            let answer = &operation["responses"][status]["content"]["application/json"]["schema"];
-            (
-                format!("{path}{query}"),
-                &operation["requestBody"]["content"]["application/json"],
-                answer,
-            )
-        });
-    routes.collect()
+    let mut routes = Vec::new();
+    for (path, item) in entries(&spec["paths"]) {
+        let responses = &item["post"]["responses"];
+        let (success, query) = match responses.get("202") {
+            Some(accepted) => (accepted, "?wait=300"),
+            None => (&responses["200"], ""),
+        };
+        let request = &item["post"]["requestBody"]["content"]["application/json"];
+        let answer = &success["content"]["application/json"]["schema"];
+        if request.is_object() && answer.is_object() {
+            routes.push((format!("{path}{query}"), request, answer));
+        }
+    }
+    routes
 }
 
 /// Every field of `value` is in `schema`, and every required one is in `value`.
@@ -233,6 +228,29 @@ async fn every_fields_example_is_accepted_and_its_limits_are_enforced() {
             }
         }
     }
+}
+
+#[tokio::test]
+async fn a_route_with_a_suffix_answers_as_the_format_option_does() {
+    let spec = spec();
+    let client = Client::new(&[]);
+    let mut suffixed = 0;
+    for (path, item) in entries(&spec["paths"]).filter(|(_, item)| item["post"].is_object()) {
+        let Some((plain, format)) = path.split_once('.') else {
+            continue;
+        };
+        let request = &item["post"]["requestBody"]["content"]["application/json"];
+        let body = match entries(&request["examples"]).next() {
+            Some((_, example)) => example["value"].to_string().into_bytes(),
+            None => screenshot(path),
+        };
+        let reply = client.post(path, body.clone()).await;
+        assert_eq!(reply.status, 200, "{path}: {}", reply.text);
+        let by_option = client.post(&format!("{plain}?format={format}"), body).await;
+        assert_eq!(reply.text, by_option.text, "{path}");
+        suffixed += 1;
+    }
+    assert_ne!(suffixed, 0);
 }
 
 #[test]

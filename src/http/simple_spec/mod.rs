@@ -11,6 +11,8 @@ mod examples;
 mod expand;
 mod models;
 mod operations;
+#[cfg(test)]
+mod tests;
 mod unions;
 
 use serde_json::{Value, json};
