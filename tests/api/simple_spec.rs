@@ -126,8 +126,26 @@ fn every_schema_has_one_type_and_only_keywords_of_3_0() {
         }
     }
     for (name, model) in entries(&spec["components"]["schemas"]) {
+        if model["items"].is_object() || model["additionalProperties"].is_object() {
+            continue;
+        }
         let members = entries(&model["properties"]).count() + elements(&model["enum"]).count();
         assert_ne!(members, 0, "{name} would be an empty class");
+    }
+}
+
+#[test]
+fn lists_are_written_as_the_dart_generator_needs_them() {
+    let spec = simple();
+    for (name, model) in entries(&spec["components"]["schemas"]) {
+        for (field_name, field) in entries(&model["properties"]) {
+            let at = format!("{name}.{field_name}");
+            assert_ne!(field["items"]["items"]["type"], "array", "{at}");
+            let is_optional = elements(&model["required"]).all(|known| known != field_name);
+            if is_optional && name.ends_with("Request") {
+                assert_ne!(field["type"], "array", "{at} would be sent as []");
+            }
+        }
     }
 }
 

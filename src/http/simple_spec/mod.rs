@@ -7,6 +7,7 @@
 //! Each schema is first expanded into a tree that has no references and no unions, on which forms
 //! and examples are easy to compare. Then the objects and enums in it become references again.
 
+mod dart;
 mod examples;
 mod expand;
 mod models;
@@ -30,7 +31,9 @@ pub fn simplify(mut spec: Value) -> Value {
     for operation in values_mut(&mut spec, "paths").flat_map(operations_of) {
         operations::simplify(operation, &models);
     }
-    spec["components"]["schemas"] = models.components();
+    let mut components = models.components();
+    dart::accommodate(&mut components);
+    spec["components"]["schemas"] = components.into();
     spec["openapi"] = json!("3.0.3");
 
     let info = &mut spec["info"];

@@ -26,10 +26,10 @@ impl Models {
     }
 
     /// The document's `components.schemas`.
-    pub(super) fn components(&self) -> Value {
+    pub(super) fn components(&self) -> Map<String, Value> {
         self.definitions
             .iter()
-            .map(|(name, schema)| (name, self.write_out(schema.clone())))
+            .map(|(name, schema)| (name.clone(), self.write_out(schema.clone())))
             .collect()
     }
 
