@@ -27,7 +27,7 @@ const KEY: &str = "api_key";
             Apart from `stats`, the same request gives the same answer unless it timed out. Every \
             answer carries `X-Request-Id`.",
     ),
-    components(schemas(Problem, puzzled_core::games::cards::Card))
+    components(schemas(Problem))
 )]
 struct Preamble;
 

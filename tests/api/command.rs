@@ -99,7 +99,7 @@ async fn every_example_is_answered_as_its_route_answers_it() {
                 let url = format!("{path}?wait=300");
                 client.post(&url, request.to_string()).await.json()["result"].take()
             } else {
-                client.post(&path, request.to_string()).await.answer()
+                without_stats(client.post(&path, request.to_string()).await.json())
             };
             shell.save("input", request.to_string());
             let finished = shell.run(&format!("{command} < input"));
@@ -175,18 +175,12 @@ fn input_that_whole_flags_leave_unread_is_mentioned_unless_a_loop_reads_it() {
 #[test]
 fn a_level_file_that_it_wrote_is_read_back() {
     let shell = Shell::new();
-    for game in ["sigmar", "lazor"] {
-        let generate = format!("puzzled {game} generate --seed 3 --count 2");
+    for (game, made, solved) in [("sigmar", "board", "board"), ("lazor", "solution", "grid")] {
+        let generate = format!("puzzled {game} generate --seed 3 --count 2 --difficulty expert");
         let second = &shell.run(&generate).answer()["levels"][1];
         shell.run(&format!("{generate} --format text > levels"));
         let answer = shell.run(&format!("puzzled {game} solve levels --level 2"));
-        let shared = if game == "sigmar" {
-            "board"
-        } else {
-            "solution"
-        };
-        assert!(second[shared].is_array() || second[shared].is_string());
-        assert_eq!(answer.answer()[shared], second[shared], "{game}");
+        assert_eq!(answer.answer().get(solved), Some(&second[made]), "{game}");
         let unpicked = shell.run(&format!("puzzled {game} solve levels"));
         unpicked.assert_ends(2, "level");
     }
