@@ -1,5 +1,5 @@
-//! Paints a stand-in for a game's screenshot, and prints the centres of its cells as JSON. The tests
-//! of the playground and of auto-play use it.
+//! Paints a stand-in for a game's screenshot, and prints the centres of its cells as JSON. The
+//! tests of the playground and of auto-play use it.
 
 use std::error::Error;
 use std::path::PathBuf;

@@ -11,7 +11,13 @@ use ipnet::IpNet;
 #[non_exhaustive]
 pub struct Settings {
     /// The address to serve on. Port 0 takes any free port.
-    #[arg(long, env = "PUZZLED_LISTEN", value_name = "IP:PORT", default_value = "127.0.0.1:8080", value_parser = address)]
+    #[arg(
+        long,
+        env = "PUZZLED_LISTEN",
+        value_name = "IP:PORT",
+        default_value = "127.0.0.1:8080"
+    )]
+    #[arg(value_parser = address)]
     pub listen: SocketAddr,
 
     /// Solver threads [default: the cores that the process may use]
@@ -19,7 +25,8 @@ pub struct Settings {
     pub threads: Option<u16>,
 
     /// Megabytes that all running searches may take together.
-    #[arg(long, env = "PUZZLED_MEMORY_MB", default_value_t = 1536, value_parser = value_parser!(u32).range(256..=1 << 24))]
+    #[arg(long, env = "PUZZLED_MEMORY_MB", default_value_t = 1536)]
+    #[arg(value_parser = value_parser!(u32).range(256..=1 << 24))]
     pub memory_mb: u32,
 
     /// Where jobs are kept: sqlite://FILE, or postgres://USER:PASSWORD@HOST/DATABASE, which any
@@ -34,23 +41,27 @@ pub struct Settings {
     pub database: String,
 
     /// A job whose worker is silent for this many seconds is taken over.
-    #[arg(long, env = "PUZZLED_JOB_LEASE_SECS", default_value_t = 15, value_parser = value_parser!(u32).range(1..=3600))]
+    #[arg(long, env = "PUZZLED_JOB_LEASE_SECS", default_value_t = 15)]
+    #[arg(value_parser = value_parser!(u32).range(1..=3600))]
     pub job_lease_secs: u32,
 
     /// Days for which a finished job is kept.
-    #[arg(long, env = "PUZZLED_JOB_RETENTION_DAYS", default_value_t = 30, value_parser = value_parser!(u32).range(1..=36_500))]
+    #[arg(long, env = "PUZZLED_JOB_RETENTION_DAYS", default_value_t = 30)]
+    #[arg(value_parser = value_parser!(u32).range(1..=36_500))]
     pub job_retention_days: u32,
 
     /// Megabytes that one job's result may take.
-    #[arg(long, env = "PUZZLED_JOB_RESULT_MB", default_value_t = 128, value_parser = value_parser!(u32).range(1..=4096))]
+    #[arg(long, env = "PUZZLED_JOB_RESULT_MB", default_value_t = 128)]
+    #[arg(value_parser = value_parser!(u32).range(1..=4096))]
     pub job_result_mb: u32,
 
     /// The most unfinished jobs, of all keys and replicas together.
-    #[arg(long, env = "PUZZLED_MAX_QUEUED_JOBS", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, env = "PUZZLED_MAX_QUEUED_JOBS", default_value_t = 1000)]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub max_queued_jobs: u32,
 
-    /// A key that game and job routes then require as `Authorization: Bearer KEY`. Repeat the flag, or
-    /// separate keys with commas.
+    /// A key that game and job routes then require as `Authorization: Bearer KEY`. Repeat the flag,
+    /// or separate keys with commas.
     #[arg(
         long,
         env = "PUZZLED_API_KEY",
@@ -71,24 +82,44 @@ pub struct Settings {
 
     /// A proxy whose X-Forwarded-For is believed: an address, or a range such as 10.0.0.0/8. Repeat
     /// the flag, or separate them with commas.
-    #[arg(long, env = "PUZZLED_TRUSTED_PROXY", value_name = "IP[/BITS]", value_delimiter = ',', value_parser = range)]
+    #[arg(
+        long,
+        env = "PUZZLED_TRUSTED_PROXY",
+        value_name = "IP[/BITS]",
+        value_delimiter = ','
+    )]
+    #[arg(value_parser = range)]
     pub trusted_proxy: Vec<IpNet>,
 
     /// A site whose pages may call the service, such as https://app.example.com, or * for any.
     /// Repeat the flag, or separate them with commas.
-    #[arg(long, env = "PUZZLED_CORS_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = origin)]
+    #[arg(
+        long,
+        env = "PUZZLED_CORS_ORIGIN",
+        value_name = "ORIGIN",
+        value_delimiter = ','
+    )]
+    #[arg(value_parser = origin)]
     pub cors_origin: Vec<String>,
 
     /// Beyond this many open connections, game and job routes answer 503.
-    #[arg(long, env = "PUZZLED_MAX_CONNECTIONS", default_value_t = 1024, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, env = "PUZZLED_MAX_CONNECTIONS", default_value_t = 1024)]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub max_connections: u32,
 
     /// Seconds after SIGTERM at which the requests still in hand are dropped.
-    #[arg(long, env = "PUZZLED_SHUTDOWN_SECS", default_value_t = 65, value_parser = value_parser!(u32).range(0..=3600))]
+    #[arg(long, env = "PUZZLED_SHUTDOWN_SECS", default_value_t = 65)]
+    #[arg(value_parser = value_parser!(u32).range(0..=3600))]
     pub shutdown_secs: u32,
 
     /// The prefix that a reverse proxy strips, such as /puzzles. It is put back into links.
-    #[arg(long, env = "PUZZLED_BASE_PATH", default_value = "", hide_default_value = true, value_parser = base_path)]
+    #[arg(
+        long,
+        env = "PUZZLED_BASE_PATH",
+        default_value = "",
+        hide_default_value = true
+    )]
+    #[arg(value_parser = base_path)]
     pub base_path: String,
 
     /// How log lines on standard error are written. RUST_LOG sets how many there are.

@@ -19,7 +19,8 @@ pub fn run_peer<const N: usize>(
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()?;
-    let (mut pipe, lines) = (peer.stdin.take().expect("it is piped"), inputs.join("\n"));
+    let mut pipe = peer.stdin.take().expect("it is piped");
+    let lines = inputs.join("\n");
     std::thread::spawn(move || writeln!(pipe, "{lines}"));
     let output = peer.wait_with_output()?;
     let numbers = |line: &str| {
@@ -43,7 +44,8 @@ pub fn run_peer<const N: usize>(
 
 /// The result of `work`, and its median milliseconds over up to 9 runs or a twentieth of a second.
 pub fn timed<T>(work: impl Fn() -> T) -> (T, f64) {
-    let (began, mut times) = (Instant::now(), Vec::new());
+    let began = Instant::now();
+    let mut times = Vec::new();
     loop {
         let started = Instant::now();
         let result = std::hint::black_box(work());
@@ -52,6 +54,20 @@ pub fn timed<T>(work: impl Fn() -> T) -> (T, f64) {
             return (result, percentile(&times, 50));
         }
     }
+}
+
+/// Reads to the end, as cheaply as a reader can.
+pub fn count_lines(mut stream: impl io::BufRead) -> usize {
+    let mut lines = 0;
+    while stream.skip_until(b'\n').expect("the stream is whole") > 0 {
+        lines += 1;
+    }
+    lines
+}
+
+/// The cores that this process may use.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// The value that `percent` of the values do not exceed.

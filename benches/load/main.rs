@@ -1,16 +1,18 @@
-//! Measures the service under load, on loopback. `docs/figures.md` has the commands and the results.
+//! Measures the service under load, on loopback. `docs/figures.md` has the results.
 
+mod clients;
 #[path = "../common/mod.rs"]
 mod common;
 mod requests;
+mod scripts;
 mod service;
 
-use std::collections::BTreeMap;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::{Parser, ValueEnum};
-use common::percentile;
+use clients::drive;
+use common::cores;
 use puzzled::budget::Budget;
 use puzzled::games::pad::SolveRequest;
 use rand::SeedableRng;
@@ -28,6 +30,10 @@ enum Section {
     Largest,
     /// What HTTP costs.
     Overhead,
+    /// What a command costs as a whole process.
+    Commands,
+    /// `--batch` and the batch routes, against the bare solvers.
+    Batches,
     /// A long mixed load. It runs only when it is named.
     Soak,
 }
@@ -35,7 +41,7 @@ enum Section {
 #[derive(Parser)]
 struct Options {
     /// The sections to run.
-    #[arg(default_values = ["busy", "overload", "largest", "overhead"])]
+    #[arg(default_values = ["busy", "overload", "largest", "overhead", "commands", "batches"])]
     sections: Vec<Section>,
     /// The length of each measurement.
     #[arg(long, default_value_t = 4.0)]
@@ -58,75 +64,11 @@ fn main() {
             Section::Overload => overload(&service, time),
             Section::Largest => largest(&service),
             Section::Overhead => overhead(&service, time),
+            Section::Commands => scripts::commands(),
+            Section::Batches => scripts::batches(&service, time),
             Section::Soak => soak(&service, options.minutes),
         }
     }
-}
-
-/// The milliseconds of every answer, by status.
-struct Tally {
-    millis: BTreeMap<u16, Vec<f64>>,
-    seconds: f64,
-}
-
-impl Tally {
-    fn rate(&self, status: u16) -> f64 {
-        self.millis.get(&status).map_or(0, Vec::len) as f64 / self.seconds
-    }
-
-    fn percentile(&self, status: u16, percent: usize) -> f64 {
-        percentile(self.millis.get(&status).map_or(&[], Vec::as_slice), percent)
-    }
-
-    fn counts(&self) -> BTreeMap<u16, usize> {
-        self.millis
-            .iter()
-            .map(|(&status, millis)| (status, millis.len()))
-            .collect()
-    }
-}
-
-/// Each client goes through `requests` from a place of its own, starting one at most every `pace`.
-fn drive(
-    service: &Service,
-    requests: &[Request],
-    clients: usize,
-    pace: Duration,
-    time: Duration,
-) -> Tally {
-    let (began, mut millis) = (Instant::now(), BTreeMap::<u16, Vec<f64>>::new());
-    let client = |index: usize| {
-        let (mut client, mut replies) = (service.client(), Vec::new());
-        thread::sleep(pace.mul_f64(index as f64 / clients as f64));
-        for request in requests
-            .iter()
-            .cycle()
-            .skip(index * requests.len() / clients)
-            .take_while(|_| began.elapsed() < time)
-        {
-            let (due, reply) = (Instant::now() + pace, client.call(request));
-            replies.push((reply.status, reply.millis));
-            thread::sleep(due.saturating_duration_since(Instant::now()));
-        }
-        replies
-    };
-    thread::scope(|scope| {
-        for client in Vec::from_iter((0..clients).map(|index| scope.spawn(move || client(index)))) {
-            client
-                .join()
-                .expect("a client ends")
-                .into_iter()
-                .for_each(|(status, one)| millis.entry(status).or_default().push(one));
-        }
-    });
-    Tally {
-        millis,
-        seconds: began.elapsed().as_secs_f64(),
-    }
-}
-
-fn cores() -> usize {
-    thread::available_parallelism().map_or(1, usize::from)
 }
 
 fn busy(service: &Service, time: Duration) {
@@ -155,13 +97,12 @@ fn busy(service: &Service, time: Duration) {
         measure()
     });
     for (((name, _), idle), busy) in probes.iter().zip(idle).zip(busy) {
-        let (idle, median, worst) = (
-            idle.percentile(200, 50),
-            busy.percentile(200, 50),
-            busy.percentile(200, 100),
-        );
+        let idle = idle.percentile(200, 50);
+        let median = busy.percentile(200, 50);
+        let worst = busy.percentile(200, 100);
         println!(
-            "{name}: median {idle:.2} ms idle, {median:.2} ms busy ({:.1} times), worst {worst:.1}; {:?}",
+            "{name}: median {idle:.2} ms idle, {median:.2} ms busy ({:.1} times), \
+             worst {worst:.1}; {:?}",
             median / idle,
             busy.counts()
         );
@@ -182,7 +123,8 @@ fn overload(service: &Service, time: Duration) {
     );
     let offered = flood.counts().values().sum::<usize>() as f64 / flood.seconds;
     println!(
-        "peak {peak:.0} a second; at {:.1} times that, {:.0}% of it; {:?}; a 503 takes {:.1} ms at the median and {:.1} at 99%; a 200 {:.0} at 99%; peak {:.0} MB",
+        "peak {peak:.0} a second; at {:.1} times that, {:.0}% of it; {:?}; \
+         a 503 takes {:.1} ms at the median and {:.1} at 99%; a 200 {:.0} at 99%; peak {:.0} MB",
         offered / peak,
         100.0 * flood.rate(200) / peak,
         flood.counts(),
@@ -229,17 +171,16 @@ fn overhead(service: &Service, time: Duration) {
     let rate = |requests: &[Request], clients| {
         drive(service, requests, clients, Duration::ZERO, time).rate(200)
     };
-    let (health, lazor) = (
-        rate(&[Request::new("GET /healthz", "")], 32),
-        rate(&[requests::small_lazor_solve()], 32),
-    );
+    let health = rate(&[Request::new("GET /healthz", "")], 32);
+    let lazor = rate(&[requests::small_lazor_solve()], 32);
     println!(
         "/healthz {health:.0} a second, /lazor/solve {lazor:.0}: {:.0}%",
         100.0 * lazor / health
     );
     // Alternating rounds, so that a machine whose speed drifts slows both sides alike.
     const ROUNDS: u32 = 4;
-    let (mut bare, mut served) = (0.0, 0.0);
+    let mut bare = 0.0;
+    let mut served = 0.0;
     for _ in 0..ROUNDS {
         bare += bare_solver_rate(time) / f64::from(ROUNDS);
         served += rate(&requests::default_pad_solves(), 2 * cores()) / f64::from(ROUNDS);
@@ -252,7 +193,8 @@ fn overhead(service: &Service, time: Duration) {
 
 /// Default solves a second on every core, with no service in between.
 fn bare_solver_rate(time: Duration) -> f64 {
-    let (boards, began) = (requests::pad_boards(), Instant::now());
+    let boards = requests::pad_boards();
+    let began = Instant::now();
     let solve = |board: &&String| {
         SolveRequest::new(board)
             .validate()

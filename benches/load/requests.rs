@@ -29,77 +29,98 @@ pub fn small_lazor_solve() -> Request {
 }
 
 pub fn huge_job() -> Request {
-    Request::new(
-        "POST /cards/generate",
-        json!({"rule": "color,number", "level_size": [7, 7], "difficulty": "expert", "count": 10_000}),
-    )
+    let request = json!({
+        "rule": "color,number",
+        "level_size": [7, 7],
+        "difficulty": "expert",
+        "count": 10_000,
+    });
+    Request::new("POST /cards/generate", request)
+}
+
+fn largest_lazor_level() -> Value {
+    let points = (0..=32).flat_map(|x| (0..=32).map(move |y| (x, y)));
+    let sides = points.filter(|(x, y)| (x + y) % 2 == 1);
+    let laser = |(x, y)| json!({"x": x, "y": y, "dx": 1, "dy": -1});
+    let target = |(x, y)| json!({"x": x, "y": y});
+    json!({
+        "grid": vec!["o".repeat(16); 16],
+        "blocks": {"reflect": 30, "refract": 30},
+        "lasers": sides.clone().step_by(23).map(laser).collect::<Value>(),
+        "targets": sides.step_by(5).map(target).collect::<Value>(),
+    })
+}
+
+/// It has a long list of values, of which only the last matches another card's.
+fn costly_card(index: usize) -> Value {
+    let own_values = (1..=280).map(|value| 1000 * value + index);
+    let colors: Value = own_values.chain([index % 3]).collect();
+    json!({"color": colors, "number": index % 4})
 }
 
 /// For each route that searches, the largest request of its kind, with a name.
 pub fn largest(time_limit_ms: u64) -> Vec<(&'static str, Request)> {
-    let mut board = vec![vec![0; 8]; 8];
-    board[3][3] = 2;
-    let sides = (0..=32)
-        .flat_map(|x| (0..=32).map(move |y| (x, y)))
-        .filter(|(x, y)| (x + y) % 2 == 1);
-    let lasers: Vec<Value> = sides
-        .clone()
-        .step_by(23)
-        .map(|(x, y)| json!({"x": x, "y": y, "dx": 1, "dy": -1}))
-        .collect();
-    let targets: Vec<Value> = sides
-        .step_by(5)
-        .map(|(x, y)| json!({"x": x, "y": y}))
-        .collect();
-    let lazor = json!({"grid": vec!["o".repeat(16); 16], "blocks": {"reflect": 30, "refract": 30}, "lasers": lasers, "targets": targets});
-    // Long lists of values, of which only the last ones match.
-    let card = |index: usize| json!({"color": Vec::from_iter((0..280).map(|value| 1000 * (value + 1) + index).chain([index % 3])), "number": index % 4});
-    let cards = json!({"rule": "color,number", "free_cards": Vec::from_iter((0..64).map(card)), "level_layout": vec![vec![Value::Null; 8]; 8]});
-    let marbles = "eQswfaaefwsmvq1aaeeffwwssQmvq2aefwaefwmvq3aaeeffwwmvq4aefwaefwq5mv6aaeeffwwssaefwaefwmvaaee";
-    let profiles = [
-        "square", "plus", "row", "l", "t", "two_way", "orb", "colour",
-    ]
-    .map(|kind| json!({"kind": kind}));
-    let pad = json!({"board": "RBGLDHRRBGGLDDHRBBGLLDHHRGBLRDHBGRLDRBHGLR", "max_steps": 200, "diagonal": true, "alternatives": 20, "skyfall": true});
-    let with = |request: &Value, more: Value| {
-        let mut request = request.clone();
+    let pad = json!({
+        "board": "RBGLDHRRBGGLDDHRBBGLLDHHRGBLRDHBGRLDRBHGLR",
+        "max_steps": 200,
+        "diagonal": true,
+        "alternatives": 20,
+        "skyfall": true,
+    });
+    let kinds = "square plus row l t two_way orb colour".split(' ');
+    let profiles: Value = kinds.map(|kind| json!({"kind": kind})).collect();
+    let widest = json!({"beam_size": 1_000_000});
+    let widest_with_profiles = json!({"beam_size": 1_000_000, "profiles": profiles});
+    let path: Value = (0..=200).map(|step| json!([0, step % 2])).collect();
+    let longest_path = json!({"path": path, "profiles": profiles});
+
+    let mut tiles = vec![vec![0; 8]; 8];
+    tiles[3][3] = 2;
+    let g2048 = json!({"board": tiles, "depth": 12});
+    let sigmar = json!({
+        "board": "eQswfaaefwsmvq1aaeeffwwssQmvq2aefwaefwmvq3aaee\
+                  ffwwmvq4aefwaefwq5mv6aaeeffwwssaefwaefwmvaaee",
+    });
+    let lazor = largest_lazor_level();
+    let all_glass = json!({"solution": vec!["C".repeat(16); 16]});
+
+    let free_cards: Vec<Value> = (0..64).map(costly_card).collect();
+    let cards = json!({
+        "rule": "color,number",
+        "free_cards": free_cards,
+        "level_layout": vec![vec![Value::Null; 8]; 8],
+    });
+    let all_placed = json!({"solution": free_cards.chunks(8).collect::<Vec<_>>()});
+    let generator = json!({
+        "rule": "color,number",
+        "level_size": ["<=64", "<=64"],
+        "deck": (0..2000).map(|index| format!("R{index}")).collect::<Value>(),
+    });
+    let count_all = json!({"count_limit": (1u64 << 53) - 1});
+
+    let requests = [
+        ("POST /pad/solve", &pad, widest),
+        ("POST /pad/solve?format=svg", &pad, widest_with_profiles),
+        ("POST /pad/check", &pad, longest_path),
+        ("POST /2048/solve", &g2048, json!({"algorithm": "minimax"})),
+        ("POST /2048/check", &g2048, json!({"move": "up"})),
+        ("POST /sigmar/solve", &sigmar, json!({})),
+        ("POST /sigmar/check", &sigmar, json!({})),
+        ("POST /lazor/solve?format=svg", &lazor, count_all.clone()),
+        ("POST /lazor/check", &lazor, all_glass),
+        ("POST /cards/solve?format=svg", &cards, count_all),
+        ("POST /cards/check", &cards, all_placed),
+        ("POST /cards/generate", &generator, json!({})),
+    ];
+    let complete = |(line, base, more): (&'static str, &Value, Value)| {
+        let mut request = base.clone();
         request["time_limit_ms"] = json!(time_limit_ms);
-        more.as_object()
-            .into_iter()
-            .flatten()
-            .for_each(|(name, value)| request[name] = value.clone());
-        request
+        for (name, value) in more.as_object().into_iter().flatten() {
+            request[name] = value.clone();
+        }
+        (line, Request::new(line, request))
     };
-    let all = json!({"count_limit": (1u64 << 53) - 1});
-    let path = Vec::from_iter((0..=200).map(|step| [0, step % 2]));
-    [
-        ("POST /pad/solve", with(&pad, json!({"beam_size": 1_000_000}))),
-        ("POST /pad/solve?format=svg", with(&pad, json!({"beam_size": 1_000_000, "profiles": profiles}))),
-        ("POST /pad/check", with(&pad, json!({"path": path, "profiles": profiles}))),
-        ("POST /2048/solve", with(&json!({"board": board}), json!({"depth": 12, "algorithm": "minimax"}))),
-        ("POST /2048/check", with(&json!({"board": board}), json!({"depth": 12, "move": "up"}))),
-        ("POST /sigmar/solve", with(&json!({"board": marbles}), Value::Null)),
-        ("POST /sigmar/check", with(&json!({"board": marbles}), Value::Null)),
-        ("POST /lazor/solve?format=svg", with(&lazor, all.clone())),
-        ("POST /lazor/check", with(&lazor, json!({"solution": vec!["C".repeat(16); 16]}))),
-        ("POST /cards/solve?format=svg", with(&cards, all)),
-        (
-            "POST /cards/check",
-            with(
-                &cards,
-                json!({"solution": Vec::from_iter((0..8).map(|row| Vec::from_iter((8 * row..8 * row + 8).map(card))))}),
-            ),
-        ),
-        (
-            "POST /cards/generate",
-            with(
-                &json!({"rule": "color,number", "level_size": ["<=64", "<=64"]}),
-                json!({"deck": Vec::from_iter((0..2000).map(|index| format!("R{index}")))}),
-            ),
-        ),
-    ]
-    .map(|(line, body)| (line, Request::new(line, body)))
-    .into()
+    requests.map(complete).into()
 }
 
 /// Mostly quick solves of every game, some long ones, some jobs, and some mistakes.
@@ -112,7 +133,11 @@ pub fn mixed() -> Vec<Request> {
         ),
         Request::new(
             "POST /cards/solve",
-            json!({"rule": "color,number", "free_cards": ["B3", "R3"], "level_layout": ["R1", null, null, "B7"]}),
+            json!({
+                "rule": "color,number",
+                "free_cards": ["B3", "R3"],
+                "level_layout": ["R1", null, null, "B7"],
+            }),
         ),
         Request::new(
             "POST /sigmar/solve",

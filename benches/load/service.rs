@@ -25,8 +25,8 @@ impl Service {
             .args(flags)
             .stdout(Stdio::piped())
             .stderr(log);
-        let (mut process, mut greeting) =
-            (command.spawn().expect("the service starts"), String::new());
+        let mut process = command.spawn().expect("the service starts");
+        let mut greeting = String::new();
         BufReader::new(process.stdout.take().expect("it is piped"))
             .read_line(&mut greeting)
             .expect("it greets");
@@ -48,6 +48,17 @@ impl Service {
         }
     }
 
+    /// Posts `body`, and gives the lines in the answer, which is streamed until the link closes.
+    pub fn count_lines(&self, path: &str, body: &str) -> usize {
+        let mut link = TcpStream::connect(&self.address).expect("the service listens");
+        let head = format!("POST {path} HTTP/1.0\r\nContent-Length: {}", body.len());
+        let request = format!("{head}\r\n\r\n{body}");
+        link.write_all(request.as_bytes()).expect("it is taken");
+        let mut answer = BufReader::with_capacity(1 << 16, link);
+        while answer.skip_until(b'\n').expect("it answers") > "\r\n".len() {}
+        crate::common::count_lines(answer)
+    }
+
     /// `VmRSS` is the memory now, and `VmHWM` the peak.
     pub fn megabytes(&self, field: &str) -> f64 {
         crate::common::megabytes(&self.process.id().to_string(), field)
@@ -56,7 +67,8 @@ impl Service {
 
 impl Drop for Service {
     fn drop(&mut self) {
-        let _ = (self.process.kill(), self.process.wait());
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
 }
 

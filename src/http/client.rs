@@ -9,7 +9,8 @@ use ipnet::IpNet;
 const IPV6_SUBSCRIBER: u8 = 64;
 
 /// Each proxy adds the address that it saw to `X-Forwarded-For`. So from the right, the first one
-/// that is not a trusted proxy is the client, and whatever stands before it is the client's own word.
+/// that is not a trusted proxy is the client, and whatever stands before it is the client's own
+/// word.
 pub fn client(proxies: &[IpNet], peer: IpAddr, headers: &HeaderMap) -> IpAddr {
     let lines = headers.get_all("x-forwarded-for").into_iter().rev();
     let mut hops = lines

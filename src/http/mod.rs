@@ -63,7 +63,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// Needs a tokio runtime. It fails if the settings cannot work, but not if the database is away.
+    /// Needs a tokio runtime. It fails if the settings cannot work, but not if the database is
+    /// away.
     pub fn start(settings: &Settings) -> io::Result<Self> {
         let keys = Keys::new(&settings.api_key)?;
         let (queue, worker) = Queue::start(settings)?;

@@ -12,7 +12,12 @@ async fn a_body_is_read_however_it_was_typed_or_saved() {
     let clean = json!({"board": BOARD, "max_steps": 9, "profiles": [{"kind": "colour"}]});
     let wanted = client.post("/pad/solve", clean.to_string()).await.answer();
     let pretty = serde_json::to_string_pretty(&clean).unwrap();
-    let loose = json!({" Board": BOARD, "Max-Steps": 9.0, "start": null, "PROFILES": [{"Kind": " Color ", "orbs": null}]});
+    let loose = json!({
+        " Board": BOARD,
+        "Max-Steps": 9.0,
+        "start": null,
+        "PROFILES": [{"Kind": " Color ", "orbs": null}],
+    });
     let bodies: [Vec<u8>; 3] = [
         format!("\u{feff}{}", pretty.replace('\n', "\r\n")).into(),
         format!("\u{feff}{pretty}")
@@ -146,7 +151,8 @@ async fn a_wrong_field_is_named_with_its_cause() {
 
 #[tokio::test]
 async fn a_large_body_is_a_413_whether_or_not_its_size_is_announced() {
-    let (client, body) = (Client::new(&[]), " ".repeat(256 * 1024 + 1));
+    let client = Client::new(&[]);
+    let body = " ".repeat(256 * 1024 + 1);
     client
         .post("/pad/solve", body.clone())
         .await

@@ -90,7 +90,8 @@ async fn a_multipart_form_holds_one_file() {
             .header("content-type", "multipart/form-data; boundary=edge");
         Client::new(&[]).send(request, parts.concat()).await
     };
-    let (file, end) = (part(&screenshot("/pad")), b"--edge--\r\n");
+    let file = part(&screenshot("/pad"));
+    let end = b"--edge--\r\n";
     assert_eq!(send(&[&file, end]).await.json()["board"], BOARD);
     send(&[&file, &part(b"true"), end]).await.assert_problem(
         400,

@@ -1,7 +1,8 @@
 //! What every search does on fixed boards: its nodes, steps and scores, held to snapshots.
 //!
 //! A change that should not alter a search leaves these as they are. After a deliberate one, run
-//! `UPDATE_EXPECT=1 cargo test -p puzzled-core --test signatures`, and read the difference before committing it.
+//! `UPDATE_EXPECT=1 cargo test -p puzzled-core --test signatures`, and read the difference before
+//! committing it.
 
 mod cards;
 mod g2048;

@@ -23,8 +23,8 @@ enum Next {
 }
 
 impl Jobs {
-    /// The stream ends without `finished` if the job is deleted or the service stops. The events are
-    /// framed here, since axum's would copy a large result, and outlive its permit.
+    /// The stream ends without `finished` if the job is deleted or the service stops. The events
+    /// are framed here, since axum's would copy a large result, and outlive its permit.
     pub fn events(self, job: Job) -> Response {
         let jobs = Arc::new(self);
         let events = stream::unfold(Next::Send(job), move |next| Arc::clone(&jobs).event(next));

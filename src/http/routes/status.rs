@@ -41,7 +41,9 @@ const HEALTHY: Health = Health {
 /// Is the process alive?
 ///
 /// Answers at once, however busy the solvers are.
-#[utoipa::path(get, path = "/healthz", tag = "Service", responses((status = 200, description = "Alive.", body = Health)))]
+#[utoipa::path(get, path = "/healthz", tag = "Service", responses(
+    (status = 200, description = "Alive.", body = Health),
+))]
 async fn healthz() -> Response {
     reply::json(&HEALTHY)
 }
@@ -51,7 +53,10 @@ async fn healthz() -> Response {
 /// Ready means that the job database takes writes. Solves work without it.
 #[utoipa::path(get, path = "/readyz", tag = "Service", responses(
     (status = 200, description = "Ready.", body = Health),
-    (status = 503, description = "The job database is away or full.", body = Problem, content_type = "application/problem+json"),
+    (
+        status = 503, description = "The job database is away or full.", body = Problem,
+        content_type = "application/problem+json",
+    ),
 ))]
 async fn readyz(State(service): State<Shared>) -> Result<Response, Problem> {
     service.queue.store.check().await?;
@@ -62,20 +67,17 @@ async fn readyz(State(service): State<Shared>) -> Result<Response, Problem> {
 ///
 /// Requests, durations, waits, refusals and time-outs by route and game; and unfinished jobs.
 #[utoipa::path(get, path = "/metrics", tag = "Service", responses((
-    status = 200, description = "The metrics.", body = String, content_type = "application/openmetrics-text",
+    status = 200, description = "The metrics.", body = String,
+    content_type = "application/openmetrics-text",
     example = "puzzled_requests_total{route=\"/pad/solve\",game=\"pad\",status=\"200\"} 3",
 )))]
 async fn metrics(State(service): State<Shared>) -> impl IntoResponse {
     let backlog = service.queue.store.backlog().await.ok();
-    (
-        [(
-            CONTENT_TYPE,
-            "application/openmetrics-text; version=1.0.0; charset=utf-8",
-        )],
-        service
-            .metrics
-            .render(&service.compute.occupancy(), backlog),
-    )
+    let metrics = service
+        .metrics
+        .render(&service.compute.occupancy(), backlog);
+    let media_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(CONTENT_TYPE, media_type)], metrics)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -15,7 +15,8 @@ pub(super) fn accommodate(models: &mut Map<String, Value>) {
         let fields = model.get_mut("properties").and_then(Value::as_object_mut);
         for (field_name, field) in fields.into_iter().flatten() {
             let is_optional = elements(&required).all(|name| name != field_name);
-            let is_collection = field["type"] == "array" || field["additionalProperties"].is_object();
+            let is_collection =
+                field["type"] == "array" || field["additionalProperties"].is_object();
             if is_optional && is_collection && field["nullable"] == true {
                 let name = format!("{model_name}_{field_name}");
                 named_lists.insert(name.clone(), refer_to(&name, field));
