@@ -9,6 +9,8 @@ use utoipa::ToSchema;
 
 /// Waking a thread costs about as much as one task.
 const MIN_TASKS_PER_THREAD: usize = 4;
+/// Reading the clock costs more than a node does, so a search polls only this often.
+const NODES_PER_POLL: usize = 512;
 
 /// Deadline, cancellation and progress of one search. Clones share all three.
 ///
@@ -115,7 +117,7 @@ impl<'a> Meter<'a> {
     #[inline(always)]
     pub fn tick(&mut self, nodes: usize) -> Result<(), Spent> {
         self.unreported += nodes;
-        if self.unreported < 512 {
+        if self.unreported < NODES_PER_POLL {
             return Ok(());
         }
         self.budget.advance(std::mem::take(&mut self.unreported));
@@ -265,7 +267,8 @@ impl Budget {
         if scratch.len() < threads {
             scratch.resize_with(threads, Scratch::default);
         }
-        let (tasks, skipped) = (Mutex::new(tasks), AtomicBool::new(false));
+        let tasks = Mutex::new(tasks);
+        let skipped = AtomicBool::new(false);
         let next_task = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = |scratch: &mut Scratch| {
             while let Some(task) = next_task() {
@@ -321,12 +324,8 @@ mod tests {
     fn grace_lets_work_finish_after_the_deadline() {
         let budget = Budget::new(Instant::now(), Duration::ZERO);
         assert!(budget.is_spent());
-        assert!(
-            budget
-                .with_grace(Duration::from_secs(3600))
-                .share_out(0..9, &mut vec![()], |(), _| {})
-                .is_ok()
-        );
+        let extended = budget.with_grace(Duration::from_secs(3600));
+        assert!(extended.share_out(0..9, &mut vec![()], |(), _| {}).is_ok());
     }
 
     #[test]
@@ -341,7 +340,8 @@ mod tests {
 
     #[test]
     fn shared_work_stops_at_a_cancel() {
-        let (budget, mut done) = (Budget::unlimited(), Vec::<u32>::new());
+        let budget = Budget::unlimited();
+        let mut done = Vec::<u32>::new();
         let outcome = budget.share_out(0..1000u32, &mut done, |done, task| {
             *done += 1;
             if task == 9 {

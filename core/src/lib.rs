@@ -6,6 +6,7 @@
 
 pub mod budget;
 pub mod games;
+mod hash;
 pub mod input;
 #[doc(hidden)]
 pub mod operations;

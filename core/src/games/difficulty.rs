@@ -11,8 +11,12 @@ use crate::input::{self, Invalid, within};
 
 /// The most solutions that a generator is asked to count.
 const MOST_SOLUTIONS: usize = 100_000;
-/// From this many solutions on, a level is easy.
-const EASY: u64 = 16;
+/// The fewest solutions of a hard level. An expert level has one.
+const HARD: u64 = 2;
+/// The fewest solutions of a medium level.
+const MEDIUM: u64 = 4;
+/// The fewest solutions of an easy level.
+pub(super) const EASY: u64 = 16;
 
 /// For cards and Lazor: `expert` has 1 solution, `hard` 2 or 3, `medium` 4 to 15, and `easy` 16 or
 /// more. For Sigmar's Garden it grades how often random play wins.
@@ -30,9 +34,9 @@ pub enum Difficulty {
 impl Difficulty {
     pub(super) fn of(solutions: u64) -> Self {
         match solutions {
-            ..=1 => Self::Expert,
-            2..4 => Self::Hard,
-            4..EASY => Self::Medium,
+            ..HARD => Self::Expert,
+            HARD..MEDIUM => Self::Hard,
+            MEDIUM..EASY => Self::Medium,
             _ => Self::Easy,
         }
     }
@@ -86,14 +90,14 @@ impl Solutions {
 
 /// The validated wish for a number of solutions. It prints as `2 to 3 solutions`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Band {
+pub(super) struct SolutionRange {
     pub least: u64,
     pub most: Option<u64>,
     /// The field that asked for it.
     pub field: &'static str,
 }
 
-impl Band {
+impl SolutionRange {
     pub fn new(
         difficulty: Option<Difficulty>,
         solutions: Option<Solutions>,
@@ -101,17 +105,15 @@ impl Band {
         let (least, most) = match (difficulty, solutions) {
             (None, None) => (1, None),
             (Some(Difficulty::Expert), None) => (1, Some(1)),
-            (Some(Difficulty::Hard), None) => (2, Some(3)),
-            (Some(Difficulty::Medium), None) => (4, Some(EASY - 1)),
+            (Some(Difficulty::Hard), None) => (HARD, Some(MEDIUM - 1)),
+            (Some(Difficulty::Medium), None) => (MEDIUM, Some(EASY - 1)),
             (Some(Difficulty::Easy), None) => (EASY, None),
             (None, Some(solutions)) => {
                 return Self::between(solutions).map_err(|invalid| invalid.inside("solutions"));
             }
             _ => {
-                return Err(Invalid::value(
-                    "solutions",
-                    "give difficulty or solutions, not both",
-                ));
+                let detail = "give difficulty or solutions, not both";
+                return Err(Invalid::value("solutions", detail));
             }
         };
         Ok(Self {
@@ -133,7 +135,8 @@ impl Band {
 
     /// How far `count` lies outside.
     pub fn distance(self, count: u64) -> u64 {
-        count.abs_diff(count.clamp(self.least, self.most.unwrap_or(u64::MAX)))
+        let nearest = count.clamp(self.least, self.most.unwrap_or(u64::MAX));
+        count.abs_diff(nearest)
     }
 
     /// Counting this far shows both whether a level is inside, and its difficulty.
@@ -142,7 +145,7 @@ impl Band {
     }
 }
 
-impl fmt::Display for Band {
+impl fmt::Display for SolutionRange {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let solutions = |count| counted(count as usize, "solution");
         match self.most {
@@ -178,13 +181,14 @@ mod tests {
 
     #[test]
     fn a_constructed_range_is_still_validated() {
-        let band = |solutions| Band::new(None, Some(solutions)).map(|band| band.to_string());
-        assert_eq!(band(Solutions::between(2, 5)).unwrap(), "2 to 5 solutions");
+        let range =
+            |solutions| SolutionRange::new(None, Some(solutions)).map(|range| range.to_string());
+        assert_eq!(range(Solutions::between(2, 5)).unwrap(), "2 to 5 solutions");
         assert_eq!(
-            band(Solutions::at_least(3)).unwrap(),
+            range(Solutions::at_least(3)).unwrap(),
             "at least 3 solutions"
         );
-        let error = band(Solutions::between(5, 2)).unwrap_err();
+        let error = range(Solutions::between(5, 2)).unwrap_err();
         assert_eq!(error.field.as_deref(), Some("solutions.max"));
     }
 }

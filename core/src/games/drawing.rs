@@ -71,7 +71,8 @@ fn rounded(value: f64) -> f64 {
 
 /// A dark picture of the given size. Screen readers speak `title`.
 pub fn canvas(width: f64, height: f64, title: &str) -> Document {
-    let (width, height) = (width.ceil(), height.ceil());
+    let width = width.ceil();
+    let height = height.ceil();
     Document::new()
         .set("viewBox", (0, 0, width, height))
         .set("width", width)
@@ -93,26 +94,24 @@ pub fn framed(drawing: Group, size: Point, title: &str, note: &str) -> String {
     const HEADING: f64 = 44.0;
     const LINE: f64 = 21.0;
     const LETTER_WIDTH: f64 = 8.8;
-    let width = size.x.max(420.0);
+    /// Enough for a title over a small drawing.
+    const LEAST_WIDTH: f64 = 420.0;
+    const TITLE_SIZE: f64 = 20.0;
+    const NOTE_SIZE: f64 = 15.0;
+
+    let width = size.x.max(LEAST_WIDTH);
     let lines = wrapped(note, (width / LETTER_WIDTH) as usize);
     let text = |text: &str, y: f64, size: f64| {
         label(text, Point::new(MARGIN, y), size, INK).set("text-anchor", "start")
     };
-    let mut picture = canvas(
-        width + 2.0 * MARGIN,
-        HEADING + size.y + LINE * lines.len() as f64 + MARGIN,
-        title,
-    )
-    .add(text(title, HEADING / 2.0, 20.0))
-    .add(drawing.set(
-        "transform",
-        format!("translate({} {HEADING})", MARGIN + (width - size.x) / 2.0),
-    ));
+    let height = HEADING + size.y + LINE * lines.len() as f64 + MARGIN;
+    let left = MARGIN + (width - size.x) / 2.0;
+    let mut picture = canvas(width + 2.0 * MARGIN, height, title)
+        .add(text(title, HEADING / 2.0, TITLE_SIZE))
+        .add(drawing.set("transform", format!("translate({left} {HEADING})")));
     for (index, line) in lines.iter().enumerate() {
-        picture = picture.add(
-            text(line, HEADING + size.y + LINE * (index as f64 + 0.8), 15.0)
-                .set("font-weight", "normal"),
-        );
+        let y = HEADING + size.y + LINE * (index as f64 + 0.8);
+        picture = picture.add(text(line, y, NOTE_SIZE).set("font-weight", "normal"));
     }
     picture.to_string()
 }
@@ -130,8 +129,9 @@ pub fn sheet(tiles: Vec<Tile>, first: usize, title: &str, note: &str) -> String 
     const WIDTH: f64 = 1700.0;
     const CAPTION: Point = Point { x: 370.0, y: 26.0 };
     const GAP: f64 = 24.0;
-    let (mut all, mut corner, mut size) =
-        (Group::new(), Point::new(0.0, 0.0), Point::new(0.0, 0.0));
+    let mut all = Group::new();
+    let mut corner = Point::new(0.0, 0.0);
+    let mut size = Point::new(0.0, 0.0);
     for (tile, number) in tiles.into_iter().zip(first..) {
         let room = Point::new(
             (tile.size.x * SCALE).max(CAPTION.x),
@@ -140,16 +140,10 @@ pub fn sheet(tiles: Vec<Tile>, first: usize, title: &str, note: &str) -> String 
         if corner.x > 0.0 && corner.x + room.x > WIDTH {
             corner = Point::new(0.0, size.y + GAP);
         }
-        let caption = label(
-            &format!("{number}: {}", tile.caption),
-            corner + Point::new(0.0, CAPTION.y / 2.0),
-            14.0,
-            INK,
-        );
-        let place = format!(
-            "translate({}) scale({SCALE})",
-            corner + Point::new(0.0, CAPTION.y)
-        );
+        let text = format!("{number}: {}", tile.caption);
+        let caption = label(&text, corner + Point::new(0.0, CAPTION.y / 2.0), 14.0, INK);
+        let under_caption = corner + Point::new(0.0, CAPTION.y);
+        let place = format!("translate({under_caption}) scale({SCALE})");
         all = all
             .add(caption.set("text-anchor", "start"))
             .add(tile.drawing.set("transform", place));
@@ -170,12 +164,9 @@ pub fn printable(text: &str) -> String {
 fn wrapped(text: &str, letters_per_line: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
-        match lines
-            .last_mut()
-            .filter(|line| line.len() + word.len() < letters_per_line)
-        {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.to_owned()),
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < letters_per_line => line.extend([" ", word]),
+            _ => lines.push(word.to_owned()),
         }
     }
     lines
@@ -196,9 +187,10 @@ pub fn badge(text: &str, at: Point, radius: f64, colour: &str) -> Group {
 /// Bold text centred on `at`.
 pub fn label(text: &str, at: Point, size: f64, colour: &str) -> Text {
     // The baseline is moved by hand, since not every renderer knows `dominant-baseline`.
+    const HALF_CAP_HEIGHT: f64 = 0.36;
     Text::new(printable(text))
         .set("x", rounded(at.x))
-        .set("y", rounded(at.y + 0.36 * size))
+        .set("y", rounded(at.y + HALF_CAP_HEIGHT * size))
         .set("font-size", rounded(size))
         .set("font-weight", "bold")
         .set("text-anchor", "middle")

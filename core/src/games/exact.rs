@@ -29,9 +29,10 @@ pub(super) struct Count {
 #[derive(Debug)]
 pub(super) enum Stop {
     /// It found as many solutions as were asked for.
-    Limit,
-    /// It visited as many positions as it was allowed.
+    CountLimit,
+    /// It visited as many nodes as it was allowed.
     Patience,
+    /// The budget ran out.
     Spent,
 }
 
@@ -42,7 +43,13 @@ impl From<Spent> for Stop {
 }
 
 impl Count {
-    /// The outcome of a search with limited patience: `None` if that ran out.
+    /// The count of a level that is proved to have no solution.
+    pub const NONE: Self = Self {
+        found: 0,
+        is_exact: true,
+    };
+
+    /// The outcome of a search with a node limit: `None` if it reached that limit.
     pub fn settled(found: u64, end: Result<(), Stop>) -> Result<Option<Self>, Spent> {
         match end {
             Err(Stop::Spent) => Err(Spent),

@@ -7,7 +7,6 @@ mod difficulty;
 pub(crate) mod drawing;
 mod exact;
 pub mod g2048;
-pub(crate) mod hash;
 pub(crate) mod headings;
 pub mod lazor;
 pub mod pad;
@@ -15,6 +14,7 @@ mod rows;
 pub mod sigmar;
 pub(crate) mod wording;
 
+pub(crate) use crate::hash;
 pub use crate::production::{Cause, Production, Shortfall};
 pub use cell::Cell;
 pub use difficulty::{Difficulty, Solutions};

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Blame, End, Order, Producer, Run, read_item};
+use super::producer::{Blame, Order, Producer, read_item};
+use super::run::{End, Run};
 use crate::budget::Budget;
 
 /// How often a run that nobody stores reports its progress.
@@ -149,6 +150,25 @@ pub fn produce<Item: DeserializeOwned>(producer: &dyn Producer) -> Production<It
         seed: made.seed,
         items: made.items.iter().map(|json| read_item(json)).collect(),
         shortfall: made.shortfall,
+    }
+}
+
+/// Makes every item on this thread, for a caller that needs no job. Without a seed it uses 0.
+///
+/// It gives the items as their own type, and how the run ended, unless `budget` ran out first.
+pub fn make_all<T: DeserializeOwned>(
+    producer: &dyn Producer,
+    budget: &Budget,
+) -> (Vec<T>, Option<End>) {
+    let mut run = Run::new(producer.order().seed.unwrap_or(0));
+    let mut items = Vec::new();
+    loop {
+        let pause_at = Instant::now() + Duration::from_secs(1);
+        let turn = run.take_turn(producer, 1, pause_at, budget);
+        items.extend(turn.items.iter().map(|item| read_item::<T>(&item.json)));
+        if turn.end.is_some() || budget.is_spent() {
+            return (items, turn.end);
+        }
     }
 }
 

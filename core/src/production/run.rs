@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, Blame, Item, Producer, Task};
+use super::producer::{Attempt, Blame, Item, Producer, Task};
 use crate::budget::Budget;
 
 /// After this many attempts in a row without a new item, more time would hardly help.
@@ -90,10 +90,8 @@ impl Run {
 
     /// The attempts since the last new item, and what the best of them lacked.
     pub fn misses(&self) -> (u64, Option<&Blame>) {
-        (
-            self.checkpoint.fruitless,
-            self.checkpoint.nearest.as_ref().map(|(_, blame)| blame),
-        )
+        let nearest = self.checkpoint.nearest.as_ref();
+        (self.checkpoint.fruitless, nearest.map(|(_, blame)| blame))
     }
 
     /// Starts attempts until `pause_at`, and finishes those. When `budget` is spent it stops at
@@ -133,10 +131,8 @@ impl Run {
             }
             work();
         });
-        scheduler
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-            .turn
+        let scheduler = scheduler.into_inner();
+        scheduler.unwrap_or_else(PoisonError::into_inner).turn
     }
 }
 
@@ -170,10 +166,9 @@ impl Scheduler<'_> {
             Some(_) => None,
         })?;
         // Every turn starts an attempt, and nothing settles without the first one.
-        if self.turn.end.is_some()
-            || (is_late && self.last_started.is_some())
-            || (is_enough && number != *next)
-        {
+        let is_over = self.turn.end.is_some() || (is_late && self.last_started.is_some());
+        let is_needless = is_enough && number != *next;
+        if is_over || is_needless {
             return None;
         }
         self.last_started = Some(number);
@@ -206,29 +201,24 @@ impl Scheduler<'_> {
             fingerprints,
             ..
         } = self.run;
-        let miss = match attempt {
+        let (distance, blame) = match attempt {
             Attempt::Made(item) if fingerprints.insert(item.fingerprint) => {
                 self.turn.items.push(item);
-                (checkpoint.fruitless, checkpoint.nearest) = (0, None);
+                checkpoint.fruitless = 0;
+                checkpoint.nearest = None;
                 return (fingerprints.len() == self.wanted).then_some(End::Complete);
             }
-            Attempt::Made(_) => (
-                0,
-                Blame::new(
-                    "count",
-                    "every further level that was found repeats an earlier one",
-                ),
-            ),
+            Attempt::Made(_) => {
+                let detail = "every further level that was found repeats an earlier one";
+                (0, Blame::new("count", detail))
+            }
             Attempt::Missed(distance, blame) => (distance, blame),
             Attempt::Infeasible(blame) => return Some(End::Infeasible(blame)),
             Attempt::Paused(_) => unreachable!("a paused attempt is not settled"),
         };
-        if checkpoint
-            .nearest
-            .as_ref()
-            .is_none_or(|nearest| miss.0 < nearest.0)
-        {
-            checkpoint.nearest = Some(miss);
+        let nearest = checkpoint.nearest.as_ref();
+        if nearest.is_none_or(|&(least, _)| distance < least) {
+            checkpoint.nearest = Some((distance, blame));
         }
         checkpoint.fruitless += 1;
         (checkpoint.fruitless == MOST_FRUITLESS).then_some(End::Fruitless)

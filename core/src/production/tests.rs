@@ -1,11 +1,15 @@
 //! However a producer is shared out and interrupted, its result is that of a plain loop.
 
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
 use proptest::prelude::*;
 use rand::distr::Uniform;
 use rand::{RngExt, SeedableRng};
 
 use super::run::MOST_FRUITLESS;
 use super::*;
+use crate::budget::{Budget, Spent};
 use crate::games::seeded;
 
 /// Throws a die. A low throw misses, and a third of the attempts pause twice first.
@@ -59,14 +63,18 @@ proptest! {
         count in 1..30usize,
         turns in prop::collection::vec((1..5usize, 0..300u64, prop::bool::weighted(0.2)), 1..8),
     ) {
-        let (dice, mut seen) = (Dice { count, faces: 40 }, std::collections::HashSet::new());
+        let dice = Dice { count, faces: 40 };
+        let mut seen = HashSet::new();
         let throws = (0..).map(|number| dice.throw(seed, number));
-        let wanted: Vec<u64> = throws.filter(|&face| face >= 5 && seen.insert(face)).take(count).collect();
+        let new_faces = throws.filter(|&face| face >= 5 && seen.insert(face));
+        let wanted: Vec<u64> = new_faces.take(count).collect();
 
-        let (mut checkpoint, mut faces) = (Run::new(seed).checkpoint(), Vec::new());
+        let mut checkpoint = Run::new(seed).checkpoint();
+        let mut faces = Vec::new();
         for &(threads, micros, crashes) in turns.iter().chain([&(1, 0, false)]).cycle() {
             let mut run = Run::resume(seed, &checkpoint, faces.clone()).unwrap();
-            let turn = run.take_turn(&dice, threads, Instant::now() + Duration::from_micros(micros), &Budget::unlimited());
+            let pause_at = Instant::now() + Duration::from_micros(micros);
+            let turn = run.take_turn(&dice, threads, pause_at, &Budget::unlimited());
             if !crashes {
                 checkpoint = run.checkpoint();
                 faces.extend(turn.items.iter().map(|item| item.fingerprint));
@@ -82,7 +90,8 @@ proptest! {
 #[test]
 fn a_fruitless_run_ends_and_names_its_nearest_miss() {
     for (faces, field, made) in [(4, "faces", 0), (7, "count", 2)] {
-        let (dice, mut run) = (Dice { count: 3, faces }, Run::new(1));
+        let dice = Dice { count: 3, faces };
+        let mut run = Run::new(1);
         let mut turn = || run.take_turn(&dice, 1, Instant::now(), &Budget::unlimited());
         assert_eq!(
             std::iter::repeat_with(&mut turn).find_map(|turn| turn.end),

@@ -96,20 +96,19 @@ impl Puzzle {
                 .all(|filled| rules::is_solution(&self.level, filled)),
             "a solution keeps the rules"
         );
-        let (solution_count, count_exact, level) =
-            (count.found, count.is_exact, self.level.clone());
         Answer {
             status,
             reason,
             solution,
-            solution_count,
-            count_exact,
+            solution_count: count.found,
+            count_exact: count.is_exact,
             stats: budget.stats(),
-            level,
+            level: self.level.clone(),
         }
     }
 
-    /// Judges a player's own placement, finished or not. It is refused only if its slots are not the level's.
+    /// Judges a player's own placement, finished or not. It is refused only if its slots are not
+    /// the level's.
     pub fn check(&self, filled: &Layout) -> Result<Judgement, Invalid> {
         let level = self.level.clone();
         if let Some(detail) = rules::shape_fault(&level, filled) {

@@ -95,24 +95,18 @@ impl Layout {
                 );
             }
         };
-        let read_row = |(row, slots): (usize, Value)| {
-            let slots = serde_json::from_value::<Vec<Value>>(slots)
-                .unwrap_or_default()
-                .into_iter()
-                .enumerate();
-            slots
-                .map(|(column, slot)| {
-                    Slot::read(slot).map_err(|why| format!("at [{row}, {column}], {why}"))
-                })
-                .collect()
-        };
-        let layout = Self(
-            rows.into_iter()
-                .enumerate()
-                .map(read_row)
-                .collect::<Result<_, _>>()?,
-        );
-        let (slots, (height, width)) = (layout.slots().count(), layout.size());
+        let mut layout = Self::default();
+        for (row, values) in rows.into_iter().enumerate() {
+            let values: Vec<Value> = serde_json::from_value(values).unwrap_or_default();
+            let mut slots = Vec::with_capacity(values.len());
+            for (column, value) in values.into_iter().enumerate() {
+                slots
+                    .push(Slot::read(value).map_err(|why| format!("at [{row}, {column}], {why}"))?);
+            }
+            layout.0.push(slots);
+        }
+        let slots = layout.slots().count();
+        let (height, width) = layout.size();
         if !(1..=MOST_SLOTS).contains(&slots) {
             return Err(format!(
                 "the layout has {slots} slots, but must have from 1 to {MOST_SLOTS}"
@@ -120,7 +114,8 @@ impl Layout {
         }
         if height.max(width) > MOST_SLOTS {
             return Err(format!(
-                "the layout is {height} by {width} with its holes, but a side may be {MOST_SLOTS} at most"
+                "the layout is {height} by {width} with its holes, but a side may be {MOST_SLOTS} \
+                 at most"
             ));
         }
         Ok(layout)
@@ -193,8 +188,8 @@ impl PartialSchema for Layout {
             .max_items(Some(MOST_SLOTS));
         OneOfBuilder::new()
             .description(Some(
-                "Rows of cards (locked), `null` (open) and `\"#\"` (no slot), with up to 64 slots. In a request a single \
-                 row may stand alone.",
+                "Rows of cards (locked), `null` (open) and `\"#\"` (no slot), with up to 64 slots. \
+                 In a request a single row may stand alone.",
             ))
             .item(rows)
             .item(row)

@@ -12,13 +12,15 @@ use utoipa::openapi::schema::{AdditionalProperties, ObjectBuilder, OneOfBuilder}
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::games::hash::hash_text;
+use crate::hash::hash_text;
 use crate::input::{Invalid, fold_name, match_name, shorten};
 
 /// A rule may name these even if no card has them.
 const USUAL_ATTRIBUTES: [&str; 4] = ["color", "number", "symbol", "origin"];
 const MOST_RULE_ATTRIBUTES: usize = 16;
 const DEEPEST_VALUE: usize = 16;
+/// The most attributes that stand for a card with no name in a message.
+const MOST_SHOWN: usize = 8;
 const CODE_COLOURS: [&str; 4] = ["red", "green", "blue", "yellow"];
 
 /// Any attributes. Cards are equal if all their attributes are, compared as the rule compares them.
@@ -51,7 +53,8 @@ impl Card {
             Value::Object(given) => Self::with_attributes(given),
             Value::String(code) => Self::from_code(&code).ok_or_else(|| {
                 format!(
-                    "\"{}\" is not a card's code; give R, G, B or Y and a number, such as R1, or an object",
+                    "\"{}\" is not a card's code; give R, G, B or Y and a number, such as R1, or \
+                     an object",
                     shorten(&code)
                 )
             }),
@@ -67,10 +70,11 @@ impl Card {
         let colour = CODE_COLOURS
             .into_iter()
             .find(|colour| colour[..1].eq_ignore_ascii_case(letter))?;
-        let number: u32 = Some(digits.trim())
-            .filter(|digits| !digits.starts_with('+'))?
-            .parse()
-            .ok()?;
+        let digits = digits.trim();
+        if digits.starts_with('+') {
+            return None;
+        }
+        let number: u32 = digits.parse().ok()?;
         Self::read(serde_json::json!({"color": colour, "number": number})).ok()
     }
 
@@ -123,31 +127,22 @@ impl Card {
 
     /// One attribute as it was given, such as `red` or `red/blue`.
     pub(super) fn show(&self, attribute: &str) -> Option<String> {
-        let (_, value) = self
-            .0
-            .given
-            .iter()
-            .find(|(name, value)| !value.is_null() && fold_name(name) == attribute)?;
-        Some(
-            listed_values(value)
-                .map(plain)
-                .collect::<Vec<_>>()
-                .join("/"),
-        )
+        let mut given = self.attributes().iter();
+        let (_, value) =
+            given.find(|(name, value)| !value.is_null() && fold_name(name) == attribute)?;
+        let texts: Vec<String> = listed_values(value).map(plain).collect();
+        Some(texts.join("/"))
     }
 }
 
 /// Refuses a value that could not be given back as it came.
 fn require_keepable(value: &Value, depth: usize) -> Result<(), String> {
     let deeper = |inner| require_keepable(inner, depth - 1);
+    // JSON reads a whole number beyond 64 bits as a float, which rounds it.
+    let is_huge = |number: f64| number.abs() >= 2f64.powi(63);
     match value {
         _ if depth == 0 => Err(format!("is nested more than {DEEPEST_VALUE} deep")),
-        Value::Number(number)
-            if number.is_f64()
-                && number
-                    .as_f64()
-                    .is_some_and(|number| number.abs() >= 2f64.powi(63)) =>
-        {
+        Value::Number(number) if number.is_f64() && number.as_f64().is_some_and(is_huge) => {
             Err("has too many digits for a number; put it in quotes".to_owned())
         }
         Value::Array(items) => items.iter().try_for_each(deeper),
@@ -183,13 +178,8 @@ impl PartialEq for Card {
 impl fmt::Display for Card {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let all = || {
-            self.0
-                .values
-                .keys()
-                .filter_map(|name| self.show(name))
-                .take(8)
-                .collect::<Vec<_>>()
-                .join(" ")
+            let values = self.0.values.keys().filter_map(|name| self.show(name));
+            values.take(MOST_SHOWN).collect::<Vec<_>>().join(" ")
         };
         formatter.write_str(&shorten(&self.show("name").unwrap_or_else(all)))
     }
@@ -209,12 +199,15 @@ impl<'de> Deserialize<'de> for Card {
 
 impl PartialSchema for Card {
     fn schema() -> RefOr<Schema> {
+        let object =
+            ObjectBuilder::new().additional_properties(Some(AdditionalProperties::FreeForm(true)));
         OneOfBuilder::new()
             .description(Some(
-                "An object of any attributes, or a code such as `R1`: R, G, B or Y for red, green, blue or yellow, then \
-                 the number. A list of values makes a wild card. Answers give each card as an object.",
+                "An object of any attributes, or a code such as `R1`: R, G, B or Y for red, green, \
+                 blue or yellow, then the number. A list of values makes a wild card. Answers give \
+                 each card as an object.",
             ))
-            .item(ObjectBuilder::new().additional_properties(Some(AdditionalProperties::FreeForm(true))))
+            .item(object)
             .item(String::schema())
             .examples([serde_json::json!({"color": "red", "number": 1})])
             .into()
@@ -233,19 +226,13 @@ pub struct Rule {
 
 impl Rule {
     pub(super) fn read(value: &Value) -> Result<Self, String> {
-        let (mut rule, parts) = (
-            Self::default(),
-            listed_values(value)
-                .map(Value::as_str)
-                .collect::<Option<Vec<_>>>(),
-        );
-        let parts = parts
+        let parts: Vec<&str> = listed_values(value)
+            .map(Value::as_str)
+            .collect::<Option<_>>()
             .ok_or("give attributes' names, such as \"color,number\" or [\"color\", \"number\"]")?;
-        for name in parts
-            .iter()
-            .flat_map(|part| part.split([',', '|']))
-            .map(str::trim)
-        {
+        let names = parts.iter().flat_map(|part| part.split([',', '|']));
+        let mut rule = Self::default();
+        for name in names.map(str::trim) {
             if rule.given.len() == MOST_RULE_ATTRIBUTES {
                 return Err(format!(
                     "the rule may name {MOST_RULE_ATTRIBUTES} attributes at most"
@@ -273,23 +260,23 @@ impl Rule {
         &self,
         cards: impl Iterator<Item = &'a Card>,
     ) -> Result<(), Invalid> {
+        // These keep the advice short, whatever the cards hold.
+        const LONG_NAME: usize = 40;
+        const MOST_LISTED: usize = 40;
+
         let names = cards
             .flat_map(|card| card.attributes().keys())
             .map(String::as_str);
         let known: BTreeSet<&str> = names.chain(USUAL_ATTRIBUTES).collect();
         let folded: BTreeSet<String> = known.iter().map(|name| fold_name(name)).collect();
-        let Some((name, _)) = self
-            .given
-            .iter()
-            .zip(&self.folded)
-            .find(|(_, name)| !folded.contains(*name))
-        else {
+        let mut wanted = self.given.iter().zip(&self.folded);
+        let Some((name, _)) = wanted.find(|(_, name)| !folded.contains(*name)) else {
             return Ok(());
         };
         let listed: Vec<&str> = known
             .into_iter()
-            .filter(|name| name.len() < 40)
-            .take(40)
+            .filter(|name| name.len() < LONG_NAME)
+            .take(MOST_LISTED)
             .collect();
         let advice = match_name(name, &listed).err().unwrap_or_default();
         Err(Invalid::value(
@@ -321,7 +308,8 @@ impl PartialSchema for Rule {
     fn schema() -> RefOr<Schema> {
         OneOfBuilder::new()
             .description(Some(
-                "Neighbours must share a value in at least one of these attributes: `color,number`, `color|number` or a list.",
+                "Neighbours must share a value in at least one of these attributes: \
+                 `color,number`, `color|number` or a list.",
             ))
             .item(String::schema())
             .item(Vec::<String>::schema())

@@ -16,12 +16,9 @@ pub fn level_file(level: &GeneratedLevel, number: usize) -> String {
         format!("rule = {}", string(&level.rule.to_string())),
         "free_cards = [".to_owned(),
     ];
-    lines.extend(
-        level
-            .free_cards
-            .iter()
-            .map(|free| format!("    {},", card(free))),
-    );
+    for free in &level.free_cards {
+        lines.push(format!("    {},", card(free)));
+    }
     lines.extend(["]".to_owned(), "level_layout = [".to_owned()]);
     for row in level.level_layout.rows() {
         lines.push("    [".to_owned());

@@ -19,8 +19,8 @@
 //! ```
 //!
 //! To cancel a search, call [`SolveRequest::validate`] and pass a
-//! [`Budget`](crate::budget::Budget) of your own to [`Puzzle::solve`]. The [`rules`] module compares
-//! cards with no request and no search.
+//! [`Budget`](crate::budget::Budget) of your own to [`Puzzle::solve`]. The [`rules`] module
+//! compares cards with no request and no search.
 //!
 //! # Generating levels
 //!

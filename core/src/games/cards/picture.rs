@@ -1,6 +1,6 @@
 //! Layouts as pictures.
 
-use svg::node::element::{Circle, Group, Rectangle, Title};
+use svg::node::element::{Circle, Group, Rectangle, Text, Title};
 
 use super::board::{Layout, Slot};
 use super::{Answer, Card, GeneratedLevel, Judgement, Rule};
@@ -11,6 +11,9 @@ use crate::games::{Cell, Status};
 const PITCH: Point = Point { x: 84.0, y: 100.0 };
 const GAP: f64 = 8.0;
 const LETTERS_PER_LINE: usize = 10;
+/// The lines of text that fit on a card.
+const MOST_LINES: usize = 4;
+const LINE_HEIGHT: f64 = 20.0;
 const KEY: &str = "A card with a yellow edge and a dot is locked.";
 
 impl Answer {
@@ -21,10 +24,8 @@ impl Answer {
             Status::Unsolvable => "Unsolvable",
             Status::TimedOut => "Undecided: time ran out",
         };
-        let (level, filled) = (
-            &self.level,
-            self.solution.as_ref().unwrap_or(&self.level.layout),
-        );
+        let level = &self.level;
+        let filled = self.solution.as_ref().unwrap_or(&level.layout);
         let (drawing, size) = layout(&level.rule, &level.layout, filled);
         framed(drawing, size, title, self.reason.as_deref().unwrap_or(KEY))
     }
@@ -111,26 +112,15 @@ fn card(card: &Card, rule: &Rule, centre: Point, is_locked: bool) -> Group {
         .attributes()
         .iter()
         .filter_map(|name| card.show(name))
-        .take(4)
+        .take(MOST_LINES)
         .collect();
     if lines.is_empty() {
         lines.push(card.to_string());
     }
     for (index, line) in lines.iter().enumerate() {
-        let at = centre + Point::new(0.0, 20.0 * (index as f64 - (lines.len() - 1) as f64 / 2.0));
-        group = group.add(match line.char_indices().nth(LETTERS_PER_LINE) {
-            Some((end, _)) => label(&format!("{}…", &line[..end]), at, 10.0, ink),
-            None => label(
-                line,
-                at,
-                if line.chars().count() <= 3 {
-                    20.0
-                } else {
-                    12.0
-                },
-                ink,
-            ),
-        });
+        let below_middle = index as f64 - (lines.len() - 1) as f64 / 2.0;
+        let at = centre + Point::new(0.0, LINE_HEIGHT * below_middle);
+        group = group.add(fitted_label(line, at, ink));
     }
     let dot = Circle::new()
         .set("r", 5)
@@ -143,14 +133,20 @@ fn card(card: &Card, rule: &Rule, centre: Point, is_locked: bool) -> Group {
     }
 }
 
+/// The longer a line is, the smaller its letters. One that is still too long is cut.
+fn fitted_label(line: &str, at: Point, ink: &str) -> Text {
+    match line.char_indices().nth(LETTERS_PER_LINE) {
+        Some((end, _)) => label(&format!("{}…", &line[..end]), at, 10.0, ink),
+        None if line.chars().count() <= 3 => label(line, at, 20.0, ink),
+        None => label(line, at, 12.0, ink),
+    }
+}
+
 /// Its fill and its ink. A user's text never becomes an attribute of the picture.
 fn paint(card: &Card) -> (&'static str, &'static str) {
     let colours = card.values("colour");
-    match colours
-        .first()
-        .filter(|_| colours.len() == 1)
-        .map(String::as_str)
-    {
+    let only_colour = colours.first().filter(|_| colours.len() == 1);
+    match only_colour.map(String::as_str) {
         Some("red") => ("#c9362c", "#fff"),
         Some("green") => ("#2e7d3c", "#fff"),
         Some("blue") => ("#2864c4", "#fff"),

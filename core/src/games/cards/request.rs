@@ -28,10 +28,12 @@ macro_rules! request {
             #[schema(example = json!([["R1", null, null, "B7"]]))]
             pub level_layout: Layout,
             $($own_fields)*
-            /// Count solutions up to this many. 2 tells whether there is only one. A check ignores it.
+            /// Count solutions up to this many. 2 tells whether there is only one. A check ignores
+            /// it.
             #[schema(minimum = 1, maximum = 9007199254740991u64, default = 1, example = 2)]
             pub count_limit: Option<i64>,
-            /// Milliseconds from the request's arrival after which the search gives up. A check ignores it.
+            /// Milliseconds from the request's arrival after which the search gives up. A check
+            /// ignores it.
             #[schema(minimum = 1, maximum = 60000, default = 5000, example = 1000)]
             pub time_limit_ms: Option<i64>,
             /// Ignored, so that a generated level can be posted as it is.

@@ -34,13 +34,10 @@ pub fn conflicts(level: &Level, filled: &Layout) -> Vec<[Cell; 2]> {
         .slots()
         .flat_map(|one| filled.slots().map(move |other| [one, other]));
     let is_conflict = |&[one, other]: &[Cell; 2]| {
-        one < other
-            && are_neighbours(one, other)
-            && (level.layout[one] == Slot::Open || level.layout[other] == Slot::Open)
-            && filled[one]
-                .card()
-                .zip(filled[other].card())
-                .is_some_and(|(one, other)| !is_match(&level.rule, one, other))
+        let is_compared = level.layout[one] == Slot::Open || level.layout[other] == Slot::Open;
+        let cards = filled[one].card().zip(filled[other].card());
+        let is_mismatch = |(one, other)| !is_match(&level.rule, one, other);
+        one < other && are_neighbours(one, other) && is_compared && cards.is_some_and(is_mismatch)
     };
     pairs.filter(is_conflict).collect()
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::board::{Block, Grid, Level, Point, Tile};
-use super::notation::{read_grid, write_bff};
+use super::notation::read_grid;
 use super::request::{CheckRequest, Puzzle, SolveRequest};
 use super::{rules, solve};
 use crate::budget::{Budget, Demand, Stats};
@@ -125,15 +125,14 @@ impl Puzzle {
             _ => None,
         };
         let placements = grid.cells().filter_map(placement).collect();
-        let (solution_count, count_exact) = (count.found, count.is_exact);
         Answer {
             status,
             reason,
             grid,
             placements,
             beams,
-            solution_count,
-            count_exact,
+            solution_count: count.found,
+            count_exact: count.is_exact,
             stats: budget.stats(),
             level,
         }
@@ -175,6 +174,6 @@ impl Answer {
             blocks: [0; 3],
             ..self.level.clone()
         };
-        (self.status == Status::Solved).then(|| write_bff(&solved()))
+        (self.status == Status::Solved).then(|| solved().to_string())
     }
 }

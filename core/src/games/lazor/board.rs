@@ -10,6 +10,8 @@ use crate::games::Cell;
 
 /// The most rows, and the most columns.
 pub(super) const LONGEST_SIDE: usize = 16;
+/// The most blocks of one kind, which would fill the largest grid.
+pub(super) const MOST_BLOCKS: usize = LONGEST_SIDE * LONGEST_SIDE;
 
 /// `reflect` (A) turns a beam, `opaque` (B) stops it, and `refract` (C) both passes and turns it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -42,6 +44,17 @@ impl fmt::Display for Block {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.name())
     }
+}
+
+/// How many of these blocks, which are counted by kind, can turn a beam.
+pub(super) fn turning_blocks(blocks: [usize; 3]) -> usize {
+    blocks[Block::Reflect as usize] + blocks[Block::Refract as usize]
+}
+
+/// One block for each that is counted, in the order of their kinds.
+pub(super) fn each_block(blocks: [usize; 3]) -> Vec<Block> {
+    let of_kind = |kind: Block| std::iter::repeat_n(kind, blocks[kind as usize]);
+    Block::ALL.into_iter().flat_map(of_kind).collect()
 }
 
 /// What a cell holds.
@@ -87,6 +100,11 @@ impl Point {
     /// The point `x` half cells right of the grid's left edge, and `y` below its top.
     pub const fn new(x: i64, y: i64) -> Self {
         Self { x, y }
+    }
+
+    /// The centre of a cell, where no beam passes.
+    pub(super) fn centre_of(cell: Cell) -> Self {
+        Self::new(2 * cell.column as i64 + 1, 2 * cell.row as i64 + 1)
     }
 }
 
@@ -178,7 +196,8 @@ impl Grid {
 
     /// Refuses a point that no beam can pass.
     pub(super) fn require_side(&self, point: Point) -> Result<(), String> {
-        let (right, bottom) = (2 * self.width as i64, 2 * self.height as i64);
+        let right = 2 * self.width as i64;
+        let bottom = 2 * self.height as i64;
         if !(0..=right).contains(&point.x) || !(0..=bottom).contains(&point.y) {
             return Err(format!(
                 "{point} is off the grid; x runs from 0 to {right}, and y from 0 to {bottom}"

@@ -40,8 +40,10 @@
 //! ```
 
 mod answer;
+mod bff;
 mod board;
 mod generate;
+mod level_file;
 mod notation;
 mod picture;
 mod request;
@@ -53,6 +55,6 @@ mod tests;
 pub use answer::{Answer, Judgement, Placement};
 pub use board::{Block, Grid, Laser, Level, Point, Tile};
 pub use generate::{GenerateRequest, GeneratedLevel, Generator};
-pub use notation::level_file;
+pub use level_file::level_file;
 pub use picture::contact_sheet;
 pub use request::{Blocks, CheckRequest, Puzzle, SolveRequest};

@@ -2,8 +2,9 @@
 
 use svg::node::element::{Circle, Group, Rectangle};
 
+use super::bff::read_bff;
 use super::board::{self, Block, Grid, Level, Tile};
-use super::notation::{read_bff, read_grid};
+use super::notation::read_grid;
 use super::{Answer, GeneratedLevel, Judgement, rules};
 use crate::games::difficulty::caption;
 use crate::games::drawing::{self, Point, framed, label, polyline, sheet};
@@ -14,8 +15,8 @@ const CELL: f64 = 72.0;
 /// Room round the grid for beams that leave it.
 const BORDER: f64 = 24.0;
 const BEAM: &str = "#ff4d3d";
-const KEY: &str = "A reflects, B is opaque, C refracts. Blocks with a yellow edge are placed, and the others fixed. \
-    A target is a ring, green once it is lit.";
+const KEY: &str = "A reflects, B is opaque, C refracts. Blocks with a yellow edge are placed, and \
+    the others fixed. A target is a ring, green once it is lit.";
 
 impl Answer {
     /// The grid as an SVG picture.
@@ -51,26 +52,16 @@ impl Judgement {
 /// Solved levels side by side, as an SVG picture. The first has the number `first`.
 pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
     let tile = |made: &GeneratedLevel| {
-        let (level, grid) = (
-            read_bff(&made.bff).ok()?,
-            read_grid("solution", &made.solution).ok()?,
-        );
-        let (drawing, size) = drawing(&level, &grid, &rules::trace(&grid, &level.lasers));
-        Some(drawing::Tile {
+        let level = read_bff(&made.bff).expect("a generated level is valid");
+        let grid = read_grid("solution", &made.solution).expect("its solution is a grid");
+        let (drawing, size) = drawing(&level, &grid, &rules::beams(&level, &grid));
+        drawing::Tile {
             drawing,
             size,
             caption: caption(made.solution_count, true),
-        })
+        }
     };
-    sheet(
-        levels
-            .iter()
-            .map(|made| tile(made).expect("a generated level is valid"))
-            .collect(),
-        first,
-        title,
-        KEY,
-    )
+    sheet(levels.iter().map(tile).collect(), first, title, KEY)
 }
 
 fn picture(
@@ -89,11 +80,8 @@ fn drawing(level: &Level, grid: &Grid, beams: &[Vec<board::Point>]) -> (Group, P
         group.add(tile(grid[cell], level.grid[cell], cell))
     });
     for beam in beams {
-        drawing = drawing.add(polyline(
-            beam.iter().copied().map(place).chain(exit(grid, beam)),
-            BEAM,
-            3.5,
-        ));
+        let points = beam.iter().copied().map(place).chain(exit(grid, beam));
+        drawing = drawing.add(polyline(points, BEAM, 3.5));
     }
     let missed = rules::missed(&level.targets, beams);
     for target in &level.targets {
@@ -111,10 +99,8 @@ fn drawing(level: &Level, grid: &Grid, beams: &[Vec<board::Point>]) -> (Group, P
         drawing = drawing.add(place(*target).centring(ring.set("stroke-dasharray", dashes)));
     }
     for laser in &level.lasers {
-        let (at, heading) = (
-            place(laser.point()),
-            Point::new(laser.dx as f64, laser.dy as f64),
-        );
+        let at = place(laser.point());
+        let heading = Point::new(laser.dx as f64, laser.dy as f64);
         let source = Circle::new()
             .set("r", 7)
             .set("fill", BEAM)
@@ -124,10 +110,8 @@ fn drawing(level: &Level, grid: &Grid, beams: &[Vec<board::Point>]) -> (Group, P
             .add(polyline([at, at + heading * 11.0], "#fff", 3.5))
             .add(at.centring(source));
     }
-    (
-        drawing,
-        Point::new(grid.width as f64, grid.height as f64) * CELL + Point::new(BORDER, BORDER) * 2.0,
-    )
+    let cells = Point::new(grid.width as f64, grid.height as f64);
+    (drawing, cells * CELL + Point::new(BORDER, BORDER) * 2.0)
 }
 
 fn place(point: board::Point) -> Point {
@@ -143,10 +127,7 @@ fn exit(grid: &Grid, beam: &[board::Point]) -> Option<Point> {
 }
 
 fn tile(tile: Tile, in_level: Tile, cell: Cell) -> Group {
-    let centre = place(board::Point {
-        x: 2 * cell.column as i64 + 1,
-        y: 2 * cell.row as i64 + 1,
-    });
+    let centre = place(board::Point::centre_of(cell));
     let side = CELL - 6.0;
     let square = Rectangle::new()
         .set("x", centre.x - side / 2.0)

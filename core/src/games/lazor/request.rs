@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::board::{Block, Laser, Level, Point};
-use super::notation::{MOST_BLOCKS, read_grid};
+use super::board::{Block, Laser, Level, MOST_BLOCKS, Point};
+use super::notation::read_grid;
 use crate::input::{self, Fault, Invalid, within};
 
 /// The blocks to place. A kind that is left out is 0.
@@ -42,10 +42,8 @@ impl Blocks {
     /// By kind.
     pub(super) fn counts(self) -> Result<[usize; 3], Invalid> {
         let mut counts = [0; 3];
-        for (block, count) in Block::ALL
-            .into_iter()
-            .zip([self.reflect, self.opaque, self.refract])
-        {
+        let given = [self.reflect, self.opaque, self.refract];
+        for (block, count) in Block::ALL.into_iter().zip(given) {
             let count = within(block.name(), count, 0..=MOST_BLOCKS)
                 .map_err(|invalid| invalid.inside("blocks"))?;
             counts[block as usize] = count.unwrap_or(0);
@@ -62,9 +60,12 @@ macro_rules! request {
         $(#[$attribute])*
         #[non_exhaustive]
         pub struct $name {
-            /// The level as the text of a `.bff` file. Give this, or else `grid`, `blocks`, `lasers`
-            /// and `targets`.
-            #[schema(example = "GRID START\no o o\no o o\no o x\nGRID STOP\nA 2\nC 1\nL 0 1 1 1\nP 6 1\nP 1 0\n")]
+            /// The level as the text of a `.bff` file. Give this, or else `grid`, `blocks`,
+            /// `lasers` and `targets`.
+            #[schema(
+                example = "GRID START\no o o\no o o\no o x\nGRID STOP\n\
+                           A 2\nC 1\nL 0 1 1 1\nP 6 1\nP 1 0\n"
+            )]
             pub bff: Option<String>,
             /// Up to 16 rows of up to 16 cells: `o` where a block may go, `x` where none may, and
             /// `A`, `B` or `C` for a fixed block.
@@ -78,10 +79,12 @@ macro_rules! request {
             /// At least one point to light.
             #[schema(min_items = 1, example = json!([{"x": 6, "y": 1}, {"x": 1, "y": 0}]))]
             pub targets: Option<Vec<Point>>,
-            /// Count solutions up to this many. 2 tells whether there is only one. A check ignores it.
+            /// Count solutions up to this many. 2 tells whether there is only one. A check ignores
+            /// it.
             #[schema(minimum = 1, maximum = 9007199254740991u64, default = 1, example = 2)]
             pub count_limit: Option<i64>,
-            /// Milliseconds from the request's arrival after which the search gives up. A check ignores it.
+            /// Milliseconds from the request's arrival after which the search gives up. A check
+            /// ignores it.
             #[schema(minimum = 1, maximum = 60000, default = 5000, example = 1000)]
             pub time_limit_ms: Option<i64>,
             $($own_fields)*
@@ -90,9 +93,14 @@ macro_rules! request {
         impl $name {
             /// The puzzle that this asks for, or the first fault in the request.
             pub fn validate(&self) -> Result<Puzzle, Invalid> {
-                let (grid, lasers, targets) = (self.grid.as_deref(), self.lasers.as_deref(), self.targets.as_deref());
+                let parts = Parts {
+                    grid: self.grid.as_deref(),
+                    blocks: self.blocks,
+                    lasers: self.lasers.as_deref(),
+                    targets: self.targets.as_deref(),
+                };
                 Ok(Puzzle {
-                    level: Parts { grid, blocks: self.blocks, lasers, targets }.level(self.bff.as_deref())?,
+                    level: parts.level(self.bff.as_deref())?,
                     count_limit: input::count_limit(self.count_limit)?,
                     time_limit: input::time_limit(self.time_limit_ms)?,
                 })
@@ -176,16 +184,13 @@ struct Parts<'a> {
 
 impl Parts<'_> {
     fn level(&self, bff: Option<&str>) -> Result<Level, Invalid> {
-        let given = [
-            self.grid.is_some(),
-            self.blocks.is_some(),
-            self.lasers.is_some(),
-            self.targets.is_some(),
+        let fields = [
+            ("grid", self.grid.is_some()),
+            ("blocks", self.blocks.is_some()),
+            ("lasers", self.lasers.is_some()),
+            ("targets", self.targets.is_some()),
         ];
-        let first_given = ["grid", "blocks", "lasers", "targets"]
-            .into_iter()
-            .zip(given)
-            .find(|&(_, is_given)| is_given);
+        let first_given = fields.into_iter().find(|&(_, is_given)| is_given);
         match (bff, first_given) {
             (Some(bff), None) => bff.parse(),
             (Some(_), Some((field, _))) => Err(Invalid::value(

@@ -51,15 +51,17 @@ pub fn is_solution(level: &Level, filled: &Grid) -> bool {
 
 /// [`beams`] for any lasers that stand on a grid.
 pub(super) fn trace(grid: &Grid, lasers: &[Laser]) -> Vec<Vec<Point>> {
+    // By point: a bit for each of the four directions.
     let mut directions_seen = [[0u8; SPAN]; SPAN];
     let mut is_new = |Laser { x, y, dx, dy }: Laser| {
-        let (seen, direction) = (
-            &mut directions_seen[y as usize][x as usize],
-            1 << (dx + 1 + (dy + 1) / 2),
-        );
-        std::mem::replace(seen, *seen | direction) & direction == 0
+        let seen = &mut directions_seen[y as usize][x as usize];
+        let direction = 1 << (2 * u8::from(dx > 0) + u8::from(dy > 0));
+        let is_new = *seen & direction == 0;
+        *seen |= direction;
+        is_new
     };
-    let (mut beams, mut starts) = (Vec::new(), lasers.to_vec());
+    let mut beams = Vec::new();
+    let mut starts = lasers.to_vec();
     while let Some(&(mut at)) = starts.get(beams.len()) {
         let mut points = vec![at.point()];
         while let Some(cell) = cell_ahead(grid, at).filter(|_| is_new(at)) {
@@ -86,7 +88,8 @@ pub(super) fn trace(grid: &Grid, lasers: &[Laser]) -> Vec<Vec<Point>> {
         }
         beams.push(points);
     }
-    // A turn that goes nowhere lights nothing new, but a laser that is shut in lights its own point.
+    // A turn that goes nowhere lights nothing new, but a laser that is shut in lights its own
+    // point.
     beams
         .into_iter()
         .enumerate()
@@ -98,10 +101,9 @@ pub(super) fn trace(grid: &Grid, lasers: &[Laser]) -> Vec<Vec<Point>> {
 /// The targets that no beam reaches or starts from.
 pub(super) fn missed(targets: &[Point], beams: &[Vec<Point>]) -> Vec<Point> {
     let mut is_lit = [[false; SPAN]; SPAN];
-    beams
-        .iter()
-        .flatten()
-        .for_each(|point| is_lit[point.y as usize][point.x as usize] = true);
+    for point in beams.iter().flatten() {
+        is_lit[point.y as usize][point.x as usize] = true;
+    }
     targets
         .iter()
         .copied()
@@ -149,32 +151,26 @@ pub fn placement_fault(level: &Level, filled: &Grid) -> Option<String> {
             }
         }
     }
-    Block::ALL
-        .into_iter()
-        .zip(level.blocks)
-        .find_map(|(block, wanted)| {
-            let placed = filled.count(Tile::Block(block)) - level.grid.count(Tile::Block(block));
-            let blocks = || counted(wanted, &format!("{} block", block.name()));
-            (placed != wanted).then(|| {
-                format!(
-                    "the level has {} to place, but the grid places {placed}",
-                    blocks()
-                )
-            })
-        })
+    for (block, wanted) in Block::ALL.into_iter().zip(level.blocks) {
+        let placed = filled.count(Tile::Block(block)) - level.grid.count(Tile::Block(block));
+        if placed != wanted {
+            let blocks = counted(wanted, &format!("{block} block"));
+            return Some(format!(
+                "the level has {blocks} to place, but the grid places {placed}"
+            ));
+        }
+    }
+    None
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::notation::read_bff;
+    use super::super::bff::read_bff;
     use super::*;
 
     fn beams(rows: &str, laser: &str) -> String {
-        let level = read_bff(&format!(
-            "GRID START\n{}\nGRID STOP\nL {laser}\nP 0 1",
-            rows.replace(' ', "\n")
-        ))
-        .unwrap();
+        let rows = rows.replace(' ', "\n");
+        let level = read_bff(&format!("GRID START\n{rows}\nGRID STOP\nL {laser}\nP 0 1")).unwrap();
         let beam = |points: Vec<Point>| {
             points
                 .iter()

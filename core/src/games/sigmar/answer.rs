@@ -40,7 +40,11 @@ pub struct Answer {
     )]
     pub reason: Option<String>,
     /// The board as it was read.
-    #[schema(value_type = String, example = "..................................vq........a6m........s5..................................")]
+    #[schema(
+        value_type = String,
+        example = "..................................vq........a6m\
+                   ........s5.................................."
+    )]
     pub board: Board,
     /// The moves that clear it, in order; none unless `solved`.
     pub moves: Vec<Move>,
@@ -82,7 +86,11 @@ pub struct Judgement {
     #[schema(nullable = false, example = 7)]
     pub losing_move: Option<usize>,
     /// The board after the legal moves.
-    #[schema(value_type = String, example = "...................................q........a6.........s5..................................")]
+    #[schema(
+        value_type = String,
+        example = "...................................q........a6.\
+                   ........s5.................................."
+    )]
     pub board: Board,
     /// What the search cost.
     pub stats: Stats,
@@ -128,7 +136,8 @@ impl Puzzle {
 
     /// Plays `moves` up to the first illegal one, and looks at what is left.
     pub fn check(&self, moves: &[PlayedMove], budget: &Budget) -> Judgement {
-        let (mut boards, mut illegal) = (vec![self.board], None);
+        let mut boards = vec![self.board];
+        let mut illegal = None;
         for (index, played) in moves.iter().enumerate() {
             match after(&boards[index], played) {
                 Ok(board) => boards.push(board),
@@ -140,9 +149,10 @@ impl Puzzle {
         }
         let (bad_move, why_illegal) = illegal.unzip();
         let outlook = answer(&boards[boards.len() - 1], budget);
-        let losing_move = (outlook.status == Status::Unsolvable)
-            .then(|| losing_move(&boards, budget))
-            .flatten();
+        let losing_move = match outlook.status {
+            Status::Unsolvable => losing_move(&boards, budget),
+            _ => None,
+        };
         // If the player's own move spoilt the counts, no marble is misread.
         let own_fault = losing_move.zip(reason::wrong_counts(&outlook.board));
         let why_lost = own_fault
@@ -203,7 +213,8 @@ fn is_solvable(status: Status) -> Option<bool> {
 
 /// Bisects a game whose last board is lost: every board after a lost one is lost too.
 fn losing_move(boards: &[Board], budget: &Budget) -> Option<usize> {
-    let (mut won_before, mut lost_from) = (0, boards.len() - 1);
+    let mut won_before = 0;
+    let mut lost_from = boards.len() - 1;
     while won_before < lost_from {
         let middle = won_before.midpoint(lost_from);
         if is_solvable(answer(&boards[middle], budget).status)? {

@@ -9,6 +9,8 @@ use crate::games::Cell;
 
 pub(super) const ROW_LENGTHS: [usize; 11] = [6, 7, 8, 9, 10, 11, 10, 9, 8, 7, 6];
 pub(super) const CELL_COUNT: usize = 91;
+/// The longest row. Each row below it starts one diagonal further on.
+pub(super) const MIDDLE_ROW: usize = 5;
 
 /// A kind of marble. It prints as its name, serialises as its letter, and parses from either.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -107,13 +109,14 @@ pub(super) fn is_on_board(cell: Cell) -> bool {
 
 /// The cell's diagonal: cells on one line from upper right to lower left share it.
 pub(super) fn diagonal(cell: Cell) -> usize {
-    cell.column + cell.row.saturating_sub(5)
+    cell.column + cell.row.saturating_sub(MIDDLE_ROW)
 }
 
 /// The cell in `row` on `diagonal`, if the hexagon has one.
 pub(super) fn cell_at(row: usize, diagonal: usize) -> Option<Cell> {
-    Some(Cell::new(row, diagonal.checked_sub(row.saturating_sub(5))?))
-        .filter(|&cell| is_on_board(cell))
+    let column = diagonal.checked_sub(row.saturating_sub(MIDDLE_ROW))?;
+    let cell = Cell::new(row, column);
+    is_on_board(cell).then_some(cell)
 }
 
 /// A position: any mix of marbles. It prints and serialises as 91 letters, with `.` for an empty

@@ -5,17 +5,21 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::board::{Board, Marble, cell_at, cells, diagonal};
-use super::{Move, answer, rules, solve};
+use super::answer::{self, Move};
+use super::board::{Board, MIDDLE_ROW, Marble, cell_at, cells, diagonal};
+use super::{rules, solve};
 use crate::budget::{Budget, Spent};
-use crate::games::hash::hash_text;
 use crate::games::{Cell, Difficulty, Status};
+use crate::hash::hash_text;
 use crate::input::Invalid;
 use crate::production::{Attempt, Blame, Item, Order, Producer, Production, Random, Task, produce};
 
-const CENTRE: Cell = Cell::new(5, 5);
-/// With the gold, 55 marbles.
-const THIRDS: usize = 18;
+const CENTRE: Cell = Cell::new(MIDDLE_ROW, MIDDLE_ROW);
+/// An orbit is three cells that turn into each other. With the gold, these hold 55 marbles.
+const ORBITS: usize = 18;
+/// One swap in this many is kept though it is worse, which leads out of any dead end.
+const UPHILL_ODDS: u32 = 100;
+/// Enough games to bring the standard error of a win rate down to 0.011.
 const GAMES: usize = 2000;
 /// A first few games spare the rest for a deal that is plainly not of the wished grade.
 const TRIAL_GAMES: usize = 200;
@@ -39,7 +43,8 @@ pub struct GenerateRequest {
     /// Distinct deals wanted.
     #[schema(minimum = 1, maximum = 10000, default = 1, example = 2)]
     pub count: Option<i64>,
-    /// The same request and seed give the same deals. By default a random one, which the result names.
+    /// The same request and seed give the same deals. By default a random one, which the result
+    /// names.
     #[schema(minimum = 0, maximum = 9007199254740991u64, example = 7)]
     pub seed: Option<i64>,
     /// The job's running time, after which it fails and keeps the deals that it has.
@@ -53,7 +58,11 @@ pub struct GenerateRequest {
 #[non_exhaustive]
 pub struct GeneratedLevel {
     /// 91 cells, with 55 marbles.
-    #[schema(value_type = String, example = "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s.")]
+    #[schema(
+        value_type = String,
+        example = "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6\
+                   aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s."
+    )]
     pub board: Board,
     /// The moves that clear it.
     pub moves: Vec<Move>,
@@ -112,25 +121,23 @@ impl Producer for Generator {
 
     fn attempt(&self, task: Task, budget: &Budget) -> Result<Attempt, Spent> {
         let random = &mut task.random();
-        let board = std::iter::repeat_with(|| deal(outline(random), random))
-            .flatten()
-            .next()
-            .expect("most outlines can be dealt");
+        let board = loop {
+            if let Some(board) = deal(outline(random), random) {
+                break board;
+            }
+        };
         let mut grade = |games| {
             let win_rate = solve::random_wins(&board, games, random) as f64 / games as f64;
             let (difficulty, _) = GRADES
                 .into_iter()
                 .find(|&(_, least)| win_rate >= least)
                 .expect("the last is 0");
-            self.difficulty
-                .is_none_or(|wished| wished == difficulty)
-                .then_some((difficulty, win_rate))
+            let is_wished = self.difficulty.is_none_or(|wished| wished == difficulty);
+            is_wished.then_some((difficulty, win_rate))
         };
         let Some((difficulty, win_rate)) = grade(TRIAL_GAMES).and_then(|_| grade(GAMES)) else {
-            return Ok(Attempt::Missed(
-                0,
-                Blame::new("difficulty", "the deals that were tried have other grades"),
-            ));
+            let detail = "the deals that were tried have other grades";
+            return Ok(Attempt::Missed(0, Blame::new("difficulty", detail)));
         };
         let answer = answer::answer(&board, budget);
         budget.poll()?;
@@ -144,17 +151,16 @@ impl Producer for Generator {
             difficulty,
             win_rate,
         };
-        Ok(Attempt::Made(Item::new(
-            &level,
-            hash_text(&board.to_string()),
-        )))
+        let fingerprint = hash_text(&board.to_string());
+        Ok(Attempt::Made(Item::new(&level, fingerprint)))
     }
 }
 
 /// A third of a turn round the centre.
 fn turned(cell: Cell) -> Cell {
-    cell_at(10 - diagonal(cell), cell.row + 5 - diagonal(cell))
-        .expect("the hexagon turns into itself")
+    let row = 2 * MIDDLE_ROW - diagonal(cell);
+    let diagonal = MIDDLE_ROW + cell.row - diagonal(cell);
+    cell_at(row, diagonal).expect("the hexagon turns into itself")
 }
 
 fn with_room(board: &Board) -> Vec<Cell> {
@@ -165,34 +171,40 @@ fn with_room(board: &Board) -> Vec<Cell> {
         .collect()
 }
 
-/// Salt on an outline that repeats every third of a turn, and leaves 6 or 9 marbles open. Thirds
-/// are moved at random, and a move is kept unless it strays further from that number.
+/// Salt on an outline that repeats every third of a turn, and leaves 6 or 9 marbles open. It is
+/// found by hill climbing: an orbit is swapped for a spare one, unless that strays further from
+/// the number.
 fn outline(random: &mut Random) -> Board {
-    let mut thirds: Vec<Cell> = cells()
+    // Each orbit is named by its first cell.
+    let mut orbits: Vec<Cell> = cells()
         .filter(|&cell| cell < turned(cell) && cell < turned(turned(cell)))
         .collect();
-    thirds.shuffle(random);
+    orbits.shuffle(random);
     let wanted = if random.random() { 6 } else { 9 };
-    let drawn = |thirds: &[Cell]| {
-        let mut board = Board::EMPTY;
-        let all = thirds[..THIRDS]
-            .iter()
-            .flat_map(|&cell| [cell, turned(cell), turned(turned(cell))]);
-        all.chain([CENTRE])
-            .for_each(|cell| board[cell] = Some(Marble::Salt));
-        (with_room(&board).len().abs_diff(wanted), board)
-    };
-    let (mut error, mut board) = drawn(&thirds);
+    let error_of = |orbits: &[Cell]| with_room(&salted(orbits)).len().abs_diff(wanted);
+
+    let mut error = error_of(&orbits[..ORBITS]);
     while error > 0 {
-        let (kept, spare) = (
-            random.random_range(0..THIRDS),
-            random.random_range(THIRDS..thirds.len()),
-        );
-        thirds.swap(kept, spare);
-        match drawn(&thirds) {
-            // Now and then a step back, which leaves any dead end.
-            moved if moved.0 <= error || random.random_ratio(1, 100) => (error, board) = moved,
-            _ => thirds.swap(kept, spare),
+        let used = random.random_range(0..ORBITS);
+        let spare = random.random_range(ORBITS..orbits.len());
+        orbits.swap(used, spare);
+        let new_error = error_of(&orbits[..ORBITS]);
+        if new_error <= error || random.random_ratio(1, UPHILL_ODDS) {
+            error = new_error;
+        } else {
+            orbits.swap(used, spare);
+        }
+    }
+    salted(&orbits[..ORBITS])
+}
+
+/// A board with salt in the centre and on each of `orbits`.
+fn salted(orbits: &[Cell]) -> Board {
+    let mut board = Board::EMPTY;
+    board[CENTRE] = Some(Marble::Salt);
+    for &first in orbits {
+        for cell in [first, turned(first), turned(turned(first))] {
+            board[cell] = Some(Marble::Salt);
         }
     }
     board
@@ -207,8 +219,10 @@ fn deal(mut outline: Board, random: &mut Random) -> Option<Board> {
             .into_iter()
             .filter(|&cell| cell != CENTRE)
             .collect();
-        for (cell, marble) in open.sample_array::<_, 2>(random)?.into_iter().zip(pair) {
-            (outline[cell], board[cell]) = (None, Some(marble));
+        let chosen: [Cell; 2] = open.sample_array(random)?;
+        for (cell, marble) in chosen.into_iter().zip(pair) {
+            outline[cell] = None;
+            board[cell] = Some(marble);
         }
     }
     Some(board)
@@ -216,13 +230,17 @@ fn deal(mut outline: Board, random: &mut Random) -> Option<Board> {
 
 /// The game's marbles but for the gold, paired, in an order in which they may leave.
 fn pairs(random: &mut Random) -> Vec<[Marble; 2]> {
-    let mut pairs = [
-        Marble::ELEMENTS.map(|element| [element; 2]).repeat(4),
-        vec![[Marble::Vitae, Marble::Mors]; 4],
-    ]
-    .concat();
-    pairs[..16].shuffle(random);
-    for index in 0..2 {
+    const PAIRS_OF_EACH_ELEMENT: usize = 4;
+    const PAIRS_OF_VITAE_AND_MORS: usize = 4;
+    const PAIRS_OF_SALT: usize = 2;
+    const BASE_METALS: usize = 5;
+
+    let mut pairs = Marble::ELEMENTS
+        .map(|element| [element; 2])
+        .repeat(PAIRS_OF_EACH_ELEMENT);
+    pairs.shuffle(random);
+    pairs.extend([[Marble::Vitae, Marble::Mors]; PAIRS_OF_VITAE_AND_MORS]);
+    for index in 0..PAIRS_OF_SALT {
         // Two salts leave together, or each with one of a pair of elements.
         let partner = if random.random() {
             std::mem::replace(&mut pairs[index][1], Marble::Salt)
@@ -231,13 +249,14 @@ fn pairs(random: &mut Random) -> Vec<[Marble; 2]> {
         };
         pairs.push([partner, Marble::Salt]);
     }
-    pairs.extend([[Marble::Quicksilver, Marble::Lead]; 5]);
+    pairs.extend([[Marble::Quicksilver, Marble::Lead]; BASE_METALS]);
     pairs.shuffle(random);
-    pairs
-        .iter_mut()
-        .filter(|pair| pair[1].is_metal())
-        .zip(Marble::METALS)
-        .for_each(|(pair, metal)| pair[1] = metal);
+
+    // Wherever their pairs fell, the metals leave in their own order.
+    let metal_pairs = pairs.iter_mut().filter(|pair| pair[1].is_metal());
+    for (pair, metal) in metal_pairs.zip(Marble::METALS) {
+        pair[1] = metal;
+    }
     pairs
 }
 

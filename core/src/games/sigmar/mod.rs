@@ -56,6 +56,7 @@
 mod answer;
 mod board;
 mod generate;
+mod level_file;
 mod notation;
 mod picture;
 mod reason;
@@ -68,6 +69,6 @@ mod tests;
 pub use answer::{Answer, Judgement, Move};
 pub use board::{Board, Marble};
 pub use generate::{GenerateRequest, GeneratedLevel, Generator};
-pub use notation::level_file;
+pub use level_file::level_file;
 pub use picture::contact_sheet;
 pub use request::{CheckRequest, PlayedMove, Puzzle, SolveRequest};

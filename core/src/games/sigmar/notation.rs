@@ -5,10 +5,9 @@ use std::str::FromStr;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::GeneratedLevel;
 use super::board::{Board, CELL_COUNT, Marble, ROW_LENGTHS, cells};
 use crate::games::Rows;
-use crate::games::headings::{heading, is_heading, require_one_level};
+use crate::games::headings::{is_heading, require_one_level};
 use crate::games::rows::letters;
 use crate::input::{Invalid, shorten};
 
@@ -20,8 +19,9 @@ pub(super) fn read_board(board: &Rows) -> Result<Board, Invalid> {
         Rows::Joined(text) => read_joined(text),
         Rows::Listed(rows) => read_rows(rows.iter().map(String::as_str)),
     };
+    let marbles = marbles.map_err(|detail| Invalid::value("board", detail))?;
     let mut board = Board::EMPTY;
-    for (cell, marble) in cells().zip(marbles.map_err(|detail| Invalid::value("board", detail))?) {
+    for (cell, marble) in cells().zip(marbles) {
         board[cell] = marble;
     }
     Ok(board)
@@ -67,16 +67,12 @@ impl<'de> Deserialize<'de> for Board {
 
 impl<'de> Deserialize<'de> for Marble {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match read_cells(&String::deserialize(deserializer)?).map_err(D::Error::custom)?[..] {
+        let letters = String::deserialize(deserializer)?;
+        match read_cells(&letters).map_err(D::Error::custom)?[..] {
             [Some(marble)] => Ok(marble),
             _ => Err(D::Error::custom("give one marble's letter")),
         }
     }
-}
-
-/// A generated deal on one line, under a comment with its number and grade.
-pub fn level_file(level: &GeneratedLevel, number: usize) -> String {
-    format!("{}\n{}\n", heading(number, &level.caption()), level.board)
 }
 
 /// Letters of marbles, and `.` for none.
@@ -88,8 +84,9 @@ pub(super) fn read_cells(text: &str) -> Result<Row, String> {
         };
         match Marble::ALL.into_iter().find(same) {
             None if letter != '.' => Err(format!(
-                "{letter:?} (letter {}) is not a marble; use a air, e earth, f fire, w water, s salt, q quicksilver, \
-                 1 to 6 for lead to gold, v vitae, m mors, Q quintessence or . empty",
+                "{letter:?} (letter {}) is not a marble; use a air, e earth, f fire, w water, s \
+                 salt, q quicksilver, 1 to 6 for lead to gold, v vitae, m mors, Q quintessence or \
+                 . empty",
                 index + 1
             )),
             marble => Ok(marble),
@@ -151,7 +148,8 @@ fn read_rows<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Row, String> {
     match (0..rows.len()).find(|&index| rows[index].len() != ROW_LENGTHS[index]) {
         None => Ok(marbles),
         Some(index) => Err(format!(
-            "row {index} (counted from 0) has {} cells, but must have {} (in all, {} of {CELL_COUNT})",
+            "row {index} (counted from 0) has {} cells, but must have {} (in all, {} of \
+             {CELL_COUNT})",
             rows[index].len(),
             ROW_LENGTHS[index],
             marbles.len()
@@ -162,6 +160,7 @@ fn read_rows<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Row, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::headings::heading;
 
     const DEAL: &str = "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6\
                         aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s.";

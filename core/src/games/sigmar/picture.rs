@@ -10,6 +10,7 @@ use crate::games::{Cell, Status};
 
 /// From one cell's centre to the next.
 const PITCH: f64 = 68.0;
+/// Rows of a hexagonal grid are √3 / 2 of a pitch apart.
 const ROW_PITCH: f64 = PITCH * 0.866;
 const SIZE: Point = Point {
     x: 11.0 * PITCH,
@@ -73,20 +74,17 @@ fn picture(board: &Board, moves: &[Move], title: &str, note: &str) -> String {
 }
 
 fn drawing(board: &Board, moves: &[Move]) -> Group {
-    let marbles = cells().fold(Group::new(), |group, cell| {
-        group.add(marble(board[cell], centre(cell)))
-    });
-    let numbers = moves.iter().zip(1..).flat_map(|(step, number): (_, u8)| {
-        step.cells.iter().map(move |&cell| {
-            badge(
-                &number.to_string(),
-                centre(cell) - Point::new(0.0, 9.0),
-                15.0,
-                "#fff",
-            )
-        })
-    });
-    numbers.fold(marbles, Group::add)
+    let mut group = Group::new();
+    for cell in cells() {
+        group = group.add(marble(board[cell], centre(cell)));
+    }
+    for (step, number) in moves.iter().zip(1u8..) {
+        for &cell in &step.cells {
+            let above_name = centre(cell) - Point::new(0.0, 9.0);
+            group = group.add(badge(&number.to_string(), above_name, 15.0, "#fff"));
+        }
+    }
+    group
 }
 
 fn centre(cell: Cell) -> Point {
@@ -120,10 +118,6 @@ fn marble(marble: Option<Marble>, at: Point) -> Group {
         Marble::Silver => ("#aab4bd", "silver"),
         Marble::Gold => ("#f5cb3f", "gold"),
     };
-    Group::new().add(disc(0.47 * PITCH, fill)).add(label(
-        name,
-        at + Point::new(0.0, 15.0),
-        12.0,
-        "#111",
-    ))
+    let name = label(name, at + Point::new(0.0, 15.0), 12.0, "#111");
+    Group::new().add(disc(0.47 * PITCH, fill)).add(name)
 }

@@ -1,7 +1,7 @@
 //! Why a position cannot be won, in words that a player can act on.
 
 use super::board::{Board, Marble};
-use super::rules::{free_marble, has_room, is_match, waits_for};
+use super::rules::{free_cells, free_marble, has_room, is_match, waits_for};
 use crate::games::Cell;
 use crate::games::wording::listed;
 
@@ -10,69 +10,88 @@ const MOST_NAMED: usize = 6;
 
 /// What is wrong with the numbers of marbles, if they cannot pair off.
 pub(super) fn wrong_counts(board: &Board) -> Option<String> {
-    let counts = board.counts();
-    let count = |marble: Marble| counts[marble as usize];
-    let amount = |marble: Marble| match count(marble) {
-        0 => format!("no {marble}"),
-        count => format!("{count} {marble}"),
-    };
-    let mut faults = Vec::new();
-    if count(Marble::Vitae) != count(Marble::Mors) {
-        faults.push(format!(
-            "{} but {}",
-            amount(Marble::Vitae),
-            amount(Marble::Mors)
-        ));
-    }
-    let base_metals: Vec<Marble> = Marble::METALS[..5]
-        .iter()
-        .copied()
-        .filter(|&metal| count(metal) > 0)
-        .collect();
-    if count(Marble::Quicksilver) != base_metals.iter().map(|&metal| count(metal)).sum::<usize>() {
-        let metals = if base_metals.is_empty() {
-            "no metal from lead to silver".to_owned()
-        } else {
-            listed(base_metals.into_iter().map(amount))
-        };
-        faults.push(format!("{} but {metals}", amount(Marble::Quicksilver)));
-    }
-
-    let (salts, quintessences) = (count(Marble::Salt), count(Marble::Quintessence));
-    let elements = |test: &dyn Fn(usize) -> bool| {
-        Vec::from_iter(
-            Marble::ELEMENTS
-                .into_iter()
-                .filter(|&kind| test(count(kind))),
-        )
-    };
-    let (scarce, odd) = (
-        elements(&|count| count < quintessences),
-        elements(&|count| (count + quintessences) % 2 == 1),
-    );
-    let beside = if quintessences > 0 {
-        format!(" beside {}", amount(Marble::Quintessence))
-    } else {
-        String::new()
-    };
-    if !scarce.is_empty() {
-        faults.push(format!(
-            "{} but {}",
-            amount(Marble::Quintessence),
-            listed(scarce.into_iter().map(amount))
-        ));
-    } else if odd.len() > salts || (salts - odd.len()) % 2 == 1 {
-        let unpaired = odd.into_iter().chain([Marble::Salt]).map(amount);
-        faults.push(format!("{} cannot pair off{beside}", listed(unpaired)));
-    }
-
+    let counts = Counts(board.counts());
+    let faults = [
+        counts.vitae_fault(),
+        counts.metal_fault(),
+        counts.element_fault(),
+    ];
+    let faults: Vec<String> = faults.into_iter().flatten().collect();
     (!faults.is_empty()).then(|| faults.join("; "))
+}
+
+/// How many marbles of each kind a board has.
+struct Counts([usize; Marble::ALL.len()]);
+
+impl Counts {
+    fn of(&self, marble: Marble) -> usize {
+        self.0[marble as usize]
+    }
+
+    /// `2 air and no salt`.
+    fn list(&self, marbles: impl IntoIterator<Item = Marble>) -> String {
+        listed(marbles.into_iter().map(|marble| match self.of(marble) {
+            0 => format!("no {marble}"),
+            count => format!("{count} {marble}"),
+        }))
+    }
+
+    fn vitae_fault(&self) -> Option<String> {
+        if self.of(Marble::Vitae) == self.of(Marble::Mors) {
+            return None;
+        }
+        let vitae = self.list([Marble::Vitae]);
+        let mors = self.list([Marble::Mors]);
+        Some(format!("{vitae} but {mors}"))
+    }
+
+    /// Each metal but gold takes one quicksilver.
+    fn metal_fault(&self) -> Option<String> {
+        let base_metals = Marble::METALS
+            .into_iter()
+            .filter(|&metal| metal != Marble::Gold && self.of(metal) > 0);
+        let total: usize = base_metals.clone().map(|metal| self.of(metal)).sum();
+        if total == self.of(Marble::Quicksilver) {
+            return None;
+        }
+        let quicksilver = self.list([Marble::Quicksilver]);
+        Some(match total {
+            0 => format!("{quicksilver} but no metal from lead to silver"),
+            _ => format!("{quicksilver} but {}", self.list(base_metals)),
+        })
+    }
+
+    /// Each quintessence takes one of every element. An element that is then odd takes a salt, and
+    /// the other salts go in twos.
+    fn element_fault(&self) -> Option<String> {
+        let quintessences = self.of(Marble::Quintessence);
+        let elements = Marble::ELEMENTS.into_iter();
+        let scarce = elements
+            .clone()
+            .filter(|&kind| self.of(kind) < quintessences);
+        if scarce.clone().next().is_some() {
+            let quintessence = self.list([Marble::Quintessence]);
+            return Some(format!("{quintessence} but {}", self.list(scarce)));
+        }
+
+        let odd = elements.filter(|&kind| (self.of(kind) - quintessences) % 2 == 1);
+        let spare_salts = self.of(Marble::Salt).checked_sub(odd.clone().count());
+        if spare_salts.is_some_and(|salts| salts % 2 == 0) {
+            return None;
+        }
+        let unpaired = self.list(odd.chain([Marble::Salt]));
+        Some(match quintessences {
+            0 => format!("{unpaired} cannot pair off"),
+            _ => format!("{unpaired} cannot pair off beside {quintessences} quintessence"),
+        })
+    }
 }
 
 /// For a board as it was sent, whose counts have `fault`.
 pub(super) fn misread(board: &Board, fault: &str) -> String {
-    let is_shouted = board.count(Marble::Quintessence) > 0 && board.count(Marble::Quicksilver) == 0;
-    let advice = if is_shouted {
+    let is_upper_case =
+        board.count(Marble::Quintessence) > 0 && board.count(Marble::Quicksilver) == 0;
+    let advice = if is_upper_case {
         " (quicksilver is q, and Q is quintessence)"
     } else {
         ""
@@ -98,11 +117,7 @@ pub(super) fn has_match(board: &Board) -> bool {
 
 /// For a position with no legal move.
 pub(super) fn no_free_pair(board: &Board) -> String {
-    let free: Vec<Cell> = board
-        .marbles()
-        .map(|(cell, _)| cell)
-        .filter(|&cell| free_marble(board, cell).is_ok())
-        .collect();
+    let free = free_cells(board);
     match free.len() {
         0 => "no free pair: no marble is free".to_owned(),
         1 => format!("no free pair: only {} is free", named(board, &free)),
@@ -144,11 +159,7 @@ pub(super) fn every_line_fails() -> String {
 fn named(board: &Board, cells: &[Cell]) -> String {
     let name = |&cell: &Cell| Some(format!("the {} at {cell}", board[cell]?));
     let others = cells.len().saturating_sub(MOST_NAMED);
-    listed(
-        cells
-            .iter()
-            .take(MOST_NAMED)
-            .filter_map(name)
-            .chain((others > 0).then(|| format!("{others} more"))),
-    )
+    let names = cells.iter().take(MOST_NAMED).filter_map(name);
+    let rest = (others > 0).then(|| format!("{others} more"));
+    listed(names.chain(rest))
 }

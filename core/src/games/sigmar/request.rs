@@ -47,10 +47,12 @@ pub struct CheckRequest {
 
 fn board_schema() -> Schema {
     Rows::schema(
-        "91 cells in rows of 6, 7, 8, 9, 10, 11, 10, 9, 8, 7 and 6: one string (white space, commas and slashes are \
-         ignored) or a list of 11 rows. a air, e earth, f fire, w water, s salt, q quicksilver, 1 to 6 lead to gold, \
-         v vitae, m mors, Q quintessence, . empty. A game in progress is fine.",
-        "....../......./......../........./....vq..../....a6m..../....s5..../........./......../......./......",
+        "91 cells in rows of 6, 7, 8, 9, 10, 11, 10, 9, 8, 7 and 6: one string (white space, \
+         commas and slashes are ignored) or a list of 11 rows. a air, e earth, f fire, w water, s \
+         salt, q quicksilver, 1 to 6 lead to gold, v vitae, m mors, Q quintessence, . empty. A \
+         game in progress is fine.",
+        "....../......./......../........./....vq..../....a6m..../\
+         ....s5..../........./......../......./......",
     )
 }
 

@@ -53,9 +53,8 @@ pub(super) fn waits_for(board: &Board, marble: Marble) -> Option<Marble> {
 /// Whether `cell` holds a marble that may leave: three neighbours in a row are empty or off the
 /// board, and if it is a metal, every lower one is gone.
 pub fn is_free(board: &Board, cell: Cell) -> bool {
-    is_on_board(cell)
-        && board[cell]
-            .is_some_and(|marble| has_room(board, cell) && waits_for(board, marble).is_none())
+    let may_leave = |marble| has_room(board, cell) && waits_for(board, marble).is_none();
+    is_on_board(cell) && board[cell].is_some_and(may_leave)
 }
 
 /// The cells of the marbles that are [free](is_free), in row order.
@@ -164,26 +163,16 @@ mod tests {
     #[test]
     fn matches_are_exactly_the_games() {
         let matches = |letters: &str| {
-            is_match(
-                &read_cells(letters)
-                    .unwrap()
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>(),
-            )
+            let marbles = read_cells(letters).unwrap().into_iter().flatten();
+            is_match(&Vec::from_iter(marbles))
         };
-        assert!(
-            ["aa", "ww", "sf", "ss", "mv", "q1", "5q", "6", "wfQea"]
-                .into_iter()
-                .all(matches)
-        );
-        assert!(
-            ![
-                "", "a", "ae", "sv", "vv", "qq", "q6", "11", "66", "aQ", "aaa", "sefwQ"
-            ]
-            .into_iter()
-            .any(matches)
-        );
+        for letters in "aa ww sf ss mv q1 5q 6 wfQea".split(' ') {
+            assert!(matches(letters), "{letters}");
+        }
+        for letters in "a ae sv vv qq q6 11 66 aQ aaa sefwQ".split(' ') {
+            assert!(!matches(letters), "{letters}");
+        }
+        assert!(!matches(""));
     }
 
     #[test]

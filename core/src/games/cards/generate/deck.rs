@@ -18,22 +18,22 @@ pub static BUILT_IN: LazyLock<Vec<Card>> = LazyLock::new(|| {
     let mut cards = Vec::new();
     for color in UNO_COLOURS {
         for number in 0..=9 {
-            cards.push(
-                json!({"name": format!("uno_{color}_{number}"), "color": color, "number": number, "origin": "uno"}),
-            );
+            let name = format!("uno_{color}_{number}");
+            cards.push(json!({"name": name, "color": color, "number": number, "origin": "uno"}));
         }
         for symbol in ["skip", "reverse", "draw_two"] {
-            cards.push(
-                json!({"name": format!("uno_{color}_{symbol}"), "color": color, "symbol": symbol, "origin": "uno"}),
-            );
+            let name = format!("uno_{color}_{symbol}");
+            cards.push(json!({"name": name, "color": color, "symbol": symbol, "origin": "uno"}));
         }
     }
-    cards
-        .push(json!({"name": "uno_wild", "color": UNO_COLOURS, "symbol": "wild", "origin": "uno"}));
+    let wild = json!({"name": "uno_wild", "color": UNO_COLOURS, "symbol": "wild", "origin": "uno"});
+    cards.push(wild);
     for (symbol, color) in SUITS {
         for number in 1..=13 {
             let name = format!("poker_{symbol}_{number}");
-            cards.push(json!({"name": name, "color": color, "number": number, "symbol": symbol, "origin": "poker"}));
+            cards.push(json!({
+                "name": name, "color": color, "number": number, "symbol": symbol, "origin": "poker"
+            }));
         }
     }
     cards

@@ -1,10 +1,10 @@
-//! Planting: laying out cards of the hand so that all neighbours match.
+//! Planting: laying out cards of the sample so that all neighbours match.
 
 use arrayvec::ArrayVec;
 use rand::RngExt;
 
-use super::draft::{Draft, Shape};
-use super::pool::{Hand, LARGEST_HAND};
+use super::candidate::{Candidate, Shape};
+use super::pool::{LARGEST_SAMPLE, Sample};
 use crate::games::bits::{bits, wide_bits};
 use crate::games::cards::board::MOST_SLOTS;
 use crate::production::Random;
@@ -15,116 +15,136 @@ const FEW_OPTIONS: u32 = 16;
 /// A card that could swap with one already laid counts as this many matches.
 const TWIN_COST: f32 = 10.0;
 
+/// Two cards that match each other are twins if their matches differ in no more: each lacks itself.
+const TWIN_DIFFERENCE: u32 = 2;
+/// Slots with equally few options are told apart by a random number below this.
+const TIE_BREAKS: u32 = 8;
+
 type Options = [u128; MOST_SLOTS];
+
+/// A card to try on a slot. The cheapest goes first.
+struct Choice {
+    cost: f32,
+    slot: usize,
+    card: usize,
+}
 
 /// Randomised backtracking.
 pub struct Planter<'a> {
     pub shape: &'a Shape<'a>,
-    pub hand: &'a Hand,
+    pub sample: &'a Sample,
     pub random: &'a mut Random,
     /// How much a card is shunned for each match with one already laid, in units of the noise.
     /// The fewer pairs match, the fewer solutions there are.
-    pub thrift: f32,
-    /// Positions that may still be visited.
-    pub patience: usize,
+    pub match_penalty: f32,
+    /// Nodes that may still be visited.
+    pub nodes_left: usize,
 }
 
 impl Planter<'_> {
-    /// `draft` with new cards on the slots `empty`, and another card than before on each of `renewed`.
-    pub fn plant(&mut self, mut draft: Draft, empty: u64, renewed: u64) -> Option<Draft> {
-        let unused = self.hand.all & !draft.cards_on(self.shape.all & !empty);
+    /// `candidate` with new cards on the slots `empty`, and another card than before on each of
+    /// `renewed`.
+    pub fn plant(
+        &mut self,
+        mut candidate: Candidate,
+        empty: u64,
+        renewed: u64,
+    ) -> Option<Candidate> {
+        let unused = self.sample.all & !candidate.cards_on(self.shape.all & !empty);
         let mut options = [0; MOST_SLOTS];
         for slot in bits(empty) {
-            let laid =
-                bits(self.shape.neighbours[slot] & !empty).map(|neighbour| draft.card(neighbour));
-            options[slot] = laid.fold(unused, |options, card| options & self.hand.matches[card]);
-            options[slot] &= !draft.cards_on(renewed & 1 << slot);
+            let laid = bits(self.shape.neighbours[slot] & !empty)
+                .map(|neighbour| candidate.card(neighbour));
+            options[slot] = laid.fold(unused, |options, card| options & self.sample.matches[card]);
+            options[slot] &= !candidate.cards_on(renewed & 1 << slot);
         }
-        self.extend(&mut draft, options, empty, unused, empty)
-            .then_some(draft)
+        self.extend(&mut candidate, options, empty, unused, empty)
+            .then_some(candidate)
     }
 
     fn extend(
         &mut self,
-        draft: &mut Draft,
+        candidate: &mut Candidate,
         mut options: Options,
         empty: u64,
         unused: u128,
         changed: u64,
     ) -> bool {
-        let required = self.hand.required & unused;
-        if empty == 0 || self.patience == 0 {
+        let required = self.sample.required & unused;
+        if empty == 0 || self.nodes_left == 0 {
             return empty == 0;
         }
-        self.patience -= 1;
+        self.nodes_left -= 1;
         let allowed = if required.count_ones() == empty.count_ones() {
             required
         } else {
             unused
         };
-        bits(empty).for_each(|slot| options[slot] &= allowed);
+        for slot in bits(empty) {
+            options[slot] &= allowed;
+        }
         if !self.narrow(&mut options, empty, changed) {
             return false;
         }
         let mut choices = self.choices(&options, empty, unused);
-        while let Some(best) =
-            (0..choices.len()).min_by(|&a, &b| choices[a].0.total_cmp(&choices[b].0))
-        {
-            let (_, slot, card) = choices.swap_remove(best);
-            let (mut tried, neighbours) = (options, self.shape.neighbours[slot] & empty);
-            bits(neighbours).for_each(|neighbour| tried[neighbour] &= self.hand.matches[card]);
-            draft.cards[slot] = card as u8;
-            if self.extend(
-                draft,
-                tried,
-                empty & !(1 << slot),
-                unused & !(1 << card),
-                neighbours,
-            ) {
+        while let Some(Choice { slot, card, .. }) = take_cheapest(&mut choices) {
+            let neighbours = self.shape.neighbours[slot] & empty;
+            let mut tried = options;
+            for neighbour in bits(neighbours) {
+                tried[neighbour] &= self.sample.matches[card];
+            }
+            candidate.cards[slot] = card as u8;
+            let still_empty = empty & !(1 << slot);
+            let still_unused = unused & !(1 << card);
+            if self.extend(candidate, tried, still_empty, still_unused, neighbours) {
                 return true;
             }
         }
         false
     }
 
-    /// The cards for the tightest slot, or the slots for a required card if those are fewer. Each
-    /// has a cost, a slot and a card.
+    /// The cards for the tightest slot, or the slots for a required card if those are fewer.
     fn choices(
         &mut self,
         options: &Options,
         empty: u64,
         unused: u128,
-    ) -> ArrayVec<(f32, usize, usize), LARGEST_HAND> {
-        let (hand, laid) = (self.hand, self.hand.all & !unused);
-        let tightness =
-            |&slot: &usize| 8 * options[slot].count_ones() + self.random.random_range(0..8);
-        let slot = bits(empty).min_by_key(tightness).expect("a slot is empty");
+    ) -> ArrayVec<Choice, LARGEST_SAMPLE> {
+        let sample = self.sample;
+        let looseness = |&slot: &usize| {
+            TIE_BREAKS * options[slot].count_ones() + self.random.random_range(0..TIE_BREAKS)
+        };
+        let slot = bits(empty).min_by_key(looseness).expect("a slot is empty");
+
+        // A few starters go down first, since they would not fit by chance.
+        let required = sample.required & unused;
+        let has_spare_slots = required.count_ones() != empty.count_ones();
         let places = |card: usize| bits(empty).filter(move |&slot| options[slot] >> card & 1 != 0);
-        let hardest = wide_bits(hand.required & unused)
+        let hardest = wide_bits(required)
             .map(|card| (places(card).count(), card))
             .min();
-        // A few starters go down first, since they would not fit by chance.
-        let is_filled_by_required = (hand.required & unused).count_ones() == empty.count_ones();
-        if let Some((_, card)) = hardest.filter(|&(places, _)| {
-            !is_filled_by_required || places < options[slot].count_ones() as usize
-        }) {
-            return places(card)
-                .map(|slot| (self.random.random(), slot, card))
-                .collect();
+        if let Some((place_count, card)) = hardest
+            && (has_spare_slots || place_count < options[slot].count_ones() as usize)
+        {
+            let choice = |slot| {
+                let cost = self.random.random();
+                Choice { cost, slot, card }
+            };
+            return places(card).map(choice).collect();
         }
-        let cost = |card: usize| {
-            let matches = hand.matches[card] & laid;
-            let twins = wide_bits(matches)
-                .filter(|&other| (hand.matches[other] ^ hand.matches[card]).count_ones() <= 2)
-                .count();
-            self.thrift * (matches.count_ones() as f32 + TWIN_COST * twins as f32)
-                + self.random.random::<f32>()
+
+        let laid = sample.all & !unused;
+        let choice = |card: usize| {
+            let matches = sample.matches[card] & laid;
+            let is_twin = |&other: &usize| {
+                (sample.matches[other] ^ sample.matches[card]).count_ones() <= TWIN_DIFFERENCE
+            };
+            let twins = wide_bits(matches).filter(is_twin).count();
+            let weight = matches.count_ones() as f32 + TWIN_COST * twins as f32;
+            let cost = self.match_penalty * weight + self.random.random::<f32>();
+            Choice { cost, slot, card }
         };
-        let costs = wide_bits(options[slot]).map(cost);
-        costs
-            .zip(wide_bits(options[slot]))
-            .map(|(cost, card)| (cost, slot, card))
-            .collect()
+        wide_bits(options[slot]).map(choice).collect()
     }
 
     /// Keeps the options that match some option of each neighbour. Says whether every slot has one.
@@ -135,7 +155,7 @@ impl Planter<'_> {
                 continue;
             }
             let matching = wide_bits(options[slot])
-                .fold(0, |matching, card| matching | self.hand.matches[card]);
+                .fold(0, |matching, card| matching | self.sample.matches[card]);
             for neighbour in bits(self.shape.neighbours[slot] & empty) {
                 changed |= u64::from(options[neighbour] & !matching != 0) << neighbour;
                 options[neighbour] &= matching;
@@ -143,4 +163,11 @@ impl Planter<'_> {
         }
         bits(empty).all(|slot| options[slot] != 0)
     }
+}
+
+#[inline]
+fn take_cheapest(choices: &mut ArrayVec<Choice, LARGEST_SAMPLE>) -> Option<Choice> {
+    let by_cost = |&a: &usize, &b: &usize| choices[a].cost.total_cmp(&choices[b].cost);
+    let cheapest = (0..choices.len()).min_by(by_cost)?;
+    Some(choices.swap_remove(cheapest))
 }

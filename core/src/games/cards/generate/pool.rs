@@ -6,11 +6,13 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::games::cards::{Card, Rule};
-use crate::games::hash::mix;
+use crate::hash::mix;
 use crate::production::Random;
 
 /// The most cards that one attempt works with.
-pub const LARGEST_HAND: usize = 128;
+pub const LARGEST_SAMPLE: usize = 128;
+/// Of this many cards that are drawn from a large pool, all but one match an earlier one.
+const DRAWS_PER_STRANGER: u32 = 20;
 
 /// The layout's locks in row order, then the other cards that every level must hold, then the rest.
 pub struct Pool {
@@ -25,13 +27,13 @@ pub struct Pool {
 }
 
 /// Part of the pool, with every card that is required, as sets of bits.
-pub struct Hand {
+pub struct Sample {
     /// Their numbers in the pool.
     pub cards: Vec<usize>,
     /// Equal for identical cards.
     pub hashes: Vec<u64>,
     /// Equal for cards that have the same values under the rule.
-    pub looks: Vec<u64>,
+    pub rule_hashes: Vec<u64>,
     pub all: u128,
     pub required: u128,
     /// The other cards that each card matches.
@@ -60,20 +62,18 @@ impl Pool {
         let mut cards = [locks, &without(starters, locks)].concat();
         let named = cards.len();
         cards.extend(without(stock, &cards));
-        let (mut numbers, mut holders, mut values) =
-            (HashMap::new(), Vec::<Vec<usize>>::new(), Vec::new());
+        let mut numbers = HashMap::new();
+        let mut holders: Vec<Vec<usize>> = Vec::new();
+        let mut values = vec![Vec::new(); cards.len()];
         for (index, card) in cards.iter().enumerate() {
-            let own = rule
-                .attributes()
-                .iter()
-                .flat_map(|name| card.values(name).iter().map(move |value| (name, value)));
-            let number = |value| {
-                let number = *numbers.entry(value).or_insert(holders.len());
-                holders.resize_with(numbers.len(), Vec::new);
-                holders[number].push(index);
-                number
-            };
-            values.push(own.map(number).collect());
+            for name in rule.attributes() {
+                for value in card.values(name) {
+                    let number = *numbers.entry((name, value)).or_insert(holders.len());
+                    holders.resize_with(numbers.len(), Vec::new);
+                    holders[number].push(index);
+                    values[index].push(number);
+                }
+            }
         }
         let has_copies = cards.iter().map(Card::hash).collect::<HashSet<_>>().len() < cards.len();
         Self {
@@ -101,50 +101,51 @@ impl Pool {
             .all(|&value| self.holders[value].len() == 1)
     }
 
-    /// The whole pool if it fits. Otherwise most cards are drawn to match one already in hand,
-    /// since a random part of a large deck may hardly match at all.
-    pub fn draw(&self, random: &mut Random) -> Hand {
-        let mut cards: Vec<usize> = (0..if self.cards.len() <= LARGEST_HAND {
-            self.cards.len()
-        } else {
-            self.required
-        })
-            .collect();
-        while cards.len() < LARGEST_HAND.min(self.cards.len()) {
-            let mut partner = || {
-                self.holders[*self.values[*cards.choose(random)?].choose(random)?]
-                    .choose(random)
-                    .copied()
-            };
-            let card = partner().filter(|_| random.random_ratio(19, 20));
-            let card = card.unwrap_or_else(|| random.random_range(0..self.cards.len()));
+    /// The whole pool if it fits. Otherwise most cards are drawn to match one that is already
+    /// drawn, since a random part of a large deck may hardly match at all.
+    pub fn draw(&self, random: &mut Random) -> Sample {
+        if self.cards.len() <= LARGEST_SAMPLE {
+            return self.sample((0..self.cards.len()).collect());
+        }
+        let mut cards: Vec<usize> = (0..self.required).collect();
+        while cards.len() < LARGEST_SAMPLE {
+            let card = self
+                .random_partner(&cards, random)
+                .filter(|_| random.random_ratio(DRAWS_PER_STRANGER - 1, DRAWS_PER_STRANGER))
+                .unwrap_or_else(|| random.random_range(0..self.cards.len()));
             if !cards.contains(&card) {
                 cards.push(card);
             }
         }
+        self.sample(cards)
+    }
+
+    /// A card that shares a value with one of `cards`.
+    fn random_partner(&self, cards: &[usize], random: &mut Random) -> Option<usize> {
+        let &card = cards.choose(random)?;
+        let &value = self.values[card].choose(random)?;
+        self.holders[value].choose(random).copied()
+    }
+
+    fn sample(&self, cards: Vec<usize>) -> Sample {
         let mut holders = vec![0u128; self.holders.len()];
         for (index, &card) in cards.iter().enumerate() {
-            self.values[card]
-                .iter()
-                .for_each(|&value| holders[value] |= 1 << index);
+            for &value in &self.values[card] {
+                holders[value] |= 1 << index;
+            }
         }
         let matches = |(index, &card): (usize, &usize)| {
-            self.values[card]
-                .iter()
-                .fold(0, |matches, &value| matches | holders[value])
-                & !(1 << index)
+            let values = self.values[card].iter();
+            values.fold(0, |matches, &value| matches | holders[value]) & !(1 << index)
         };
-        let first = |count: usize| u128::MAX.unbounded_shr((LARGEST_HAND - count) as u32);
-        Hand {
+        let rule_hash = |&card: &usize| {
+            let values = self.values[card].iter();
+            values.fold(1, |hash, &value| mix(hash, value as u64))
+        };
+        let first = |count: usize| u128::MAX.unbounded_shr((LARGEST_SAMPLE - count) as u32);
+        Sample {
             hashes: cards.iter().map(|&card| self.cards[card].hash()).collect(),
-            looks: cards
-                .iter()
-                .map(|&card| {
-                    self.values[card]
-                        .iter()
-                        .fold(1, |hash, &value| mix(hash, value as u64))
-                })
-                .collect(),
+            rule_hashes: cards.iter().map(rule_hash).collect(),
             all: first(cards.len()),
             required: first(self.required),
             matches: cards.iter().enumerate().map(matches).collect(),

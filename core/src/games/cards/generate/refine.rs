@@ -7,21 +7,26 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::draft::{Draft, Shape};
+use super::candidate::{Candidate, Shape};
 use super::plant::Planter;
-use super::pool::Hand;
+use super::pool::Sample;
 use crate::budget::{Budget, Spent};
 use crate::games::bits::{bits, random_bit};
 use crate::games::cards::solve::Search;
-use crate::games::difficulty::Band;
+use crate::games::difficulty::{EASY, SolutionRange};
 use crate::games::exact::Count;
 use crate::production::Random;
 
-/// Positions: for each slot of a first planting, for planting a patch, and for a count. A draft
-/// that is hard to count is dropped, since the next one is nearly free.
-const PLANTING_PATIENCE: usize = 20;
-const PATCH_PATIENCE: usize = 30;
-const COUNT_PATIENCE: usize = 300;
+/// Nodes for each slot of a first planting.
+const PLANTING_NODES: usize = 20;
+/// Nodes for planting a patch anew.
+const PATCH_NODES: usize = 30;
+/// Nodes for a count. A candidate that is hard to count is dropped, since the next is nearly free.
+const COUNT_NODES: usize = 300;
+/// A count has this many more for each solution that it may find.
+const NODES_PER_SOLUTION: usize = 8;
+/// Changes in a row that may fail to beat the best candidate, beside two for each pair of slots.
+const SPARE_CHANGES: usize = 50;
 /// Counting stops at this many times too many solutions.
 const MOST_EXCESS: u64 = 16;
 /// The share of changes that move a lock.
@@ -29,65 +34,67 @@ const LOCK_MOVES: f64 = 0.5;
 const LARGEST_PATCH: usize = 6;
 /// The share of a patch's slots that lie anywhere, which lets cards trade places.
 const FAR_SLOTS: f64 = 0.3;
-const THRIFT: f32 = 2.0;
+/// The planter's penalty for a match, where few solutions are wanted.
+const MATCH_PENALTY: f32 = 2.0;
 
-/// A draft that has been counted.
+/// A candidate that has been counted.
 #[derive(Clone, Copy)]
 pub struct Counted {
-    pub draft: Draft,
+    pub candidate: Candidate,
     pub count: u64,
     /// Slots where a rival solution differs from the planted one.
-    doubtful: u64,
+    ambiguous: u64,
 }
 
 pub enum Outcome {
-    Level(Draft),
-    /// The draft with the fewest locks that had few enough solutions.
+    Level(Candidate),
+    /// The candidate with the fewest locks that had few enough solutions.
     Stuck(Counted),
     Unplanted,
 }
 
 pub struct Refiner<'a> {
     pub shape: &'a Shape<'a>,
-    pub hand: &'a Hand,
-    pub band: Band,
+    pub sample: &'a Sample,
+    pub range: SolutionRange,
     pub random: &'a mut Random,
     pub budget: &'a Budget,
-    /// Positions that all counts together may still visit.
-    pub patience: usize,
+    /// Nodes that all counts together may still visit.
+    pub nodes_left: usize,
 }
 
 impl Refiner<'_> {
     pub fn run(&mut self) -> Result<Outcome, Spent> {
-        let (shape, most) = (self.shape, self.band.most.unwrap_or(u64::MAX));
+        let shape = self.shape;
+        let most = self.range.most.unwrap_or(u64::MAX);
         let slots = shape.cells.len();
-        let Some(planted) = self.planter(PLANTING_PATIENCE * slots).plant(
-            shape.blank(),
-            shape.all & !shape.fixed,
-            0,
-        ) else {
+        let mut planter = self.planter(PLANTING_NODES * slots);
+        let Some(planted) = planter.plant(shape.blank(), shape.movable(), 0) else {
             return Ok(Outcome::Unplanted);
         };
         let mut current = Counted {
-            draft: Draft {
+            candidate: Candidate {
                 locked: shape.all,
                 ..planted
             },
             count: 1,
-            doubtful: 0,
+            ambiguous: 0,
         };
-        let (mut best, mut changes) = (current, 0);
-        while changes < 2 * slots * slots + 50 && self.patience > 0 {
+        let mut best = current;
+        let mut changes = 0;
+        let most_changes = 2 * slots * slots + SPARE_CHANGES;
+        while changes < most_changes && self.nodes_left > 0 {
             if current.count <= most {
-                if (current.draft.locks(), self.band.distance(current.count))
-                    < (best.draft.locks(), self.band.distance(best.count))
+                if self.rank(current) < self.rank(best) {
+                    best = current;
+                    changes = 0;
+                }
+                if current.candidate.locks() <= shape.max_locked
+                    && current.count >= self.range.least
                 {
-                    (best, changes) = (current, 0);
+                    return Ok(Outcome::Level(current.candidate));
                 }
-                if current.draft.locks() <= shape.max_locked && current.count >= self.band.least {
-                    return Ok(Outcome::Level(current.draft));
-                }
-                if let Some(unlocked) = self.with_a_lock_less(current.draft)? {
+                if let Some(unlocked) = self.with_a_lock_less(current.candidate)? {
                     current = unlocked;
                     continue;
                 }
@@ -99,147 +106,140 @@ impl Refiner<'_> {
             let limit = current.count.saturating_add(1).max(self.limit());
             let counted = self.count(changed, limit)?;
             let is_no_worse = |counted: &Counted| {
-                self.band.distance(counted.count) <= self.band.distance(current.count)
+                self.range.distance(counted.count) <= self.range.distance(current.count)
             };
             current = counted.filter(is_no_worse).unwrap_or(current);
         }
         Ok(Outcome::Stuck(best))
     }
 
-    /// Takes away added locks that the level can do without, until only `kept` are left.
-    pub fn shed_locks(&mut self, mut draft: Draft, kept: usize) -> Result<Draft, Spent> {
-        for slot in self.shuffled(draft.locked & !self.shape.fixed) {
-            let unlocked = Draft {
-                locked: draft.locked ^ 1 << slot,
-                ..draft
-            };
-            if draft.locks() > kept
-                && self
-                    .count(unlocked, self.limit())?
-                    .is_some_and(|counted| self.band.distance(counted.count) == 0)
-            {
-                draft = unlocked;
-            }
-        }
-        Ok(draft)
+    /// Fewer locks are better, and then a count that is nearer to the wished range.
+    fn rank(&self, counted: Counted) -> (usize, u64) {
+        (
+            counted.candidate.locks(),
+            self.range.distance(counted.count),
+        )
     }
 
-    /// Counting this far shows whether a draft has too few solutions, enough, or too many.
+    /// Takes away added locks that the level can do without, until only `kept` are left.
+    pub fn shed_locks(
+        &mut self,
+        mut candidate: Candidate,
+        kept: usize,
+    ) -> Result<Candidate, Spent> {
+        for slot in self.shuffled(candidate.locked & !self.shape.fixed) {
+            if candidate.locks() <= kept {
+                break;
+            }
+            let unlocked = candidate.with_locks_toggled(1 << slot);
+            let counted = self.count(unlocked, self.limit())?;
+            if counted.is_some_and(|counted| self.range.distance(counted.count) == 0) {
+                candidate = unlocked;
+            }
+        }
+        Ok(candidate)
+    }
+
+    /// Counting this far shows whether a candidate has too few solutions, enough, or too many.
     fn limit(&self) -> u64 {
-        self.band.most.map_or(self.band.least, |most| most + 1)
+        self.range.most.map_or(self.range.least, |most| most + 1)
     }
 
     /// Without a lock that lets in few enough solutions, or else the one that lets in the fewest.
-    fn with_a_lock_less(&mut self, draft: Draft) -> Result<Option<Counted>, Spent> {
+    fn with_a_lock_less(&mut self, candidate: Candidate) -> Result<Option<Counted>, Spent> {
+        let ceiling = match self.range.most {
+            Some(_) => self.limit() * MOST_EXCESS,
+            None => self.limit(),
+        };
         let mut best: Option<Counted> = None;
-        for slot in self.shuffled(draft.locked & !self.shape.fixed) {
-            let ceiling = self.limit()
-                * if self.band.most.is_some() {
-                    MOST_EXCESS
-                } else {
-                    1
-                };
+        for slot in self.shuffled(candidate.locked & !self.shape.fixed) {
             let limit = best.map_or(ceiling, |best| best.count);
-            let Some(counted) = self.count(
-                Draft {
-                    locked: draft.locked ^ 1 << slot,
-                    ..draft
-                },
-                limit,
-            )?
-            else {
+            let Some(counted) = self.count(candidate.with_locks_toggled(1 << slot), limit)? else {
                 continue;
             };
-            if self.band.most.is_none_or(|most| counted.count <= most) {
+            if self.range.most.is_none_or(|most| counted.count <= most) {
                 return Ok(Some(counted));
             }
-            best = best
-                .filter(|best| best.count <= counted.count)
-                .or(Some(counted));
+            if best.is_none_or(|best| counted.count < best.count) {
+                best = Some(counted);
+            }
         }
         Ok(best)
     }
 
-    fn changed(
-        &mut self,
-        Counted {
-            draft,
-            count,
-            doubtful,
-        }: Counted,
-    ) -> Option<Draft> {
-        let (shape, has_rivals) = (self.shape, self.band.most.is_some_and(|most| count > most));
-        let (movable, added) = (shape.all & !shape.fixed, draft.locked & !shape.fixed);
-        let aim = random_bit(
-            if has_rivals && doubtful != 0 {
-                doubtful
-            } else {
-                movable
-            },
-            self.random,
-        );
+    /// One step of the local search: a lock is added or moved, or a patch is planted anew.
+    fn changed(&mut self, current: Counted) -> Option<Candidate> {
+        let candidate = current.candidate;
+        let has_rivals = self.range.most.is_some_and(|most| current.count > most);
+        let suspects = if has_rivals && current.ambiguous != 0 {
+            current.ambiguous
+        } else {
+            self.shape.movable()
+        };
+        let aim = 1 << random_bit(suspects, self.random);
+
         if has_rivals && self.random.random_bool(LOCK_MOVES) {
-            if draft.locks() < shape.max_locked {
-                return Some(Draft {
-                    locked: draft.locked | 1 << aim,
-                    ..draft
-                });
-            } else if added != 0 {
-                return Some(Draft {
-                    locked: draft.locked ^ 1 << aim ^ 1 << random_bit(added, self.random),
-                    ..draft
+            if candidate.locks() < self.shape.max_locked {
+                let locked = candidate.locked | aim;
+                return Some(Candidate {
+                    locked,
+                    ..candidate
                 });
             }
+            let added = candidate.locked & !self.shape.fixed;
+            if added != 0 {
+                let given_up = 1 << random_bit(added, self.random);
+                return Some(candidate.with_locks_toggled(aim ^ given_up));
+            }
         }
-        let mut patch = 1 << aim;
+        let patch = self.grown(aim);
+        self.planter(PATCH_NODES).plant(candidate, patch, aim)
+    }
+
+    /// `patch` with a few more slots, most of them on its border.
+    fn grown(&mut self, mut patch: u64) -> u64 {
         for _ in 0..self.random.random_range(0..LARGEST_PATCH) {
-            let border = bits(patch).fold(0, |border, slot| border | shape.neighbours[slot])
-                & movable
-                & !patch;
-            let far = movable & !patch;
-            let from = if border == 0 || self.random.random_bool(FAR_SLOTS) {
-                far
-            } else {
-                border
-            };
-            patch |= if from == 0 {
-                0
-            } else {
-                1 << random_bit(from, self.random)
-            };
+            let outside = self.shape.movable() & !patch;
+            let beside = bits(patch).fold(0, |beside, slot| beside | self.shape.neighbours[slot]);
+            let border = beside & outside;
+            let goes_far = border == 0 || self.random.random_bool(FAR_SLOTS);
+            let from = if goes_far { outside } else { border };
+            if from != 0 {
+                patch |= 1 << random_bit(from, self.random);
+            }
         }
-        self.planter(PATCH_PATIENCE).plant(draft, patch, 1 << aim)
+        patch
     }
 
     /// `None` if it is too hard to count.
-    fn count(&mut self, draft: Draft, limit: u64) -> Result<Option<Counted>, Spent> {
+    fn count(&mut self, candidate: Candidate, limit: u64) -> Result<Option<Counted>, Spent> {
         self.budget.poll()?;
-        let (table, patience) = (
-            draft.table(self.shape, self.hand),
-            self.patience.min(COUNT_PATIENCE + 8 * limit as usize),
-        );
-        let mut search = Search::new(&table, limit, patience, self.budget);
+        let constraints = candidate.constraints(self.shape, self.sample);
+        let wanted_nodes = COUNT_NODES + NODES_PER_SOLUTION * limit as usize;
+        let node_limit = wanted_nodes.min(self.nodes_left);
+        let mut search = Search::new(&constraints, limit, node_limit, self.budget);
         let end = search.run();
-        self.patience = self.patience.saturating_sub(1 + patience - search.patience);
+        let visited = node_limit - search.nodes_left;
+        self.nodes_left = self.nodes_left.saturating_sub(1 + visited);
         Ok(Count::settled(search.count, end)?.map(|count| Counted {
-            draft,
+            candidate,
             count: count.found,
-            doubtful: search.doubtful,
+            ambiguous: search.ambiguous,
         }))
     }
 
-    fn planter(&mut self, patience: usize) -> Planter<'_> {
-        let thrift = if self.band.most.is_some_and(|most| most < 16) {
-            THRIFT
+    fn planter(&mut self, nodes_left: usize) -> Planter<'_> {
+        let match_penalty = if self.range.most.is_some_and(|most| most < EASY) {
+            MATCH_PENALTY
         } else {
             0.0
         };
         Planter {
             shape: self.shape,
-            hand: self.hand,
+            sample: self.sample,
             random: self.random,
-            thrift,
-            patience,
+            match_penalty,
+            nodes_left,
         }
     }
 

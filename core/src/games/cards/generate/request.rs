@@ -4,11 +4,13 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::deck::BUILT_IN;
+use super::generator::{GeneratedLevel, Generator};
 use super::pool::Pool;
-use super::{GeneratedLevel, Generator, LevelSize, Source, wishes};
+use super::size::LevelSize;
+use super::wishes::{Source, Wishes};
 use crate::games::cards::board::MOST_SLOTS;
 use crate::games::cards::{Card, Layout, Rule};
-use crate::games::difficulty::Band;
+use crate::games::difficulty::SolutionRange;
 use crate::games::{Difficulty, Solutions};
 use crate::input::{Invalid, at_most, within};
 use crate::production::{Order, Production, produce};
@@ -29,9 +31,14 @@ pub struct GenerateRequest {
     #[schema(min_items = 1, max_items = 64, example = json!(["R1", "R3", "B3", "B7"]))]
     pub cards: Option<Vec<Card>>,
     /// Or draw from these, each entry at most once a level. By default, Uno and poker cards.
-    #[schema(min_items = 1, max_items = 2000, example = json!(["R1", "R2", "R3", "G1", "G2", "G3", "B1", "B2", "B3"]))]
+    #[schema(
+        min_items = 1,
+        max_items = 2000,
+        example = json!(["R1", "R2", "R3", "G1", "G2", "G3", "B1", "B2", "B3"])
+    )]
     pub deck: Option<Vec<Card>>,
-    /// Cards that every level must hold, free or locked. One that is in the deck uses up that entry.
+    /// Cards that every level must hold, free or locked. One that is in the deck uses up that
+    /// entry.
     #[schema(max_items = 64, example = json!(["R1"]))]
     pub starter_cards: Option<Vec<Card>>,
     /// The size. With neither this nor `level_layout`, a row: as long as `cards`, or else of 8.
@@ -42,13 +49,15 @@ pub struct GenerateRequest {
     pub difficulty: Option<Difficulty>,
     /// Or a range of solutions.
     pub solutions: Option<Solutions>,
-    /// The most locked cards. By default a quarter of the slots, at least 2, and at least the layout's locks.
+    /// The most locked cards. By default a quarter of the slots, at least 2, and at least the
+    /// layout's locks.
     #[schema(minimum = 0, maximum = 64, example = 3)]
     pub max_locked: Option<i64>,
     /// Distinct levels wanted. A mirror image is not a new level.
     #[schema(minimum = 1, maximum = 10000, default = 1, example = 2)]
     pub count: Option<i64>,
-    /// The same request and seed give the same levels. By default a random one, which the result names.
+    /// The same request and seed give the same levels. By default a random one, which the result
+    /// names.
     #[schema(minimum = 0, maximum = 9007199254740991u64, example = 7)]
     pub seed: Option<i64>,
     /// The job's running time, after which it fails and keeps the levels that it has.
@@ -89,15 +98,11 @@ impl GenerateRequest {
                 format!("{field} is empty; leave it out for the built-in deck"),
             ));
         }
-        at_most(
-            field,
-            stock,
-            if self.cards.is_some() {
-                MOST_SLOTS
-            } else {
-                LARGEST_DECK
-            },
-        )?;
+        let most_cards = match source {
+            Source::Cards => MOST_SLOTS,
+            Source::Deck | Source::BuiltIn => LARGEST_DECK,
+        };
+        at_most(field, stock, most_cards)?;
         let starters = self.starter_cards.as_deref().unwrap_or_default();
         at_most("starter_cards", starters, MOST_SLOTS)?;
         let layouts = self.layouts(starters.len())?;
@@ -109,20 +114,17 @@ impl GenerateRequest {
             .collect();
         self.rule
             .require_known(stock.iter().chain(starters).chain(&locks))?;
-        let mut generator = Generator {
-            order: Order::new(("count", self.count), self.seed, self.time_limit_ms)?,
-            band: Band::new(self.difficulty, self.solutions)?,
+        let order = Order::new(("count", self.count), self.seed, self.time_limit_ms)?;
+        let wishes = Wishes {
+            range: SolutionRange::new(self.difficulty, self.solutions)?,
             max_locked: within("max_locked", self.max_locked, 0..=MOST_SLOTS)?,
             pool: Pool::new(&self.rule, &locks, starters, stock, self.cards.is_some()),
             rule: self.rule.clone(),
             source,
             has_layout: self.level_layout.is_some(),
             layouts,
-            conflict: None,
-            censuses: Default::default(),
         };
-        generator.conflict = wishes::reconcile(&mut generator, stock).err();
-        Ok(generator)
+        Ok(Generator::new(order, wishes, stock))
     }
 
     fn layouts(&self, starters: usize) -> Result<Vec<Layout>, Invalid> {
@@ -137,12 +139,13 @@ impl GenerateRequest {
                 "level_layout has no open slot; write null for one",
             )),
             (None, Some(layout)) => Ok(vec![layout.clone()]),
-            (None, None) => Ok(LevelSize::row(
-                self.cards
-                    .as_ref()
-                    .map_or(USUAL_ROW.max(starters), Vec::len),
-            )
-            .layouts()),
+            (None, None) => {
+                let width = match &self.cards {
+                    Some(cards) => cards.len(),
+                    None => USUAL_ROW.max(starters),
+                };
+                Ok(LevelSize::row(width).layouts())
+            }
         }
     }
 }

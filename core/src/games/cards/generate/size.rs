@@ -39,10 +39,10 @@ impl LevelSize {
     }
 
     fn read(value: &Value) -> Result<Self, String> {
-        let (heights, widths) = match value
+        let sides = value
             .as_array()
-            .map_or(std::slice::from_ref(value), Vec::as_slice)
-        {
+            .map_or(std::slice::from_ref(value), Vec::as_slice);
+        let (heights, widths) = match sides {
             [width] => (1..=1, read_side(width)?),
             [height, width] => (read_side(height)?, read_side(width)?),
             sides => {
@@ -61,14 +61,15 @@ impl LevelSize {
     }
 
     pub(super) fn layouts(&self) -> Vec<Layout> {
-        let sizes = self
-            .heights
-            .clone()
-            .flat_map(|height| self.widths.clone().map(move |width| (height, width)));
-        sizes
-            .filter(|(height, width)| height * width <= MOST_SLOTS)
-            .map(|(height, width)| Layout::open(height, width))
-            .collect()
+        let mut layouts = Vec::new();
+        for height in self.heights.clone() {
+            let widths = self
+                .widths
+                .clone()
+                .filter(|width| height * width <= MOST_SLOTS);
+            layouts.extend(widths.map(|width| Layout::open(height, width)));
+        }
+        layouts
     }
 }
 
@@ -80,9 +81,11 @@ fn read_side(side: &Value) -> Result<RangeInclusive<usize>, String> {
         .into_iter()
         .find_map(|sign| text.strip_prefix(sign));
     match bound.unwrap_or(&text).trim().trim_end_matches(".0").parse() {
-        Ok(length @ 1..=MOST_SLOTS) => Ok(if bound.is_some() { 1 } else { length }..=length),
+        Ok(length @ 1..=MOST_SLOTS) if bound.is_some() => Ok(1..=length),
+        Ok(length @ 1..=MOST_SLOTS) => Ok(length..=length),
         _ => Err(format!(
-            "found {}, but wanted a whole number from 1 to {MOST_SLOTS}, or a bound such as \"<=4\"; a size is [slots] or [rows, columns]",
+            "found {}, but wanted a whole number from 1 to {MOST_SLOTS}, or a bound such as \
+             \"<=4\"; a size is [slots] or [rows, columns]",
             shorten(&side.to_string())
         )),
     }
@@ -105,7 +108,8 @@ impl PartialSchema for LevelSize {
             .pattern(Some("^<=?[1-9][0-9]?$"));
         ArrayBuilder::new()
             .description(Some(
-                "`[4]` is a row of 4, and `[3, 4]` is 3 rows of 4, up to 64 slots. `\"<=4\"` and `\"<4\"` both mean not over 4.",
+                "`[4]` is a row of 4, and `[3, 4]` is 3 rows of 4, up to 64 slots. `\"<=4\"` and \
+                 `\"<4\"` both mean not over 4.",
             ))
             .items(OneOfBuilder::new().item(exact).item(bound))
             .min_items(Some(1))

@@ -15,13 +15,8 @@ fn generate(mut request: Value) -> (Vec<GeneratedLevel>, End) {
         .unwrap()
         .entry("rule")
         .or_insert(json!("color,number"));
-    let (levels, end) = make_all(
-        &from_value::<GenerateRequest>(request)
-            .unwrap()
-            .validate()
-            .unwrap(),
-        &Budget::unlimited(),
-    );
+    let request: GenerateRequest = from_value(request).unwrap();
+    let (levels, end) = make_all(&request.validate().unwrap(), &Budget::unlimited());
     (levels, end.unwrap())
 }
 
@@ -45,7 +40,11 @@ fn every_difficulty_is_made_in_every_shape() {
         (json!({"level_size": [9]}), 9, 2),
         (json!({"level_size": [4, 4], "max_locked": 5}), 16, 5),
         (
-            json!({"level_layout": [["R1", null, null, null], [null, "#", null], [null, null, null, null]]}),
+            json!({"level_layout": [
+                ["R1", null, null, null],
+                [null, "#", null],
+                [null, null, null, null],
+            ]}),
             10,
             2,
         ),
@@ -58,12 +57,14 @@ fn every_difficulty_is_made_in_every_shape() {
         (json!({"min": 20, "max": 25}), 20..=25),
     ] {
         for (mut request, slots, locks) in shapes.clone() {
-            request[if wish.is_string() {
+            let field = if wish.is_string() {
                 "difficulty"
             } else {
                 "solutions"
-            }] = wish.clone();
-            (request["count"], request["starter_cards"]) = (json!(3), json!(["G7", "G7", "R1"]));
+            };
+            request[field] = wish.clone();
+            request["count"] = json!(3);
+            request["starter_cards"] = json!(["G7", "G7", "R1"]);
             let (levels, end) = generate(request.clone());
             assert_eq!((levels.len(), end), (3, End::Complete), "{request}");
             for made in levels {
@@ -72,12 +73,13 @@ fn every_difficulty_is_made_in_every_shape() {
                     free_cards: made.free_cards.clone(),
                     layout: made.level_layout.clone(),
                 };
-                let (count, held) = (solutions(&made), |code| {
+                let count = solutions(&made);
+                let held = |code| {
                     made.solution
                         .cards()
                         .filter(|&held| *held == card(code))
                         .count()
-                });
+                };
                 assert!(
                     range.contains(&count) && rules::is_solution(&level, &made.solution),
                     "{request}"
@@ -147,7 +149,9 @@ fn cards_that_differ_only_outside_the_rule_make_no_new_level() {
 #[test]
 fn a_mirror_image_is_not_a_new_level() {
     // The chain has one order, so a level with one lock is just a choice of the card.
-    let request = json!({"cards": ["R1", "R3", "B3", "B7"], "difficulty": "expert", "max_locked": 1, "count": 9});
+    let request = json!({
+        "cards": ["R1", "R3", "B3", "B7"], "difficulty": "expert", "max_locked": 1, "count": 9
+    });
     let (levels, End::Infeasible(blame)) = generate(request) else {
         panic!("nine levels were made")
     };

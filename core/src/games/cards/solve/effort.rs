@@ -6,10 +6,9 @@
 
 use rand::SeedableRng;
 
-use super::table::{Sets, Table};
+use super::constraints::{Constraints, Position};
 use crate::budget::{Budget, Meter, Spent};
 use crate::games::bits::{bits, random_bit};
-use crate::games::cards::board::MOST_SLOTS;
 use crate::games::exact::Stop;
 use crate::production::Random;
 
@@ -18,21 +17,17 @@ const PLAYERS: usize = 32;
 const MOST_GUESSES: usize = 5000;
 
 /// The mean number of guesses, to two decimals, of players who choose at random.
-pub fn effort(table: &Table, budget: &Budget) -> Result<f64, Spent> {
+pub fn effort(constraints: &Constraints, budget: &Budget) -> Result<f64, Spent> {
     let mut player = Player {
-        table,
+        constraints,
         random: Random::seed_from_u64(0),
         meter: Meter::new(budget),
         guesses: 0,
     };
-    let (mut options, mut total) = ([0; MOST_SLOTS], 0);
-    bits(table.open).for_each(|slot| options[slot] = table.options(slot));
+    let start = constraints.start();
+    let mut total = 0;
     for _ in 0..PLAYERS {
-        if let Err(Stop::Spent) = player.play(Desk {
-            options,
-            open: table.open,
-            hand: table.open,
-        }) {
+        if let Err(Stop::Spent) = player.play(start) {
             return Err(Spent);
         }
         total += std::mem::take(&mut player.guesses);
@@ -40,15 +35,8 @@ pub fn effort(table: &Table, budget: &Budget) -> Result<f64, Spent> {
     Ok((100.0 * total as f64 / PLAYERS as f64).round() / 100.0)
 }
 
-#[derive(Clone, Copy)]
-struct Desk {
-    options: Sets,
-    open: u64,
-    hand: u64,
-}
-
 struct Player<'a> {
-    table: &'a Table,
+    constraints: &'a Constraints,
     random: Random,
     meter: Meter<'a>,
     guesses: usize,
@@ -56,54 +44,63 @@ struct Player<'a> {
 
 impl Player<'_> {
     /// Says whether the cards in hand could be placed.
-    fn play(&mut self, mut desk: Desk) -> Result<bool, Stop> {
-        while desk.open != 0 {
+    fn play(&mut self, mut position: Position) -> Result<bool, Stop> {
+        while position.open != 0 {
             self.meter.tick(1)?;
-            let (mut once, mut twice, mut tightest) = (0, 0, (u32::MAX, 0));
-            for slot in bits(desk.open) {
-                let options = desk.options[slot] & desk.hand;
-                (once, twice) = (once | options, twice | once & options);
-                let is_one_kind = options != 0
-                    && options & !self.table.copies[options.trailing_zeros() as usize] == 0;
-                tightest = tightest.min((if is_one_kind { 1 } else { options.count_ones() }, slot));
+            // The cards that fit at least one slot, and those that fit at least two.
+            let mut once = 0;
+            let mut twice = 0;
+            let mut tightest = (u32::MAX, 0);
+            for slot in bits(position.open) {
+                let options = position.options[slot] & position.hand;
+                twice |= once & options;
+                once |= options;
+                tightest = tightest.min((self.choices(options), slot));
             }
-            let ((choices, slot), lonely) = (tightest, once & !twice);
-            if choices == 0 || once != desk.hand {
+            let (choices, slot) = tightest;
+            if choices == 0 || once != position.hand {
                 return Ok(false);
-            } else if choices == 1 {
-                desk = self.placed(
-                    desk,
-                    slot,
-                    (desk.options[slot] & desk.hand).trailing_zeros() as usize,
-                );
-            } else if let Some(slot) =
-                bits(desk.open).find(|&slot| desk.options[slot] & lonely != 0)
-            {
-                desk = self.placed(
-                    desk,
-                    slot,
-                    (desk.options[slot] & lonely).trailing_zeros() as usize,
-                );
+            }
+
+            let options = position.options[slot] & position.hand;
+            // The cards that fit only one slot.
+            let singles = once & !twice;
+            let takes_single = |&slot: &usize| position.options[slot] & singles != 0;
+            if choices == 1 {
+                position = self.placed(position, slot, options.trailing_zeros() as usize);
+            } else if let Some(slot) = bits(position.open).find(takes_single) {
+                let card = (position.options[slot] & singles).trailing_zeros() as usize;
+                position = self.placed(position, slot, card);
             } else if self.guesses == MOST_GUESSES {
                 return Err(Stop::Patience);
             } else {
                 self.guesses += 1;
-                let card = random_bit(desk.options[slot] & desk.hand, &mut self.random);
-                if self.play(self.placed(desk, slot, card))? {
+                let card = random_bit(options, &mut self.random);
+                if self.play(self.placed(position, slot, card))? {
                     return Ok(true);
                 }
-                desk.options[slot] &= !self.table.copies[card];
+                position.options[slot] &= !self.constraints.copies[card];
             }
         }
         Ok(true)
     }
 
+    /// The number of options, but 1 if they are all copies of one card.
     #[inline(always)]
-    fn placed(&self, mut desk: Desk, slot: usize, card: usize) -> Desk {
-        desk.open ^= 1 << slot;
-        desk.hand ^= 1 << card;
-        bits(self.table.neighbours[slot])
-            .for_each(|neighbour| desk.options[neighbour] &= self.table.matches[card]);
-        desk
+    fn choices(&self, options: u64) -> u32 {
+        match bits(options).next() {
+            Some(first) if options & !self.constraints.copies[first] == 0 => 1,
+            _ => options.count_ones(),
+        }
+    }
+
+    #[inline(always)]
+    fn placed(&self, mut position: Position, slot: usize, card: usize) -> Position {
+        position.open ^= 1 << slot;
+        position.hand ^= 1 << card;
+        for neighbour in bits(self.constraints.neighbours[slot]) {
+            position.options[neighbour] &= self.constraints.matches[card];
+        }
+        position
     }
 }

@@ -1,14 +1,14 @@
 //! The fast search, and the effort that a person would need.
 
+mod constraints;
 mod effort;
 mod search;
-mod table;
 #[cfg(test)]
 mod tests;
 
+pub(super) use self::constraints::{Constraints, NumberedLevel, Sets, neighbours};
 pub(super) use self::effort::effort;
 pub(super) use self::search::Search;
-pub(super) use self::table::{Deal, Sets, Table, neighbours};
 use super::board::{Layout, Level};
 use crate::budget::{Budget, Demand, Spent};
 use crate::games::bits::bits;
@@ -16,27 +16,22 @@ use crate::games::exact::{Count, Verdict};
 use crate::games::wording::{counted, listed};
 
 const MEMORY: usize = 1 << 20;
+/// Nearly every level is decided within this many nodes.
 const QUICK_NODES: usize = 200_000;
 
 pub(super) const DEMAND: Demand = Demand::long(MEMORY).after_trial(QUICK_NODES, MEMORY);
 
 /// The first solution or why there is none, and the number of solutions up to `limit`.
 pub(super) fn decide(level: &Level, limit: u64, budget: &Budget) -> (Verdict<Layout>, Count) {
-    let deal = Deal::new(level);
-    if let Some(reason) = plain_obstacle(&deal) {
-        return (
-            Verdict::Unsolvable(reason),
-            Count {
-                found: 0,
-                is_exact: true,
-            },
-        );
+    let numbered = NumberedLevel::new(level);
+    if let Some(reason) = plain_obstacle(&numbered) {
+        return (Verdict::Unsolvable(reason), Count::NONE);
     }
-    let mut search = Search::new(&deal.table, limit, usize::MAX, budget);
+    let mut search = Search::new(&numbered.constraints, limit, usize::MAX, budget);
     let end = search.run();
     let found = match (search.first, &end) {
         (None, Err(_)) => Err(Spent),
-        (placement, _) => Ok(placement.map(|placement| deal.filled(&placement))),
+        (placement, _) => Ok(placement.map(|placement| numbered.filled(&placement))),
     };
     let reason = || {
         let cards = counted(level.free_cards.len(), "free card");
@@ -45,37 +40,36 @@ pub(super) fn decide(level: &Level, limit: u64, budget: &Budget) -> (Verdict<Lay
             level.rule
         )
     };
-    (
-        Verdict::new(found, reason),
-        Count {
-            found: search.count,
-            is_exact: end.is_ok(),
-        },
-    )
+    let count = Count {
+        found: search.count,
+        is_exact: end.is_ok(),
+    };
+    (Verdict::new(found, reason), count)
 }
 
 /// A reason for there being no solution that takes no search.
-fn plain_obstacle(
-    Deal {
-        table,
+fn plain_obstacle(numbered: &NumberedLevel) -> Option<String> {
+    let NumberedLevel {
+        constraints,
         cells,
         cards,
         ..
-    }: &Deal,
-) -> Option<String> {
-    if let Some(slot) = bits(table.open).find(|&slot| table.options(slot) == 0) {
-        let locks = listed(bits(table.neighbours[slot] & !table.open).map(|lock| cards[lock]));
+    } = numbered;
+    if let Some(slot) = bits(constraints.open).find(|&slot| constraints.options(slot) == 0) {
+        let locks =
+            listed(bits(constraints.neighbours[slot] & !constraints.open).map(|lock| cards[lock]));
         return Some(format!(
             "no free card fits at {}, where it would have to match {locks}",
             cells[slot]
         ));
     }
     let fits = |card: usize, slot: usize| {
-        let partners = (table.matches[card] & table.open).count_ones();
-        table.options(slot) >> card & 1 != 0
-            && partners >= (table.neighbours[slot] & table.open).count_ones()
+        let partners = (constraints.matches[card] & constraints.open).count_ones();
+        constraints.options(slot) >> card & 1 != 0
+            && partners >= (constraints.neighbours[slot] & constraints.open).count_ones()
     };
-    let misfit = bits(table.open).find(|&card| !bits(table.open).any(|slot| fits(card, slot)))?;
+    let misfit = bits(constraints.open)
+        .find(|&card| !bits(constraints.open).any(|slot| fits(card, slot)))?;
     Some(format!(
         "{} fits no slot: it matches too few of the other cards",
         cards[misfit]

@@ -6,7 +6,7 @@
 //! Twins are free cards that match all the same cards. They are searched as one kind, and each
 //! placement that is found counts for all the ways to swap them.
 
-use super::table::{Placement, Sets, Table};
+use super::constraints::{Constraints, Placement, Position, Sets};
 use crate::budget::{Budget, Meter};
 use crate::games::bits::bits;
 use crate::games::cards::board::MOST_SLOTS;
@@ -14,19 +14,15 @@ use crate::games::exact::Stop;
 
 /// A position costs about as much as this many of the other games', for polling the budget.
 const POSITION_WEIGHT: usize = 4;
-/// Positions before the first restart.
+/// Nodes before the first restart.
 const FIRST_RUN: usize = 2000;
-
-#[derive(Clone, Copy)]
-struct Position {
-    /// For a slot that is filled, its card alone.
-    options: Sets,
-    open: u64,
-    hand: u64,
-}
+/// A slot's weight before it has failed, so that its first few failures do not decide alone.
+const BASE_WEIGHT: u64 = 4;
+/// The bits after the point in the ratio of a slot's options to its weight.
+const FRACTION_BITS: u32 = 40;
 
 pub struct Search<'a> {
-    table: &'a Table,
+    constraints: &'a Constraints,
     meter: Meter<'a>,
     twins: Sets,
     /// For each four cards in turn and each subset of them, the cards that match one of the subset.
@@ -36,60 +32,62 @@ pub struct Search<'a> {
     /// The solutions that each placement stands for.
     swaps: u64,
     limit: u64,
-    /// Positions that may still be visited.
-    pub patience: usize,
-    /// The patience at which to start over, if there is no solution by then.
+    /// Nodes that may still be visited.
+    pub nodes_left: usize,
+    /// The value of `nodes_left` at which to start over, if there is no solution by then.
     restart_at: usize,
     pub count: u64,
     pub first: Option<Placement>,
     /// Slots whose own card is somewhere else in a solution that was found.
-    pub doubtful: u64,
+    pub ambiguous: u64,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(table: &'a Table, limit: u64, patience: usize, budget: &'a Budget) -> Self {
-        let twins = twins(table);
+    pub fn new(
+        constraints: &'a Constraints,
+        limit: u64,
+        nodes_left: usize,
+        budget: &'a Budget,
+    ) -> Self {
+        let twins = twins(constraints);
         let mut matches_by_nibble = [[0; 16]; MOST_SLOTS / 4];
-        for (unions, matches) in matches_by_nibble.iter_mut().zip(table.matches.chunks(4)) {
+        for (unions, matches) in matches_by_nibble
+            .iter_mut()
+            .zip(constraints.matches.chunks(4))
+        {
             for subset in 1..16usize {
                 unions[subset] =
                     unions[subset & (subset - 1)] | matches[subset.trailing_zeros() as usize];
             }
         }
-        let doubtful = bits(table.open).fold(0, |doubtful, card| {
-            doubtful | twins[card] & !table.copies[card]
+        let ambiguous = bits(constraints.open).fold(0, |ambiguous, card| {
+            ambiguous | twins[card] & !constraints.copies[card]
         });
         Self {
-            table,
+            constraints,
             meter: Meter::new(budget),
             matches_by_nibble,
             failures: [0; MOST_SLOTS],
-            swaps: swaps(table, &twins),
+            swaps: swaps(constraints, &twins),
             twins,
             limit,
-            patience,
+            nodes_left,
             restart_at: 0,
             count: 0,
             first: None,
-            doubtful,
+            ambiguous,
         }
     }
 
     /// Until it has a solution, it starts over after ever longer runs, with what it has learned of
     /// the failing slots.
     pub fn run(&mut self) -> Result<(), Stop> {
-        let Table { open, .. } = *self.table;
-        let mut start = Position {
-            options: [0; MOST_SLOTS],
-            open,
-            hand: open,
-        };
-        bits(open).for_each(|slot| start.options[slot] = self.table.options(slot));
+        let start = self.constraints.start();
         let mut length = FIRST_RUN;
         loop {
-            self.restart_at = self.patience.saturating_sub(length);
-            match self.explore(start, open) {
-                Err(Stop::Patience) if self.patience > 0 => length = length.saturating_mul(2),
+            self.restart_at = self.nodes_left.saturating_sub(length);
+            match self.explore(start, start.open) {
+                Err(Stop::Patience) if self.nodes_left > 0 => length = length.saturating_mul(2),
                 end => return end,
             }
         }
@@ -99,18 +97,21 @@ impl<'a> Search<'a> {
     fn explore(&mut self, mut position: Position, mut changed: u64) -> Result<(), Stop> {
         loop {
             self.meter.tick(POSITION_WEIGHT)?;
-            if self.patience <= self.restart_at {
+            if self.nodes_left <= self.restart_at {
                 return Err(Stop::Patience);
             }
-            self.patience -= 1;
+            self.nodes_left -= 1;
             if let Err(slots) = self.propagate(&mut position, changed) {
-                bits(slots)
-                    .for_each(|slot| self.failures[slot] = self.failures[slot].saturating_add(1));
+                for slot in bits(slots) {
+                    self.failures[slot] = self.failures[slot].saturating_add(1);
+                }
                 return Ok(());
             }
+            // The dom/wdeg heuristic: few options and many failures make a slot tight.
             let looseness = |slot: usize| {
-                let pressure = u64::from(self.failures[slot]) + 4;
-                (u64::from(position.options[slot].count_ones()) << 40) / pressure
+                let options = u64::from(position.options[slot].count_ones());
+                let weight = u64::from(self.failures[slot]) + BASE_WEIGHT;
+                (options << FRACTION_BITS) / weight
             };
             let Some(slot) = bits(position.open).min_by_key(|&slot| looseness(slot)) else {
                 return self.record(&position);
@@ -130,7 +131,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Draws every consequence of the options that `changed`. Fails with the slots to blame.
+    /// Draws every consequence of the options that `changed`. Fails with the slots to blame. A slot
+    /// that is filled keeps its card as its only option.
     #[inline(always)]
     fn propagate(&self, position: &mut Position, mut changed: u64) -> Result<(), u64> {
         loop {
@@ -139,7 +141,10 @@ impl<'a> Search<'a> {
                 changed &= changed - 1;
                 changed |= self.narrow_neighbours(position, slot)?;
             }
-            let (mut once, mut twice, hand) = (0, 0, position.hand);
+            let hand = position.hand;
+            // The cards that fit at least one slot, and those that fit at least two.
+            let mut once = 0;
+            let mut twice = 0;
             for slot in bits(position.open) {
                 let options = position.options[slot] & position.hand;
                 if options == 0 {
@@ -154,7 +159,8 @@ impl<'a> Search<'a> {
                     position.hand ^= 1 << card;
                     changed = changed & !(1 << slot) | self.narrow_neighbours(position, slot)?;
                 }
-                (once, twice) = (once | options, twice | once & options);
+                twice |= once & options;
+                once |= options;
             }
             if changed != 0 || hand != position.hand {
                 continue;
@@ -162,11 +168,13 @@ impl<'a> Search<'a> {
             if once != hand {
                 return Err(0);
             }
+            // A card that fits only one slot must go there.
             for slot in bits(position.open) {
                 match position.options[slot] & !twice {
                     0 => {}
                     card if card.is_power_of_two() => {
-                        (position.options[slot], changed) = (card, changed | 1 << slot)
+                        position.options[slot] = card;
+                        changed |= 1 << slot;
                     }
                     _ => return Err(1 << slot),
                 }
@@ -180,16 +188,14 @@ impl<'a> Search<'a> {
     /// Returns the neighbours that lost an option.
     #[inline(always)]
     fn narrow_neighbours(&self, position: &mut Position, slot: usize) -> Result<u64, u64> {
-        let (neighbours, options) = (
-            self.table.neighbours[slot] & position.open,
-            position.options[slot],
-        );
+        let neighbours = self.constraints.neighbours[slot] & position.open;
+        let options = position.options[slot];
         if neighbours == 0 {
             return Ok(0);
         }
         let nibbles = (64 - options.leading_zeros() as usize).div_ceil(4);
         let matching = match options.is_power_of_two() {
-            true => self.table.matches[options.trailing_zeros() as usize],
+            true => self.constraints.matches[options.trailing_zeros() as usize],
             false => (0..nibbles).fold(0, |all, at| {
                 all | self.matches_by_nibble[at][(options >> (4 * at)) as usize & 15]
             }),
@@ -208,28 +214,32 @@ impl<'a> Search<'a> {
     fn record(&mut self, position: &Position) -> Result<(), Stop> {
         self.first
             .get_or_insert_with(|| position.options.map(|card| card.trailing_zeros() as u8));
-        for slot in bits(self.table.open) {
-            self.doubtful |= u64::from(position.options[slot] & self.twins[slot] == 0) << slot;
+        for slot in bits(self.constraints.open) {
+            self.ambiguous |= u64::from(position.options[slot] & self.twins[slot] == 0) << slot;
         }
-        (self.count, self.restart_at) = (self.count.saturating_add(self.swaps).min(self.limit), 0);
+        self.count = self.count.saturating_add(self.swaps).min(self.limit);
+        // A restart would count this solution again.
+        self.restart_at = 0;
         if self.count == self.limit {
-            Err(Stop::Limit)
+            Err(Stop::CountLimit)
         } else {
             Ok(())
         }
     }
 }
 
-/// For each free card its twins, itself included. Only locks that touch an open slot tell cards apart.
-fn twins(table: &Table) -> Sets {
-    let compared = bits(table.open).fold(table.open, |compared, slot| {
-        compared | table.neighbours[slot]
+/// For each free card its twins, itself included. Only locks that touch an open slot tell cards
+/// apart.
+fn twins(constraints: &Constraints) -> Sets {
+    let compared = bits(constraints.open).fold(constraints.open, |compared, slot| {
+        compared | constraints.neighbours[slot]
     });
     let mut twins = [0; MOST_SLOTS];
-    for one in bits(table.open) {
-        for other in bits(table.open) {
-            let difference =
-                (table.matches[one] ^ table.matches[other]) & compared & !(1 << one | 1 << other);
+    for one in bits(constraints.open) {
+        for other in bits(constraints.open) {
+            let difference = (constraints.matches[one] ^ constraints.matches[other])
+                & compared
+                & !(1 << one | 1 << other);
             twins[one] |= u64::from(difference == 0) << other;
         }
     }
@@ -237,12 +247,12 @@ fn twins(table: &Table) -> Sets {
 }
 
 /// The distinct orders of each kind of twins, multiplied together. It saturates.
-fn swaps(table: &Table, twins: &Sets) -> u64 {
+fn swaps(constraints: &Constraints, twins: &Sets) -> u64 {
     // Card by card, which keeps the product whole: n! / (a! b! …) grows by n / a.
-    bits(table.open).fold(1u64, |product, card| {
-        let so_far =
-            |set: u64| u128::from((set & table.open & u64::MAX >> (63 - card)).count_ones());
-        let grown = u128::from(product) * so_far(twins[card]) / so_far(table.copies[card]);
+    bits(constraints.open).fold(1u64, |product, card| {
+        let up_to_card = constraints.open & u64::MAX >> (MOST_SLOTS - 1 - card);
+        let so_far = |set: u64| u128::from((set & up_to_card).count_ones());
+        let grown = u128::from(product) * so_far(twins[card]) / so_far(constraints.copies[card]);
         u64::try_from(grown).unwrap_or(u64::MAX)
     })
 }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
-use super::{Deal, decide, effort};
+use super::{NumberedLevel, decide, effort};
 use crate::budget::Budget;
 use crate::games::cards::board::{Layout, Level, Slot};
 use crate::games::cards::{Card, SolveRequest, rules};
@@ -35,27 +35,24 @@ fn levels() -> impl Strategy<Value = Level> {
     let card = (select(colours), 0..3, 0..2)
         .prop_map(|(color, number, art)| json!({"color": color, "number": number, "art": art}));
     let rows = prop::collection::vec(prop::collection::vec((0..8, any::<Index>()), 2..=4), 1..=3);
-    (
-        prop::collection::vec(card, 3..12),
-        rows,
-        select(&["color", "color,number"][..]),
-    )
-        .prop_map(|(deck, rows, rule)| {
-            let mut free = Vec::new();
-            let mut slot = |&(kind, card): &(i32, Index)| match kind {
-                0 if !free.is_empty() => json!("#"),
-                2.. if free.len() < 7 => {
-                    free.push(card.get(&deck).clone());
-                    Value::Null
-                }
-                _ => card.get(&deck).clone(),
-            };
-            let layout: Vec<Vec<Value>> = rows
-                .iter()
-                .map(|row| row.iter().map(&mut slot).collect())
-                .collect();
-            level(rule, free.into(), json!(layout))
-        })
+    let deck = prop::collection::vec(card, 3..12);
+    let rule = select(&["color", "color,number"][..]);
+    (deck, rows, rule).prop_map(|(deck, rows, rule)| {
+        let mut free = Vec::new();
+        let mut slot = |&(kind, card): &(i32, Index)| match kind {
+            0 if !free.is_empty() => json!("#"),
+            2.. if free.len() < 7 => {
+                free.push(card.get(&deck).clone());
+                Value::Null
+            }
+            _ => card.get(&deck).clone(),
+        };
+        let layout: Vec<Vec<Value>> = rows
+            .iter()
+            .map(|row| row.iter().map(&mut slot).collect())
+            .collect();
+        level(rule, free.into(), json!(layout))
+    })
 }
 
 fn brute_count(level: &Level, filled: &mut Layout, hand: &[Card]) -> u64 {
@@ -63,18 +60,14 @@ fn brute_count(level: &Level, filled: &mut Layout, hand: &[Card]) -> u64 {
         return rules::is_solution(level, filled).into();
     };
     let mut count = 0;
-    for (index, card) in hand
-        .iter()
-        .enumerate()
-        .filter(|&(index, card)| !hand[..index].contains(card))
-    {
+    for (index, card) in hand.iter().enumerate() {
+        if hand[..index].contains(card) {
+            continue;
+        }
         filled[cell] = Slot::Card(card.clone());
         if rules::conflicts(level, filled).is_empty() {
-            count += brute_count(
-                level,
-                filled,
-                &[&hand[..index], &hand[index + 1..]].concat(),
-            );
+            let rest = [&hand[..index], &hand[index + 1..]].concat();
+            count += brute_count(level, filled, &rest);
         }
     }
     filled[cell] = Slot::Open;
@@ -92,8 +85,11 @@ proptest! {
         let (limited, count) = decide(&level, limit, &Budget::unlimited());
         prop_assert_eq!(count, Count { found: wanted.min(limit), is_exact: wanted < limit });
         match (verdict, limited) {
-            (Verdict::Solved(filled), Verdict::Solved(same)) => prop_assert!(filled == same && rules::is_solution(&level, &filled)),
-            verdicts => prop_assert!(wanted == 0 && matches!(verdicts, (Verdict::Unsolvable(_), Verdict::Unsolvable(_)))),
+            (Verdict::Solved(filled), Verdict::Solved(same)) => {
+                prop_assert!(filled == same && rules::is_solution(&level, &filled));
+            }
+            (Verdict::Unsolvable(_), Verdict::Unsolvable(_)) => prop_assert_eq!(wanted, 0),
+            _ => prop_assert!(false, "the limit changed the verdict"),
         }
     }
 }
@@ -122,7 +118,7 @@ fn twins_are_counted_without_being_tried() {
 fn effort_is_zero_only_when_every_placement_is_forced() {
     let effort_of = |free, layout| {
         effort(
-            &Deal::new(&level("color,number", free, layout)).table,
+            &NumberedLevel::new(&level("color,number", free, layout)).constraints,
             &Budget::unlimited(),
         )
     };

@@ -14,10 +14,12 @@ use crate::production::Random;
 
 /// With up to this many placements on the whole grid, any count is cheap.
 const FEW_PLACEMENTS: u64 = 1_000_000;
-/// Positions for a count: in the first opening of a larger grid, in any other opening, and for a target.
-const EARLY_PATIENCE: usize = 300;
-const PATIENCE: usize = 10_000;
-const TARGET_PATIENCE: usize = 100_000;
+/// Nodes for a count when a cell is opened.
+const OPENING_NODES: usize = 10_000;
+/// The same in the first pass over a larger grid, before the targets are settled.
+const EARLY_OPENING_NODES: usize = 300;
+/// Nodes for a count when a target is dropped. If they are too few, the attempt is lost.
+const TARGET_NODES: usize = 100_000;
 
 /// A fair level and its number of solutions, which is at most `most`. A fair level leaves a choice
 /// of cells, is not solved before a block is placed, and has no needless target.
@@ -27,84 +29,74 @@ pub fn loosen(
     random: &mut Random,
     budget: &Budget,
 ) -> Result<Option<(Level, u64)>, Spent> {
-    let mut draft = Draft {
+    let mut loosener = Loosener {
         level,
         count: 0,
         most,
         budget,
     };
-    let Some(Count {
-        found,
-        is_exact: true,
-    }) = draft.count(&draft.level, PATIENCE)?
-    else {
+    let count = loosener.count(&loosener.level, OPENING_NODES)?;
+    let Some(count) = count.filter(|count| count.is_exact) else {
         return Ok(None);
     };
-    if rules::lights_all(&draft.level, &draft.level.grid) {
+    let Level { grid, blocks, .. } = &loosener.level;
+    if rules::lights_all(&loosener.level, grid) {
         return Ok(None);
     }
-    draft.count = found;
-    let is_small =
-        solve::arrangements(draft.level.grid.tiles.len(), draft.level.blocks) <= FEW_PLACEMENTS;
-    let barred = draft
-        .level
-        .grid
-        .cells()
-        .filter(|&cell| draft.level.grid[cell] == Tile::Barred);
-    let (mut barred, mut targets) = (Vec::from_iter(barred), draft.level.targets.clone());
+    loosener.count = count.found;
+
+    let is_small = solve::arrangements(grid.tiles.len(), *blocks) <= FEW_PLACEMENTS;
+    let node_limit = if is_small {
+        OPENING_NODES
+    } else {
+        EARLY_OPENING_NODES
+    };
+    let mut barred = Vec::from_iter(grid.cells().filter(|&cell| grid[cell] == Tile::Barred));
+    let mut targets = loosener.level.targets.clone();
     barred.shuffle(random);
     targets.shuffle(random);
-    let barred = draft.open_cells(barred, if is_small { PATIENCE } else { EARLY_PATIENCE })?;
+    let undecided = loosener.open_cells(barred, node_limit)?;
+
     // A target that cannot go at first may come to be needed once the others have gone.
-    let Some(doubtful) = draft.drop_targets(targets)? else {
+    let Some(doubtful) = loosener.drop_targets(targets)? else {
         return Ok(None);
     };
-    if draft
-        .drop_targets(doubtful)?
-        .is_none_or(|doubtful| !doubtful.is_empty())
-    {
+    let still_doubtful = loosener.drop_targets(doubtful)?;
+    if still_doubtful.is_none_or(|targets| !targets.is_empty()) {
         return Ok(None);
     }
-    draft.open_cells(barred, PATIENCE)?;
-    let has_choice = draft.level.grid.count(Tile::Open) > draft.level.blocks.iter().sum();
-    Ok(has_choice.then_some((draft.level, draft.count)))
+
+    loosener.open_cells(undecided, OPENING_NODES)?;
+    let has_choice = loosener.level.grid.count(Tile::Open) > loosener.level.blocks.iter().sum();
+    Ok(has_choice.then_some((loosener.level, loosener.count)))
 }
 
 pub fn without_target(level: &Level, target: Point) -> Level {
-    Level {
-        targets: level
-            .targets
-            .iter()
-            .copied()
-            .filter(|&other| other != target)
-            .collect(),
-        ..level.clone()
-    }
+    let mut level = level.clone();
+    level.targets.retain(|&other| other != target);
+    level
 }
 
-struct Draft<'a> {
+struct Loosener<'a> {
     level: Level,
     count: u64,
     most: u64,
     budget: &'a Budget,
 }
 
-impl Draft<'_> {
+impl Loosener<'_> {
     /// It is exact just when there are few enough solutions, and `None` if it is too hard to tell.
-    fn count(&self, level: &Level, patience: usize) -> Result<Option<Count>, Spent> {
-        solve::count(level, self.most + 1, patience, self.budget)
+    fn count(&self, level: &Level, node_limit: usize) -> Result<Option<Count>, Spent> {
+        solve::count(level, self.most + 1, node_limit, self.budget)
     }
 
     /// Returns the cells of which it was too hard to tell.
-    fn open_cells(&mut self, cells: Vec<Cell>, patience: usize) -> Result<Vec<Cell>, Spent> {
+    fn open_cells(&mut self, cells: Vec<Cell>, node_limit: usize) -> Result<Vec<Cell>, Spent> {
         let mut undecided = Vec::new();
         for cell in cells {
             self.level.grid[cell] = Tile::Open;
-            match self.count(&self.level, patience)? {
-                Some(Count {
-                    found,
-                    is_exact: true,
-                }) => self.count = found,
+            match self.count(&self.level, node_limit)? {
+                Some(count) if count.is_exact => self.count = count.found,
                 count => {
                     self.level.grid[cell] = Tile::Barred;
                     undecided.extend(count.is_none().then_some(cell));
@@ -120,13 +112,14 @@ impl Draft<'_> {
         let mut doubtful = Vec::new();
         for target in targets {
             let looser = without_target(&self.level, target);
-            match self.count(&looser, TARGET_PATIENCE)? {
+            match self.count(&looser, TARGET_NODES)? {
                 None => return Ok(None),
-                Some(Count {
-                    is_exact: false, ..
-                }) => {}
+                Some(count) if !count.is_exact => {}
                 Some(_) if rules::lights_all(&looser, &looser.grid) => doubtful.push(target),
-                Some(count) => (self.level, self.count) = (looser, count.found),
+                Some(count) => {
+                    self.level = looser;
+                    self.count = count.found;
+                }
             }
         }
         Ok(Some(doubtful))

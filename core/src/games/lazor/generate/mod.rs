@@ -11,16 +11,20 @@ use utoipa::ToSchema;
 
 use self::loosen::loosen;
 use self::plant::plant;
-use super::board::{Block, Grid, LONGEST_SIDE, Level, Tile};
-use super::notation::write_bff;
-use super::{Blocks, rules, solve};
+use super::board::{Grid, LONGEST_SIDE, Level, Point, Tile, turning_blocks};
+use super::request::Blocks;
+use super::{rules, solve};
 use crate::budget::{Budget, Spent};
-use crate::games::difficulty::Band;
-use crate::games::hash::hash_any_way_up;
+use crate::games::difficulty::SolutionRange;
 use crate::games::wording::counted;
-use crate::games::{Cell, Difficulty, Solutions};
+use crate::games::{Difficulty, Solutions};
+use crate::hash::canonical_hash;
 use crate::input::{Invalid, within};
 use crate::production::{Attempt, Blame, Item, Order, Producer, Production, Task, produce};
+
+/// An attempt aims at the fewest solutions wished for, doubled fewer times than this. With too
+/// loose an aim, every target would go.
+const AIM_DOUBLINGS: i32 = 5;
 
 /// The levels that a designer wishes for.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
@@ -40,7 +44,8 @@ pub struct GenerateRequest {
     /// Distinct levels wanted. A mirror image is not a new level.
     #[schema(minimum = 1, maximum = 10000, default = 1, example = 2)]
     pub count: Option<i64>,
-    /// The same request and seed give the same levels. By default a random one, which the result names.
+    /// The same request and seed give the same levels. By default a random one, which the result
+    /// names.
     #[schema(minimum = 0, maximum = 9007199254740991u64, example = 7)]
     pub seed: Option<i64>,
     /// The job's running time, after which it fails and keeps the levels that it has.
@@ -70,7 +75,7 @@ pub struct GeneratedLevel {
 #[derive(Debug)]
 pub struct Generator {
     order: Order,
-    band: Band,
+    range: SolutionRange,
     empty: Grid,
     blocks: [usize; 3],
 }
@@ -102,13 +107,11 @@ impl GenerateRequest {
         let side = |field, length| {
             within(field, Some(length), 1..=LONGEST_SIDE).map(Option::unwrap_or_default)
         };
-        let (height, width) = (
-            side("level_size[0]", height)?,
-            side("level_size[1]", width)?,
-        );
+        let height = side("level_size[0]", height)?;
+        let width = side("level_size[1]", width)?;
         Ok(Generator {
             order: Order::new(("count", self.count), self.seed, self.time_limit_ms)?,
-            band: Band::new(self.difficulty, self.solutions)?,
+            range: SolutionRange::new(self.difficulty, self.solutions)?,
             empty: Grid {
                 height,
                 width,
@@ -128,35 +131,35 @@ impl Producer for Generator {
         if let Some(blame) = self.conflict() {
             return Ok(Attempt::Infeasible(blame));
         }
-        let (random, band) = (&mut task.random(), self.band);
+        let random = &mut task.random();
+        let range = self.range;
         let (tightest, mut solution) = plant(&self.empty, self.blocks, random);
-        // With too loose an aim, every target would go.
-        let most = (band.least << random.random_range(0..5)).min(band.most.unwrap_or(u64::MAX));
+        let aim = range.least << random.random_range(0..AIM_DOUBLINGS);
+        let most = aim.min(range.most.unwrap_or(u64::MAX));
         let Some((level, count)) = loosen(tightest, most, random, budget)? else {
-            let detail = "no level was found that needs its blocks and all of its targets; try other numbers of blocks";
+            let detail = "no level was found that needs its blocks and all of its targets; try \
+                other numbers of blocks";
             return Ok(Attempt::Missed(u64::MAX, Blame::new("blocks", detail)));
         };
-        if band.distance(count) > 0 {
+        if range.distance(count) > 0 {
             let detail = format!(
-                "no level with {band} was found; the nearest had {}",
+                "no level with {range} was found; the nearest had {}",
                 counted(count as usize, "solution")
             );
-            return Ok(Attempt::Missed(
-                band.distance(count),
-                Blame::new(band.field, detail),
-            ));
+            let blame = Blame::new(range.field, detail);
+            return Ok(Attempt::Missed(range.distance(count), blame));
         }
-        level
-            .grid
-            .cells()
-            .filter(|&cell| level.grid[cell] == Tile::Barred)
-            .for_each(|cell| solution[cell] = Tile::Barred);
+        for cell in level.grid.cells() {
+            if level.grid[cell] == Tile::Barred {
+                solution[cell] = Tile::Barred;
+            }
+        }
         assert!(
             rules::is_solution(&level, &solution),
             "a solution keeps the rules"
         );
         let made = GeneratedLevel {
-            bff: write_bff(&level),
+            bff: level.to_string(),
             solution: solution.rows(),
             solution_count: count,
             difficulty: Difficulty::of(count),
@@ -167,8 +170,9 @@ impl Producer for Generator {
 
 impl Generator {
     fn conflict(&self) -> Option<Blame> {
-        let (cells, blocks) = (self.empty.tiles.len(), self.blocks.iter().sum::<usize>());
-        if blocks == self.blocks[Block::Opaque as usize] {
+        let cells = self.empty.tiles.len();
+        let blocks = self.blocks.iter().sum::<usize>();
+        if turning_blocks(self.blocks) == 0 {
             return Some(Blame::new(
                 "blocks",
                 "only a reflect or refract block can light a target that is dark at first; add one",
@@ -186,37 +190,35 @@ impl Generator {
         let placements = solve::arrangements(cells, self.blocks);
         let detail = format!(
             "the blocks can be placed in only {placements} ways, too few for {} and a wrong one",
-            self.band
+            self.range
         );
-        (placements <= self.band.least).then(|| Blame::new(self.band.field, detail))
+        (placements <= self.range.least).then(|| Blame::new(self.range.field, detail))
     }
 }
 
+/// The same for a level's mirror images and turns.
 fn fingerprint(level: &Level) -> u64 {
-    // In twelfths of a cell, where a laser shows its direction by standing a little ahead.
-    let place = |x: i64, y: i64, kind: u64| ((y + 1) as usize, (x + 1) as usize, kind);
-    let cell = |cell: Cell| {
-        place(
-            12 * cell.column as i64 + 6,
-            12 * cell.row as i64 + 6,
-            level.grid[cell].letter().into(),
-        )
+    // Points are spread apart, so that a laser can show its direction by standing a step ahead.
+    const SPREAD: i64 = 6;
+    const LASER: u64 = 1;
+    const TARGET: u64 = 2;
+    let thing = |point: Point, dx: i64, dy: i64, kind: u64| {
+        // A laser may point off the grid, so everything moves one step inward.
+        let x = SPREAD * point.x + dx + 1;
+        let y = SPREAD * point.y + dy + 1;
+        (y as usize, x as usize, kind)
     };
-    let lasers = level
-        .lasers
-        .iter()
-        .map(|laser| place(6 * laser.x + laser.dx, 6 * laser.y + laser.dy, 1));
-    let targets = level
-        .targets
-        .iter()
-        .map(|target| place(6 * target.x, 6 * target.y, 2));
-    hash_any_way_up(
-        &level
-            .grid
-            .cells()
-            .map(cell)
-            .chain(lasers)
-            .chain(targets)
-            .collect::<Vec<_>>(),
-    )
+
+    let mut things = Vec::new();
+    for cell in level.grid.cells() {
+        let kind = level.grid[cell].letter().into();
+        things.push(thing(Point::centre_of(cell), 0, 0, kind));
+    }
+    for laser in &level.lasers {
+        things.push(thing(laser.point(), laser.dx, laser.dy, LASER));
+    }
+    for &target in &level.targets {
+        things.push(thing(target, 0, 0, TARGET));
+    }
+    canonical_hash(&things)
 }

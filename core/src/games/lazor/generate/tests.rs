@@ -2,20 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::super::notation::read_bff;
+use super::super::bff::read_bff;
 use super::loosen::without_target;
 use super::*;
 use crate::input::from_value;
 use crate::production::{End, make_all};
 
 fn generate(request: Value) -> (Vec<GeneratedLevel>, Option<End>) {
-    make_all(
-        &from_value::<GenerateRequest>(request)
-            .unwrap()
-            .validate()
-            .unwrap(),
-        &Budget::unlimited(),
-    )
+    let request: GenerateRequest = from_value(request).unwrap();
+    make_all(&request.validate().unwrap(), &Budget::unlimited())
 }
 
 #[test]
@@ -38,20 +33,12 @@ fn levels_have_their_count_and_need_every_target() {
                 (level.grid.height, level.grid.width, level.blocks),
                 (4, 5, [2, 1, 1])
             );
-            assert_eq!(
-                (
-                    count(&level),
-                    Difficulty::of(count(&level)),
-                    made.difficulty
-                ),
-                (made.solution_count, difficulty, difficulty)
-            );
-            assert!(
-                level
-                    .targets
-                    .iter()
-                    .all(|&target| count(&without_target(&level, target)) > made.solution_count)
-            );
+            assert_eq!(count(&level), made.solution_count);
+            assert_eq!(Difficulty::of(made.solution_count), difficulty);
+            assert_eq!(made.difficulty, difficulty);
+            for &target in &level.targets {
+                assert!(count(&without_target(&level, target)) > made.solution_count);
+            }
             assert!(!rules::lights_all(&level, &level.grid));
         }
     }

@@ -1,14 +1,14 @@
 //! Pruning from the targets. Light is reversible, so a beam traced out of a target shows where one
 //! could come from.
 
-use super::lattice::{Fill, Lattice, Ray};
+use super::graph::{DIRECTIONS, Fill, Ray, RayGraph, direction_bit, point_of, reversed};
 use crate::games::lazor::board::{Level, Point};
 
 /// A set of cells, by their places in row order.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Cells([u64; 4]);
+pub struct CellSet([u64; 4]);
 
-impl Cells {
+impl CellSet {
     fn insert(&mut self, cell: usize) {
         self.0[cell / 64 % 4] |= 1 << (cell % 64);
     }
@@ -25,54 +25,60 @@ impl Cells {
     }
 
     fn add(&mut self, other: &Self) {
-        self.0
-            .iter_mut()
-            .zip(other.0)
-            .for_each(|(ours, theirs)| *ours |= theirs);
+        for (ours, theirs) in self.0.iter_mut().zip(other.0) {
+            *ours |= theirs;
+        }
     }
 }
 
-/// Looks out from the unlit targets.
-pub struct Lookout {
+/// Traces beams backward from the unlit targets.
+pub struct BackTracer {
     /// The targets' points, the one that last ended a branch first.
     targets: Vec<usize>,
-    /// By ray: the look during which it was last followed.
+    /// By ray: the number of the trace that last followed it.
     stamps: Vec<u64>,
-    look: u64,
+    trace_number: u64,
     pending: Vec<Ray>,
     /// Rays followed since this was last taken, which is the work done.
-    pub effort: usize,
+    pub steps_taken: usize,
 }
 
-impl Lookout {
-    pub fn new(level: &Level, lattice: &Lattice) -> Self {
+impl BackTracer {
+    pub fn new(level: &Level, graph: &RayGraph) -> Self {
         let targets = level
             .targets
             .iter()
-            .map(|&target| lattice.point(target))
+            .map(|&target| graph.point(target))
             .collect();
         Self {
             targets,
-            stamps: vec![0; lattice.steps.len()],
-            look: 0,
+            stamps: vec![0; graph.steps.len()],
+            trace_number: 0,
             pending: Vec::new(),
-            effort: 0,
+            steps_taken: 0,
         }
     }
 
-    /// The cells where a turn would serve a target that needs one, or `None` if `turners` more
+    /// The cells where a turn would serve a target that needs one, or `None` if `turns_left` more
     /// reflect and refract blocks cannot light every target.
     ///
     /// A target that no beam is heading for needs a new block on an undecided cell that it can see.
     /// Targets that see none of the same cells need a block each.
-    pub fn survey(&mut self, lattice: &Lattice, shining: &[u8], turners: usize) -> Option<Cells> {
-        let (mut wanted, mut claimed, mut needed) = (Cells::default(), Cells::default(), 0);
+    pub fn wanted_cells(
+        &mut self,
+        graph: &RayGraph,
+        shining: &[u8],
+        turns_left: usize,
+    ) -> Option<CellSet> {
+        let mut wanted = CellSet::default();
+        let mut claimed = CellSet::default();
+        let mut needed = 0;
         for index in 0..self.targets.len() {
             let point = self.targets[index];
-            let Some(seen) = (shining[point] == 0)
-                .then(|| self.look_from(point, lattice, shining))
-                .flatten()
-            else {
+            if shining[point] != 0 {
+                continue;
+            }
+            let Some(seen) = self.trace_from(point, graph, shining) else {
                 continue;
             };
             wanted.add(&seen);
@@ -80,7 +86,7 @@ impl Lookout {
                 claimed.add(&seen);
                 needed += 1;
             }
-            if needed > turners || seen == Cells::default() {
+            if needed > turns_left || seen == CellSet::default() {
                 self.targets[..=index].rotate_right(1);
                 return None;
             }
@@ -89,21 +95,22 @@ impl Lookout {
     }
 
     /// The undecided cells that `point` can see, or `None` if it sees a beam coming.
-    fn look_from(&mut self, point: usize, lattice: &Lattice, shining: &[u8]) -> Option<Cells> {
-        self.look += 1;
+    fn trace_from(&mut self, point: usize, graph: &RayGraph, shining: &[u8]) -> Option<CellSet> {
+        self.trace_number += 1;
         self.pending.clear();
-        self.pending
-            .extend((0..4).map(|direction| (4 * point + direction) as Ray));
-        let mut seen = Cells::default();
+        let rays = (0..DIRECTIONS).map(|direction| (DIRECTIONS * point + direction) as Ray);
+        self.pending.extend(rays);
+        let mut seen = CellSet::default();
         while let Some(mut ray) = self.pending.pop() {
-            while std::mem::replace(&mut self.stamps[usize::from(ray)], self.look) != self.look {
-                self.effort += 1;
-                let opposite = (ray ^ 3) % 4;
-                if shining[usize::from(ray / 4)] >> opposite & 1 == 1 {
+            while std::mem::replace(&mut self.stamps[usize::from(ray)], self.trace_number)
+                != self.trace_number
+            {
+                self.steps_taken += 1;
+                if shining[point_of(ray)] & direction_bit(reversed(ray)) != 0 {
                     return None;
                 }
-                let step = lattice.steps[usize::from(ray)];
-                match lattice.fills[usize::from(step.cell)] {
+                let step = graph.steps[usize::from(ray)];
+                match graph.fills[usize::from(step.cell)] {
                     Fill::Undecided => seen.insert(step.cell.into()),
                     Fill::Clear => {}
                     Fill::Refract => self.pending.push(step.turned),
@@ -122,30 +129,25 @@ impl Lookout {
 
 /// The targets that stay dark even if every open cell both passes beams and, with `can_turn`,
 /// turns them.
-pub fn out_of_reach(level: &Level, lattice: &Lattice, can_turn: bool) -> Vec<Point> {
-    let mut is_reached = vec![false; lattice.steps.len()];
-    let mut pending: Vec<Ray> = level
-        .lasers
-        .iter()
-        .map(|&laser| lattice.ray(laser))
-        .collect();
+pub fn out_of_reach(level: &Level, graph: &RayGraph, can_turn: bool) -> Vec<Point> {
+    let mut is_reached = vec![false; graph.steps.len()];
+    let mut pending: Vec<Ray> = level.lasers.iter().map(|&laser| graph.ray(laser)).collect();
     while let Some(ray) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[usize::from(ray)], true) {
-            let step = lattice.steps[usize::from(ray)];
-            let fill = lattice.fills[usize::from(step.cell)];
-            pending.extend(
-                matches!(fill, Fill::Undecided | Fill::Clear | Fill::Refract)
-                    .then_some(step.passed),
-            );
-            let turns = matches!(fill, Fill::Reflect | Fill::Refract)
-                || can_turn && fill == Fill::Undecided;
-            pending.extend(turns.then_some(step.turned));
+        if std::mem::replace(&mut is_reached[usize::from(ray)], true) {
+            continue;
+        }
+        let step = graph.steps[usize::from(ray)];
+        match graph.fills[usize::from(step.cell)] {
+            Fill::Opaque => {}
+            Fill::Reflect => pending.push(step.turned),
+            Fill::Refract => pending.extend([step.passed, step.turned]),
+            Fill::Undecided if can_turn => pending.extend([step.passed, step.turned]),
+            Fill::Undecided | Fill::Clear => pending.push(step.passed),
         }
     }
-    level
-        .targets
-        .iter()
-        .copied()
-        .filter(|&target| !is_reached[4 * lattice.point(target)..][..4].contains(&true))
-        .collect()
+    let is_dark = |target: &Point| {
+        let first_ray = DIRECTIONS * graph.point(*target);
+        !is_reached[first_ray..][..DIRECTIONS].contains(&true)
+    };
+    level.targets.iter().copied().filter(is_dark).collect()
 }

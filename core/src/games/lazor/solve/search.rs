@@ -1,19 +1,19 @@
 //! Backtracking along the beams. A cell is decided only when a beam is about to enter it, and
 //! once every target is lit, the ways to place the other blocks are counted without being tried.
 
-use super::lattice::{Fill, Lattice, Ray};
-use super::reach::{Cells, Lookout};
+use super::graph::{Fill, Ray, RayGraph, direction_bit, point_of};
+use super::reach::{BackTracer, CellSet};
 use crate::budget::{Budget, Meter};
 use crate::games::exact::Stop;
 use crate::games::lazor::board::Block::{Opaque, Reflect, Refract};
-use crate::games::lazor::board::Level;
+use crate::games::lazor::board::{Level, turning_blocks};
 
-/// A lookout's steps that cost as much as one position.
-const LOOKS_PER_NODE: usize = 32;
+/// Steps of backward tracing that cost as much as one node.
+const STEPS_PER_NODE: usize = 32;
 
 pub struct Search<'a> {
-    lattice: Lattice,
-    lookout: Lookout,
+    graph: RayGraph,
+    tracer: BackTracer,
     meter: Meter<'a>,
     /// By point: a bit for each direction in which light leaves it.
     shining: Vec<u8>,
@@ -29,8 +29,8 @@ pub struct Search<'a> {
     undecided: usize,
     /// Reflect and refract blocks that are to be kept for cells that no beam needs.
     held_back: usize,
-    /// Positions that may still be visited.
-    pub patience: usize,
+    /// Nodes that may still be visited.
+    pub nodes_left: usize,
     limit: u64,
     pub count: u64,
     /// Each cell's fill in the first solution.
@@ -39,30 +39,30 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// The level has no more blocks than open cells.
-    pub fn new(level: &Level, lattice: Lattice, limit: u64, budget: &'a Budget) -> Self {
+    pub fn new(level: &Level, graph: RayGraph, limit: u64, budget: &'a Budget) -> Self {
         let mut search = Self {
-            lookout: Lookout::new(level, &lattice),
+            tracer: BackTracer::new(level, &graph),
             meter: Meter::new(budget),
-            shining: vec![0; lattice.is_target.len()],
+            shining: vec![0; graph.is_target.len()],
             lit: Vec::with_capacity(64),
             dark_targets: level.targets.len(),
             waiting: Vec::with_capacity(64),
             branches: Vec::new(),
             stock: level.blocks,
-            undecided: lattice
+            undecided: graph
                 .fills
                 .iter()
                 .filter(|&&fill| fill == Fill::Undecided)
                 .count(),
             held_back: 0,
-            patience: usize::MAX,
+            nodes_left: usize::MAX,
             limit,
             count: 0,
             first: None,
-            lattice,
+            graph,
         };
         for &laser in &level.lasers {
-            let ray = search.lattice.ray(laser);
+            let ray = search.graph.ray(laser);
             if search.light(ray) {
                 search.follow(ray);
             }
@@ -72,38 +72,42 @@ impl<'a> Search<'a> {
 
     /// Finds only solutions that need no more than `turns` of the reflect and refract blocks.
     pub fn with_turns(mut self, turns: usize) -> Self {
-        self.held_back = self.turners().saturating_sub(turns);
+        self.held_back = self.turns_left().saturating_sub(turns);
         self
     }
 
-    fn turners(&self) -> usize {
-        self.stock[Reflect as usize] + self.stock[Refract as usize] - self.held_back
+    fn turns_left(&self) -> usize {
+        turning_blocks(self.stock) - self.held_back
     }
 
     pub fn run(&mut self) -> Result<(), Stop> {
         self.explore(0, None)
     }
 
-    /// The beams wait from `first_waiting` on. `wanted` is the last survey, unless a block has been
-    /// placed since.
-    fn explore(&mut self, first_waiting: usize, wanted: Option<Cells>) -> Result<(), Stop> {
-        self.meter
-            .tick(1 + std::mem::take(&mut self.lookout.effort) / LOOKS_PER_NODE)?;
-        self.patience = self.patience.checked_sub(1).ok_or(Stop::Patience)?;
+    /// The beams wait from `first_waiting` on. `wanted` holds the cells where a turn is needed,
+    /// unless
+    /// a block has been placed since they were found.
+    fn explore(&mut self, first_waiting: usize, wanted: Option<CellSet>) -> Result<(), Stop> {
+        let steps = std::mem::take(&mut self.tracer.steps_taken);
+        self.meter.tick(1 + steps / STEPS_PER_NODE)?;
+        self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Stop::Patience)?;
         if self.dark_targets == 0 {
             return self.record();
         }
-        let (waiting, turners) = (first_waiting..self.waiting.len(), self.turners());
+        let waiting = first_waiting..self.waiting.len();
+        let turns_left = self.turns_left();
         let Some(&ray) = self.waiting[first_waiting..].first() else {
             return Ok(());
         };
-        let Some(wanted) =
-            wanted.or_else(|| self.lookout.survey(&self.lattice, &self.shining, turners))
-        else {
+        let trace_back = || {
+            self.tracer
+                .wanted_cells(&self.graph, &self.shining, turns_left)
+        };
+        let Some(wanted) = wanted.or_else(trace_back) else {
             return Ok(());
         };
 
-        let cell = usize::from(self.lattice.steps[usize::from(ray)].cell);
+        let cell = usize::from(self.graph.steps[usize::from(ray)].cell);
         let choices = match wanted.contains(cell) {
             true => [Some(Refract), Some(Reflect), None, Some(Opaque)],
             false => [None, Some(Refract), Some(Reflect), Some(Opaque)],
@@ -112,15 +116,20 @@ impl<'a> Search<'a> {
         for block in choices {
             let is_possible = match block {
                 None => self.stock.iter().sum::<usize>() <= self.undecided,
-                Some(kind) => self.stock[kind as usize] > 0 && (kind == Opaque || turners > 0),
+                Some(kind) => self.stock[kind as usize] > 0 && (kind == Opaque || turns_left > 0),
             };
             if !is_possible {
                 continue;
             }
-            let (stock, lit) = (self.stock, self.lit.len());
-            block.inspect(|&kind| self.stock[kind as usize] -= 1);
-            self.lattice.fills[cell] =
-                block.map_or(Fill::Clear, |kind| Fill::BLOCKS[kind as usize]);
+            let stock = self.stock;
+            let lit = self.lit.len();
+            self.graph.fills[cell] = match block {
+                None => Fill::Clear,
+                Some(kind) => {
+                    self.stock[kind as usize] -= 1;
+                    Fill::BLOCKS[kind as usize]
+                }
+            };
             for index in waiting.clone() {
                 self.follow(self.waiting[index]);
             }
@@ -129,7 +138,7 @@ impl<'a> Search<'a> {
             self.darken_from(lit);
             self.stock = stock;
         }
-        self.lattice.fills[cell] = Fill::Undecided;
+        self.graph.fills[cell] = Fill::Undecided;
         self.undecided += 1;
         Ok(())
     }
@@ -137,8 +146,8 @@ impl<'a> Search<'a> {
     /// Carries a lit ray on until it ends, or has to wait at an undecided cell.
     fn follow(&mut self, mut ray: Ray) {
         loop {
-            let step = self.lattice.steps[usize::from(ray)];
-            let next = match self.lattice.fills[usize::from(step.cell)] {
+            let step = self.graph.steps[usize::from(ray)];
+            let next = match self.graph.fills[usize::from(step.cell)] {
                 Fill::Undecided if self.stock != [0; 3] => {
                     self.waiting.push(ray);
                     None
@@ -153,10 +162,8 @@ impl<'a> Search<'a> {
                     Some(step.passed)
                 }
             };
-            match next
-                .filter(|&next| self.light(next))
-                .or_else(|| self.branches.pop())
-            {
+            let newly_lit = next.filter(|&next| self.light(next));
+            match newly_lit.or_else(|| self.branches.pop()) {
                 Some(next) => ray = next,
                 None => return,
             }
@@ -165,23 +172,24 @@ impl<'a> Search<'a> {
 
     /// Whether the ray was dark until now.
     fn light(&mut self, ray: Ray) -> bool {
-        let (point, direction) = (usize::from(ray / 4), 1 << (ray % 4));
+        let point = point_of(ray);
+        let direction = direction_bit(ray);
         let before = self.shining[point];
         if before & direction != 0 {
             return false;
         }
         self.shining[point] = before | direction;
-        self.dark_targets -= usize::from((before == 0) & self.lattice.is_target[point]);
+        self.dark_targets -= usize::from((before == 0) & self.graph.is_target[point]);
         self.lit.push(ray);
         true
     }
 
     fn darken_from(&mut self, first: usize) {
         for ray in self.lit.drain(first..) {
-            let point = usize::from(ray / 4);
-            self.shining[point] ^= 1 << (ray % 4);
-            self.dark_targets +=
-                usize::from((self.shining[point] == 0) & self.lattice.is_target[point]);
+            let point = point_of(ray);
+            self.shining[point] ^= direction_bit(ray);
+            let is_dark = self.shining[point] == 0;
+            self.dark_targets += usize::from(is_dark & self.graph.is_target[point]);
         }
     }
 
@@ -190,12 +198,10 @@ impl<'a> Search<'a> {
         if self.first.is_none() {
             self.first = Some(self.completed());
         }
-        self.count = self
-            .count
-            .saturating_add(arrangements(self.undecided, self.stock))
-            .min(self.limit);
+        let ways = arrangements(self.undecided, self.stock);
+        self.count = self.count.saturating_add(ways).min(self.limit);
         if self.count == self.limit {
-            Err(Stop::Limit)
+            Err(Stop::CountLimit)
         } else {
             Ok(())
         }
@@ -213,7 +219,7 @@ impl<'a> Search<'a> {
                 fill
             }
         };
-        self.lattice.fills.iter().map(fill).collect()
+        self.graph.fills.iter().map(fill).collect()
     }
 }
 

@@ -4,79 +4,51 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::search::arrangements;
-use super::{Count, Lattice, decide, filled, plain_obstacle, simple_solution};
+use super::{Count, RayGraph, decide, filled, plain_obstacle, simple_solution};
 use crate::budget::Budget;
 use crate::games::exact::Verdict;
-use crate::games::lazor::board::{Block, Grid, Laser, Level, Point, Tile};
+use crate::games::lazor::board::{Block, Grid, Laser, Level, Point, Tile, each_block};
 use crate::games::lazor::rules::{self, lights_all};
 use crate::games::seeded;
 
-/// Small levels. Most targets lie on the beams of some placement, so that many can be solved.
-fn levels() -> impl Strategy<Value = Level> {
-    let tiles = [
-        [Tile::Open; 9].as_slice(),
-        &[Tile::Barred],
-        &Block::ALL.map(Tile::Block),
-    ]
-    .concat();
-    let grid = (
-        1..=4usize,
-        1..=4usize,
-        prop::collection::vec(select(tiles), 16),
-    );
-    let lasers = prop::collection::vec(
-        (any::<Index>(), select(&[-1, 1][..]), select(&[-1, 1][..])),
-        1..4,
-    );
-    let targets = prop::collection::vec((any::<Index>(), prop::bool::weighted(0.85)), 1..6);
-    (
-        grid,
-        (0..4usize, 0..2usize, 0..2usize),
-        lasers,
-        targets,
-        any::<[Index; 5]>(),
-    )
-        .prop_map(
-            |((height, width, tiles), blocks, lasers, targets, places)| {
-                let (grid, blocks) = (
-                    Grid {
-                        height,
-                        width,
-                        tiles: tiles[..height * width].to_vec(),
-                    },
-                    blocks.into(),
-                );
-                let points = (0..9).flat_map(|x| (0..9).map(move |y| Point { x, y }));
-                let sides: Vec<Point> = points
-                    .filter(|&point| grid.require_side(point).is_ok())
-                    .collect();
-                let laser = |(side, dx, dy): (Index, _, _)| Laser {
-                    x: side.get(&sides).x,
-                    y: side.get(&sides).y,
-                    dx,
-                    dy,
-                };
-                let lasers: Vec<Laser> = lasers.into_iter().map(laser).collect();
-                let mut planted = grid.clone();
-                for (place, block) in places.iter().zip(each_block(blocks)) {
-                    *place.get_mut(&mut planted.tiles) = Tile::Block(block);
-                }
-                let lit = rules::trace(&planted, &lasers).concat();
-                let targets = targets
-                    .iter()
-                    .map(|(place, is_lit)| *place.get(if *is_lit { &lit } else { &sides }))
-                    .collect();
-                Level::new(grid, blocks, lasers, targets)
-            },
-        )
+fn grids() -> impl Strategy<Value = Grid> {
+    let mut tiles = vec![Tile::Open; 9];
+    tiles.push(Tile::Barred);
+    tiles.extend(Block::ALL.map(Tile::Block));
+    let tiles = prop::collection::vec(select(tiles), 16);
+    (1..=4usize, 1..=4usize, tiles).prop_map(|(height, width, tiles)| Grid {
+        height,
+        width,
+        tiles: tiles[..height * width].to_vec(),
+    })
 }
 
-fn each_block(blocks: [usize; 3]) -> Vec<Block> {
-    Block::ALL
-        .into_iter()
-        .zip(blocks)
-        .flat_map(|(block, count)| vec![block; count])
-        .collect()
+/// Small levels. Most targets lie on the beams of some placement, so that many can be solved.
+fn levels() -> impl Strategy<Value = Level> {
+    let sign = || select(&[-1, 1][..]);
+    let blocks = [0..4usize, 0..2, 0..2];
+    let lasers = prop::collection::vec((any::<Index>(), sign(), sign()), 1..4);
+    let targets = prop::collection::vec((any::<Index>(), prop::bool::weighted(0.85)), 1..6);
+    let parts = (grids(), blocks, lasers, targets, any::<[Index; 5]>());
+    parts.prop_map(|(grid, blocks, lasers, targets, places)| {
+        let points = (0..9).flat_map(|x| (0..9).map(move |y| Point { x, y }));
+        let sides: Vec<Point> = points
+            .filter(|&point| grid.require_side(point).is_ok())
+            .collect();
+        let laser = |(side, dx, dy): (Index, _, _)| {
+            let &Point { x, y } = side.get(&sides);
+            Laser { x, y, dx, dy }
+        };
+        let lasers: Vec<Laser> = lasers.into_iter().map(laser).collect();
+        let mut planted = grid.clone();
+        for (place, block) in places.iter().zip(each_block(blocks)) {
+            *place.get_mut(&mut planted.tiles) = Tile::Block(block);
+        }
+        let lit = rules::trace(&planted, &lasers).concat();
+        let target = |(place, is_lit): (Index, _)| *place.get(if is_lit { &lit } else { &sides });
+        let targets = targets.into_iter().map(target).collect();
+        Level::new(grid, blocks, lasers, targets)
+    })
 }
 
 /// Like blocks go on ever later cells, so that each placement is met once.
@@ -88,16 +60,9 @@ fn brute_count(level: &Level, grid: &mut Grid, blocks: &[Block], first: usize) -
     for cell in first..grid.tiles.len() {
         if grid.tiles[cell] == Tile::Open {
             grid.tiles[cell] = Tile::Block(*block);
-            count += brute_count(
-                level,
-                grid,
-                rest,
-                if rest.first() == Some(block) {
-                    cell + 1
-                } else {
-                    0
-                },
-            );
+            let is_next_alike = rest.first() == Some(block);
+            let next_first = if is_next_alike { cell + 1 } else { 0 };
+            count += brute_count(level, grid, rest, next_first);
             grid.tiles[cell] = Tile::Open;
         }
     }
@@ -114,16 +79,18 @@ proptest! {
         prop_assert_eq!((found, is_exact), (wanted, true));
         let (limited, Count { found, is_exact }) = decide(&level, limit, &Budget::unlimited());
         prop_assert_eq!((found, is_exact), (wanted.min(limit), wanted < limit));
-        let lattice = Lattice::new(&level);
-        if plain_obstacle(&level, &lattice).is_none() && let Some(fills) = simple_solution(&level, &lattice, &Budget::unlimited()) {
-            let grid = filled(&level.grid, &fills);
-            prop_assert!(lights_all(&level, &grid) && rules::placement_fault(&level, &grid).is_none());
+        let graph = RayGraph::new(&level);
+        if plain_obstacle(&level, &graph).is_none()
+            && let Some(fills) = simple_solution(&level, &graph, &Budget::unlimited())
+        {
+            prop_assert!(rules::is_solution(&level, &filled(&level.grid, &fills)));
         }
         match (verdict, limited) {
             (Verdict::Solved(grid), Verdict::Solved(same)) => {
-                prop_assert!(grid == same && lights_all(&level, &grid) && rules::placement_fault(&level, &grid).is_none());
+                prop_assert!(grid == same && rules::is_solution(&level, &grid));
             }
-            verdicts => prop_assert!(wanted == 0 && matches!(verdicts, (Verdict::Unsolvable(_), Verdict::Unsolvable(_)))),
+            (Verdict::Unsolvable(_), Verdict::Unsolvable(_)) => prop_assert_eq!(wanted, 0),
+            _ => prop_assert!(false, "the limit changed the verdict"),
         }
     }
 }

@@ -8,16 +8,17 @@ use crate::games::sigmar::board::{cell_at, diagonal};
 
 pub type Set = u128;
 
+/// The bits from one row to the next.
+const STRIDE: usize = 11;
+
 pub fn set_of(cell: Cell) -> Set {
-    1 << (11 * cell.row + diagonal(cell))
+    1 << (STRIDE * cell.row + diagonal(cell))
 }
 
 pub fn cells_of(set: Set) -> impl Iterator<Item = Cell> {
     each(set).filter_map(|cell| {
-        cell_at(
-            cell.trailing_zeros() as usize / 11,
-            cell.trailing_zeros() as usize % 11,
-        )
+        let bit = cell.trailing_zeros() as usize;
+        cell_at(bit / STRIDE, bit % STRIDE)
     })
 }
 
@@ -46,11 +47,11 @@ pub fn has_two(set: Set) -> bool {
 const fn sides(set: Set) -> [Set; 6] {
     [
         set >> 1,
-        set >> 12,
-        set >> 11,
+        set >> (STRIDE + 1),
+        set >> STRIDE,
         set << 1,
-        set << 12,
-        set << 11,
+        set << (STRIDE + 1),
+        set << STRIDE,
     ]
 }
 
@@ -65,19 +66,24 @@ pub const fn neighbours(set: Set) -> Set {
 #[inline(always)]
 pub fn neighbours_of_ends(set: Set) -> Set {
     static BY_CELL: [Set; 128] = {
-        let (mut table, mut cell) = ([0; 128], 0);
+        let mut table = [0; 128];
+        let mut cell = 0;
         while cell < table.len() {
             table[cell] = neighbours(1 << cell);
             cell += 1;
         }
         table
     };
-    BY_CELL[set.trailing_zeros() as usize % 128] | BY_CELL[127 - set.leading_zeros() as usize % 128]
+    // The remainders spare the bounds checks.
+    let first = set.trailing_zeros() as usize % 128;
+    let last = 127 - set.leading_zeros() as usize % 128;
+    BY_CELL[first] | BY_CELL[last]
 }
 
 /// The marbles that have a neighbour in every run of three sides.
 #[inline(always)]
 pub fn hemmed_in(marbles: Set) -> Set {
     let [a, b, c, d, e, f] = sides(marbles);
+    // Each factor covers two of the six runs: `a | b | f & c` is `(f | a | b) & (a | b | c)`.
     marbles & (a | b | f & c) & (c | d | b & e) & (e | f | d & a)
 }

@@ -4,7 +4,7 @@
 //! makes another less free, which is what every shortcut here rests on.
 
 use super::bits::{Set, each, has_two, hemmed_in, lowest, neighbours, set_of};
-use super::dead::Key;
+use super::transposition::Key;
 use crate::games::sigmar::board::{Board, Marble};
 
 pub struct Deal {
@@ -22,7 +22,7 @@ pub struct Deal {
 
 /// The marbles of a position, by what they can do.
 #[derive(Clone, Copy)]
-pub struct Survey {
+pub struct Position {
     pub left: Set,
     pub hemmed_in: Set,
     pub free: Set,
@@ -34,9 +34,9 @@ pub struct Survey {
 impl Deal {
     pub fn new(board: &Board) -> Self {
         let mut kinds = [0; Marble::ALL.len()];
-        board
-            .marbles()
-            .for_each(|(cell, marble)| kinds[marble as usize] |= set_of(cell));
+        for (cell, marble) in board.marbles() {
+            kinds[marble as usize] |= set_of(cell);
+        }
         let of = |marble: Marble| kinds[marble as usize];
         let metals = Marble::METALS.map(of);
         Self {
@@ -57,7 +57,7 @@ impl Deal {
     }
 
     #[inline(always)]
-    pub fn survey(&self, left: Set) -> Survey {
+    pub fn position(&self, left: Set) -> Position {
         let hemmed_in = hemmed_in(left);
         let lowest_metal = self
             .metals
@@ -66,7 +66,7 @@ impl Deal {
             .find(|&metal| metal != 0)
             .unwrap_or(0);
         let free_but_metals = left & !hemmed_in & !self.all_metals;
-        Survey {
+        Position {
             left,
             hemmed_in,
             free: free_but_metals | lowest_metal & !hemmed_in,
@@ -82,15 +82,13 @@ impl Deal {
         let is_odd = self
             .elements
             .map(|element| ((element & left).count_ones() + quintessences) % 2 == 1);
-        (
-            is_odd,
-            (self.salt & left).count_ones() > is_odd.map(u32::from).iter().sum(),
-        )
+        let needed: u32 = is_odd.map(u32::from).iter().sum();
+        (is_odd, (self.salt & left).count_ones() > needed)
     }
 
     /// The same for positions that differ only in where their idle marbles lie.
     #[inline(always)]
-    pub fn key(&self, Survey { left, idle, .. }: Survey) -> Key {
+    pub fn key(&self, Position { left, idle, .. }: Position) -> Key {
         let [air, earth, fire, water] = self.elements;
         // There are as many mors as vitae.
         let kinds = [
@@ -103,24 +101,20 @@ impl Deal {
             self.vitae,
             self.quicksilver,
         ];
-        let (busy, counts) = (
-            left & !idle,
-            kinds.map(|kind| (kind & left).count_ones() as u8),
-        );
+        let busy = left & !idle;
+        let counts = kinds.map(|kind| (kind & left).count_ones() as u8);
         [busy as u64, (busy >> 64) as u64, u64::from_le_bytes(counts)]
     }
 
     /// A move that some solution begins with, if there is any solution.
     #[inline(always)]
-    pub fn safe_move(
-        &self,
-        Survey {
+    pub fn safe_move(&self, position: Position) -> Option<Set> {
+        let Position {
             left,
             free,
             hemmed_in,
             ..
-        }: Survey,
-    ) -> Option<Set> {
+        } = position;
         let has_room = |kinds: Set| kinds & hemmed_in == 0;
         let two_of = |kind: Set| each(kind & left).take(2).sum::<Set>();
         // Gold costs no partner.
@@ -146,12 +140,10 @@ impl Deal {
             return has_room(all_elements | self.quintessence | self.salt).then(|| firsts.sum());
         }
         let (is_odd, has_spare_salt) = self.salt_needs(left);
-        for (element, is_odd) in self
-            .elements
-            .into_iter()
-            .zip(is_odd)
-            .filter(|&(element, _)| element & left != 0 && has_room(element))
-        {
+        for (element, is_odd) in self.elements.into_iter().zip(is_odd) {
+            if element & left == 0 || !has_room(element) {
+                continue;
+            }
             // An even element would take spare salts in twos, which if free can take each other.
             if !is_odd && (!has_spare_salt || has_room(self.salt)) {
                 return Some(two_of(element));
@@ -160,27 +152,28 @@ impl Deal {
                 return Some(lowest(element & left) | lowest(self.salt & left));
             }
         }
-        (left & all_elements == 0 && left & self.salt != 0 && has_room(self.salt))
-            .then(|| two_of(self.salt))
+        let has_only_salt = left & all_elements == 0 && left & self.salt != 0;
+        (has_only_salt && has_room(self.salt)).then(|| two_of(self.salt))
     }
 
     /// The marbles that would stay even if a partner, once freed, could be used any number of
     /// times. If there are any, the position is lost.
     #[inline(always)]
-    pub fn stuck(&self, survey: Survey) -> Set {
-        let (is_odd, has_spare_salt) = self.salt_needs(survey.left);
-        let (mut left, mut freed) = (survey.left, survey.free);
+    pub fn stuck(&self, position: Position) -> Set {
+        let (is_odd, has_spare_salt) = self.salt_needs(position.left);
+        let mut left = position.left;
+        let mut freed = position.free;
         loop {
             let taken = left & self.with_partners(freed, is_odd, has_spare_salt);
             left ^= taken;
             if taken == 0 {
                 return left;
             }
-            let survey = self.survey(left);
-            if survey.hemmed_in == 0 {
+            let position = self.position(left);
+            if position.hemmed_in == 0 {
                 return 0;
             }
-            freed |= survey.free;
+            freed |= position.free;
         }
     }
 
@@ -189,19 +182,15 @@ impl Deal {
     fn with_partners(&self, freed: Set, is_odd: [bool; 4], has_spare_salt: bool) -> Set {
         let any = |kind: Set| kind & freed != 0;
         let only_if = |test: bool, kinds: Set| if test { kinds } else { 0 };
-        let mut matched = self.gold()
-            | only_if(any(self.vitae) && any(self.mors), self.vitae | self.mors)
-            | only_if(
-                any(self.quicksilver) && any(self.all_metals),
-                self.quicksilver | self.all_metals,
-            )
-            | only_if(has_spare_salt && has_two(self.salt & freed), self.salt);
+        let mut matched = self.gold();
+        matched |= only_if(any(self.vitae) && any(self.mors), self.vitae | self.mors);
+        let has_metal_pair = any(self.quicksilver) && any(self.all_metals);
+        matched |= only_if(has_metal_pair, self.quicksilver | self.all_metals);
+        matched |= only_if(has_spare_salt && has_two(self.salt & freed), self.salt);
         for (element, is_odd) in self.elements.into_iter().zip(is_odd) {
-            matched |= only_if(has_two(element & freed), element)
-                | only_if(
-                    (is_odd || has_spare_salt) && any(element) && any(self.salt),
-                    element | self.salt,
-                );
+            let takes_salt = (is_odd || has_spare_salt) && any(element) && any(self.salt);
+            matched |= only_if(has_two(element & freed), element);
+            matched |= only_if(takes_salt, element | self.salt);
         }
         if any(self.quintessence) && self.elements.into_iter().all(any) {
             matched |= self.quintessence | self.elements.iter().sum::<Set>();

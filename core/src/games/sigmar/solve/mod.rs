@@ -1,22 +1,22 @@
-//! The fast search: backtracking with sound pruning, a set of lost positions, and restarts.
+//! The fast search: backtracking with sound pruning, a transposition table, and restarts.
 
 mod bits;
-mod dead;
 mod deal;
 mod moves;
 mod playout;
 mod refuted;
 #[cfg(test)]
 mod tests;
+mod transposition;
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use self::bits::{Set, cells_of, neighbours_of_ends};
-use self::dead::DeadSet;
-use self::deal::{Deal, Survey};
+use self::deal::{Deal, Position};
 pub(super) use self::playout::random_wins;
-use self::refuted::Refuted;
+use self::refuted::RefutedPairs;
+use self::transposition::TranspositionTable;
 use super::board::Board;
 use super::reason;
 use crate::budget::{Budget, Demand, Meter, Spent};
@@ -29,13 +29,29 @@ const QUICK_NODES: usize = 100_000;
 /// Room for the moves along one line, which only a heap of quintessence makes many.
 const MOVES_MEMORY: usize = 16 << 20;
 
-pub(super) const DEMAND: Demand = Demand::long(DeadSet::memory(usize::MAX) + MOVES_MEMORY)
-    .after_trial(QUICK_NODES, DeadSet::memory(QUICK_NODES) + MOVES_MEMORY);
+pub(super) const DEMAND: Demand =
+    Demand::long(TranspositionTable::memory(usize::MAX) + MOVES_MEMORY).after_trial(
+        QUICK_NODES,
+        TranspositionTable::memory(QUICK_NODES) + MOVES_MEMORY,
+    );
 
-/// Positions that the first attempt may open. Each later one may open a quarter more.
-const FIRST_ATTEMPT: usize = 60;
+/// Nodes that the first attempt may expand.
+const FIRST_ATTEMPT_NODES: usize = 60;
+/// Each later attempt may expand more, by one part in this many.
+const ATTEMPT_GROWTH: usize = 4;
+/// Listing this many moves costs about as much as one node.
+const MOVES_PER_NODE: usize = 16;
 
-/// The most that chance adds to a move's merit.
+// Move ordering. Only the ratios of these matter.
+/// For each hemmed-in marble beside those that a move takes.
+const CROWDING_BONUS: i32 = 16;
+/// A metal holds up all the higher ones.
+const METAL_BONUS: i32 = 30;
+/// Salt suits any element, so it is worth keeping.
+const SALT_PENALTY: i32 = 50;
+/// Taking an idle marble frees nothing.
+const IDLE_PENALTY: i32 = 24;
+/// The most that chance adds to a move's score.
 const NOISE: u32 = 32;
 
 /// The cells of each move of a solution, or why there is none.
@@ -54,7 +70,7 @@ pub(super) fn decide(board: &Board, budget: &Budget) -> Verdict<Vec<Vec<Cell>>> 
     let found = Search::new(&deal, budget)
         .run()
         .map(|line| Some(line?.into_iter().map(cells).collect()));
-    Verdict::new(found, || match deal.stuck(deal.survey(deal.all)) {
+    Verdict::new(found, || match deal.stuck(deal.position(deal.all)) {
         0 => reason::every_line_fails(),
         _ if !reason::has_match(board) => reason::no_free_pair(board),
         stuck => reason::deadlock(board, &cells_of(stuck).collect::<Vec<_>>()),
@@ -64,21 +80,22 @@ pub(super) fn decide(board: &Board, budget: &Budget) -> Verdict<Vec<Vec<Cell>>> 
 struct Search<'a> {
     deal: &'a Deal,
     meter: Meter<'a>,
-    dead: DeadSet,
+    lost: TranspositionTable,
     /// The pairs found to lose at the positions of the line.
-    refuted: Refuted,
+    refuted: RefutedPairs,
     /// The moves that led here.
     line: Vec<Set>,
-    /// The moves still to try at each position of the line, with their merits.
+    /// The moves still to try at each position of the line, with their scores.
     untried: Vec<(i32, Set)>,
-    /// Positions that this attempt may still open.
-    patience: usize,
+    /// Nodes that this attempt may still expand.
+    nodes_left: usize,
     /// Whether any position has been found lost yet.
     has_lost: bool,
     random: Xoshiro256PlusPlus,
 }
 
-enum Stop {
+/// Why an attempt ended without proving its position lost.
+enum Exit {
     Solved,
     Restart,
     Spent,
@@ -86,21 +103,16 @@ enum Stop {
 
 impl<'a> Search<'a> {
     fn new(deal: &'a Deal, budget: &'a Budget) -> Self {
-        let (line, untried, random) = (
-            Vec::with_capacity(32),
-            Vec::with_capacity(256),
-            Xoshiro256PlusPlus::seed_from_u64(0),
-        );
         Self {
             deal,
             meter: Meter::new(budget),
-            dead: DeadSet::new(),
-            refuted: Refuted::new(),
-            line,
-            untried,
-            patience: 0,
+            lost: TranspositionTable::new(),
+            refuted: RefutedPairs::new(),
+            line: Vec::with_capacity(32),
+            untried: Vec::with_capacity(256),
+            nodes_left: 0,
             has_lost: false,
-            random,
+            random: Xoshiro256PlusPlus::seed_from_u64(0),
         }
     }
 
@@ -108,42 +120,47 @@ impl<'a> Search<'a> {
     /// often, in a slightly different order. What it proved lost stays known, so a proof that
     /// there is no solution is hardly slowed.
     fn run(mut self) -> Result<Option<Vec<Set>>, Spent> {
-        let mut patience = FIRST_ATTEMPT;
+        let mut node_limit = FIRST_ATTEMPT_NODES;
         loop {
             self.line.clear();
             self.untried.clear();
             self.refuted.truncate(0);
-            self.patience = patience;
+            self.nodes_left = node_limit;
             match self.explore(self.deal.all) {
                 Ok(()) => return Ok(None),
-                Err(Stop::Solved) => return Ok(Some(self.line)),
-                Err(Stop::Spent) => return Err(Spent),
-                Err(Stop::Restart) => patience = patience.saturating_add(patience / 4),
+                Err(Exit::Solved) => return Ok(Some(self.line)),
+                Err(Exit::Spent) => return Err(Spent),
+                Err(Exit::Restart) => {
+                    node_limit = node_limit.saturating_add(node_limit / ATTEMPT_GROWTH)
+                }
             }
         }
     }
 
     /// Returns `Ok` if the position is lost.
-    fn explore(&mut self, left: Set) -> Result<(), Stop> {
-        let (depth, first_untried) = (self.line.len(), self.untried.len());
-        if let Some(survey) = with_best_simd!(|_simd| self.open(left))? {
-            let (after_safe_moves, refuted) = (self.line.len(), self.refuted.len());
+    fn explore(&mut self, left: Set) -> Result<(), Exit> {
+        let depth = self.line.len();
+        let first_untried = self.untried.len();
+        if let Some(position) = with_best_simd!(|_simd| self.expand(left))? {
+            let after_safe_moves = self.line.len();
+            let refuted = self.refuted.len();
             while let Some(taken) = self.next_move(first_untried) {
                 self.line.truncate(after_safe_moves);
                 self.line.push(taken);
-                self.explore(survey.left ^ taken)?;
+                self.explore(position.left ^ taken)?;
                 self.refuted.insert(taken);
             }
             self.refuted.truncate(refuted);
-            self.dead
-                .insert(with_best_simd!(|_simd| self.deal.key(survey)));
+            let key = with_best_simd!(|_simd| self.deal.key(position));
+            self.lost.insert(key);
             self.has_lost = true;
         }
         self.line.truncate(depth);
         Ok(())
     }
 
-    /// Takes the best move out of `untried[first..]`. Most positions need only one, so nothing is sorted.
+    /// Takes the best move out of `untried[first..]`. Most positions need only one, so nothing is
+    /// sorted.
     fn next_move(&mut self, first: usize) -> Option<Set> {
         let best = (first..self.untried.len()).max_by_key(|&index| self.untried[index].0)?;
         Some(self.untried.swap_remove(best).1)
@@ -151,50 +168,51 @@ impl<'a> Search<'a> {
 
     /// Plays the safe moves and lists the others, unless the position is plainly lost.
     #[inline(always)]
-    fn open(&mut self, mut left: Set) -> Result<Option<Survey>, Stop> {
+    fn expand(&mut self, mut left: Set) -> Result<Option<Position>, Exit> {
         let deal = self.deal;
-        self.meter.tick(1).map_err(|Spent| Stop::Spent)?;
-        let mut survey = deal.survey(left);
-        while let Some(taken) = deal.safe_move(survey) {
+        self.meter.tick(1).map_err(|Spent| Exit::Spent)?;
+        let mut position = deal.position(left);
+        while let Some(taken) = deal.safe_move(position) {
             if self.refuted.contains(taken) {
                 return Ok(None);
             }
             self.line.push(taken);
             left ^= taken;
-            survey = deal.survey(left);
+            position = deal.position(left);
         }
         if left == 0 {
-            return Err(Stop::Solved);
+            return Err(Exit::Solved);
         }
         // Most deals fall to the first line tried, which is quicker without these tests.
-        if self.has_lost && (self.dead.contains(&deal.key(survey)) || deal.stuck(survey) != 0) {
+        if self.has_lost && (self.lost.contains(&deal.key(position)) || deal.stuck(position) != 0) {
             return Ok(None);
         }
-        self.patience = self.patience.checked_sub(1).ok_or(Stop::Restart)?;
+        self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Exit::Restart)?;
         let first = self.untried.len();
         deal.each_move(
-            survey,
+            position,
             #[inline(always)]
             |taken| {
                 if !self.refuted.contains(taken) {
                     let noise = (self.random.next_u32() % NOISE) as i32;
-                    self.untried
-                        .push((merit(deal, survey, taken) + noise, taken));
+                    let score = move_score(deal, position, taken) + noise;
+                    self.untried.push((score, taken));
                 }
             },
         );
         // A heap of quintessence makes thousands of moves, which must count toward the budget.
-        self.meter
-            .tick((self.untried.len() - first) / 16)
-            .map_err(|Spent| Stop::Spent)?;
-        Ok(Some(survey))
+        let nodes = (self.untried.len() - first) / MOVES_PER_NODE;
+        self.meter.tick(nodes).map_err(|Spent| Exit::Spent)?;
+        Ok(Some(position))
     }
 }
 
 /// Marbles that crowd others go first, and so do metals. Salt, which suits any element, goes last.
 #[inline(always)]
-fn merit(deal: &Deal, survey: Survey, taken: Set) -> i32 {
+fn move_score(deal: &Deal, position: Position, taken: Set) -> i32 {
     let takes = |kind: Set| i32::from(taken & kind != 0);
-    let crowded = (neighbours_of_ends(taken) & survey.hemmed_in).count_ones() as i32;
-    16 * crowded + 30 * takes(deal.all_metals) - 50 * takes(deal.salt) - 24 * takes(survey.idle)
+    let crowded = (neighbours_of_ends(taken) & position.hemmed_in).count_ones() as i32;
+    let bonus = CROWDING_BONUS * crowded + METAL_BONUS * takes(deal.all_metals);
+    let penalty = SALT_PENALTY * takes(deal.salt) + IDLE_PENALTY * takes(position.idle);
+    bonus - penalty
 }

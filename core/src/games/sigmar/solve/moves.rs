@@ -1,7 +1,7 @@
 //! The moves worth trying from a position.
 
 use super::bits::{Set, each, lowest};
-use super::deal::{Deal, Survey};
+use super::deal::{Deal, Position};
 
 impl Deal {
     /// Visits each legal move, but for those that no solution needs:
@@ -10,13 +10,10 @@ impl Deal {
     /// - a move of idle marbles alone, which can wait until the end;
     /// - all but one of the moves that differ only in which idle marble of a kind they take.
     #[inline(always)]
-    pub fn each_move(
-        &self,
-        Survey {
+    pub fn each_move(&self, position: Position, mut visit: impl FnMut(Set)) {
+        let Position {
             left, free, idle, ..
-        }: Survey,
-        mut visit: impl FnMut(Set),
-    ) {
+        } = position;
         let choices = |kind: Set| kind & free & !idle | lowest(kind & idle);
         let mut offer = |taken: Set| {
             if taken & !idle != 0 {
@@ -39,11 +36,8 @@ impl Deal {
             pairs_within(salts, &mut offer);
         }
         pairs_between(choices(self.vitae), choices(self.mors), &mut offer);
-        pairs_between(
-            free & self.all_metals & !self.gold(),
-            choices(self.quicksilver),
-            &mut offer,
-        );
+        let base_metals = free & self.all_metals & !self.gold();
+        pairs_between(base_metals, choices(self.quicksilver), &mut offer);
         each(free & self.gold()).for_each(&mut offer);
         let [air, earth, fire, water] = self.elements.map(choices);
         for quintessence in each(choices(self.quintessence)) {

@@ -1,10 +1,11 @@
 //! Random play, by which a deal's difficulty is measured.
 
+use arrayvec::ArrayVec;
 use rand::RngExt;
 
 use super::bits::{Set, each};
 use super::deal::Deal;
-use crate::games::sigmar::board::Board;
+use crate::games::sigmar::board::{Board, CELL_COUNT};
 use crate::production::Random;
 
 /// How many of `games` are won by a player who takes any legal move with equal chance. The board
@@ -21,9 +22,10 @@ pub fn random_wins(board: &Board, games: usize, random: &mut Random) -> usize {
     (0..games).filter(|_| wins()).count()
 }
 
-/// Each free marble that can lead a move, with its possible partners, so that every move appears once.
+/// Each free marble that can lead a move, with its possible partners, so that every move appears
+/// once.
 pub(super) fn leads(deal: &Deal, left: Set, mut visit: impl FnMut(Set, Set)) {
-    let free = deal.survey(left).free;
+    let free = deal.position(left).free;
     for kind in deal.elements.into_iter().chain([deal.salt]) {
         let salts = if kind == deal.salt {
             0
@@ -33,20 +35,24 @@ pub(super) fn leads(deal: &Deal, left: Set, mut visit: impl FnMut(Set, Set)) {
         each(kind & free).for_each(|lead| visit(lead, kind & free & (lead - 1) | salts));
     }
     each(deal.vitae & free).for_each(|lead| visit(lead, deal.mors & free));
-    each(deal.all_metals & free).for_each(|lead| {
+    for lead in each(deal.all_metals & free) {
+        // Gold leaves alone, so it stands as its own partner.
+        let is_gold = lead & deal.gold() != 0;
         visit(
             lead,
-            if lead & deal.gold() != 0 {
+            if is_gold {
                 lead
             } else {
                 deal.quicksilver & free
             },
-        )
-    });
+        );
+    }
 }
 
 fn random_move(deal: &Deal, left: Set, random: &mut Random) -> Option<Set> {
-    let (mut moves, mut total) = (arrayvec::ArrayVec::<(u32, Set, Set), 91>::new(), 0);
+    // Each lead with its partners, after the number of moves that come before them.
+    let mut moves = ArrayVec::<(u32, Set, Set), CELL_COUNT>::new();
+    let mut total = 0;
     leads(deal, left, |lead, partners| {
         moves.push((total, lead, partners));
         total += partners.count_ones();

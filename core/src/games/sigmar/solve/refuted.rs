@@ -5,13 +5,13 @@
 
 use super::bits::{Set, lowest};
 
-pub struct Refuted {
+pub struct RefutedPairs {
     /// By a pair's lower cell, the higher cells.
     partners: [Set; 128],
     pairs: Vec<Set>,
 }
 
-impl Refuted {
+impl RefutedPairs {
     pub fn new() -> Self {
         Self {
             partners: [0; 128],

@@ -24,7 +24,8 @@ fn heaps() -> impl Strategy<Value = Board> {
     ];
     any::<u64>().prop_map(|seed| {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let (mut marbles, wanted) = (Vec::new(), random.random_range(8..=19));
+        let mut marbles = Vec::new();
+        let wanted = random.random_range(8..=19);
         while marbles.len() < wanted {
             marbles.extend(read_cells(GROUPS.choose(&mut random).unwrap()).unwrap());
         }
@@ -32,10 +33,8 @@ fn heaps() -> impl Strategy<Value = Board> {
         cells.shuffle(&mut random);
         let middle = cells[0];
         cells.sort_by_key(|&cell| {
-            let (down, along) = (
-                cell.row as i32 - middle.row as i32,
-                diagonal(cell) as i32 - diagonal(middle) as i32,
-            );
+            let down = cell.row as i32 - middle.row as i32;
+            let along = diagonal(cell) as i32 - diagonal(middle) as i32;
             down.abs().max(along.abs()).max((down - along).abs())
         });
         marbles.shuffle(&mut random);
@@ -62,9 +61,9 @@ fn without(board: &Board, taken: Set) -> Board {
 
 /// Remembers every position that it meets, and whether it can be won.
 #[derive(Default)]
-struct Plain(HashMap<Board, bool>);
+struct Oracle(HashMap<Board, bool>);
 
-impl Plain {
+impl Oracle {
     fn wins(&mut self, board: &Board) -> bool {
         if let Some(&wins) = self.0.get(board) {
             return wins;
@@ -80,42 +79,58 @@ proptest! {
 
     #[test]
     fn the_verdict_is_the_plain_searchs(board in heaps()) {
-        let answer = SolveRequest::new(&board.to_string()).validate().unwrap().solve(&Budget::unlimited());
-        prop_assert_eq!(answer.status, if Plain::default().wins(&board) { Status::Solved } else { Status::Unsolvable });
+        let puzzle = SolveRequest::from(board).validate().unwrap();
+        let answer = puzzle.solve(&Budget::unlimited());
+        let wins = Oracle::default().wins(&board);
+        prop_assert_eq!(answer.status, if wins { Status::Solved } else { Status::Unsolvable });
         let says_no_pair = answer.reason.is_some_and(|reason| reason.starts_with("no free pair"));
         prop_assert_eq!(says_no_pair, successors(&board).is_empty());
     }
 
     #[test]
     fn every_shortcut_is_sound_in_every_position_met(board in heaps()) {
-        let (deal, mut plain, mut by_key) = (Deal::new(&board), Plain::default(), HashMap::new());
-        plain.wins(&board);
-        for (position, wins) in plain.0.clone() {
-            if reason::wrong_counts(&position).is_some() {
-                prop_assert!(!wins, "counts: {position}");
+        let deal = Deal::new(&board);
+        let mut oracle = Oracle::default();
+        let mut by_key = HashMap::new();
+        oracle.wins(&board);
+        for (board, wins) in oracle.0.clone() {
+            if reason::wrong_counts(&board).is_some() {
+                prop_assert!(!wins, "counts: {board}");
                 continue;
             }
-            let left = Deal::new(&position).all;
-            let survey = deal.survey(left);
-            prop_assert_eq!(Vec::from_iter(cells_of(survey.free)), free_cells(&position));
-            prop_assert!(!wins || deal.stuck(survey) == 0, "stuck: {position}");
-            prop_assert_eq!(*by_key.entry(deal.key(survey)).or_insert(wins), wins, "key: {}", position);
-            let mut moves = Vec::from_iter(deal.safe_move(survey));
+            let left = Deal::new(&board).all;
+            let position = deal.position(left);
+            prop_assert_eq!(Vec::from_iter(cells_of(position.free)), free_cells(&board));
+            prop_assert!(!wins || deal.stuck(position) == 0, "stuck: {board}");
+            let same_key_wins = *by_key.entry(deal.key(position)).or_insert(wins);
+            prop_assert_eq!(same_key_wins, wins, "key: {}", board);
+
+            let mut moves = Vec::from_iter(deal.safe_move(position));
             if moves.is_empty() {
-                deal.each_move(survey, |taken| moves.push(taken));
+                deal.each_move(position, |taken| moves.push(taken));
             }
-            let (next, legal): (Vec<Board>, _) = (moves.iter().map(|&taken| without(&position, taken)).collect(), successors(&position));
-            prop_assert!(next.iter().all(|next| legal.contains(next) && reason::wrong_counts(next).is_none()), "illegal: {position}");
-            prop_assert_eq!(left == 0 || next.iter().any(|next| plain.wins(next)), wins, "moves: {}", position);
+            let legal = successors(&board);
+            let mut has_winning_move = false;
+            for taken in moves {
+                let next = without(&board, taken);
+                prop_assert!(legal.contains(&next), "illegal: {board}");
+                prop_assert!(reason::wrong_counts(&next).is_none(), "spoils counts: {board}");
+                has_winning_move = has_winning_move || oracle.wins(&next);
+            }
+            prop_assert_eq!(left == 0 || has_winning_move, wins, "moves: {}", board);
         }
     }
 
     #[test]
-    fn counts_are_wrong_exactly_when_loose_marbles_cannot_be_cleared(letters in "[aefwsQ]{0,7}[vmq16]{0,3}") {
+    fn counts_are_wrong_exactly_when_loose_marbles_cannot_be_cleared(
+        letters in "[aefwsQ]{0,7}[vmq16]{0,3}",
+    ) {
         let mut board = Board::EMPTY;
         let apart = cells().filter(|cell| cell.row % 2 == 0 && cell.column % 2 == 0);
-apart.zip(read_cells(&letters).unwrap()).for_each(|(cell, marble)| board[cell] = marble);
-        prop_assert_eq!(reason::wrong_counts(&board).is_none(), Plain::default().wins(&board));
+        for (cell, marble) in apart.zip(read_cells(&letters).unwrap()) {
+            board[cell] = marble;
+        }
+        prop_assert_eq!(reason::wrong_counts(&board).is_none(), Oracle::default().wins(&board));
     }
 }
 
@@ -124,7 +139,7 @@ fn the_heaps_hold_both_won_and_lost_games() {
     let mut runner = proptest::test_runner::TestRunner::deterministic();
     let boards = (0..100)
         .map(|_| proptest::strategy::ValueTree::current(&heaps().new_tree(&mut runner).unwrap()));
-    let won = boards.filter(|board| Plain::default().wins(board)).count();
+    let won = boards.filter(|board| Oracle::default().wins(board)).count();
     assert!((15..=90).contains(&won), "{won} of 100 are won");
 }
 
@@ -134,9 +149,12 @@ proptest! {
     #[test]
     fn random_play_chooses_among_exactly_the_legal_moves(mut board in heaps()) {
         board = without(&board, Deal::new(&board).quintessence);
-        let (deal, mut offered) = (Deal::new(&board), Vec::new());
+        let deal = Deal::new(&board);
+        let mut offered = Vec::new();
         super::playout::leads(&deal, deal.all, |lead, partners| {
-            offered.extend(super::bits::each(partners).map(|partner| without(&board, lead | partner).to_string()));
+            for partner in super::bits::each(partners) {
+                offered.push(without(&board, lead | partner).to_string());
+            }
         });
         let mut legal: Vec<String> = successors(&board).iter().map(Board::to_string).collect();
         offered.sort();

@@ -1,11 +1,11 @@
 //! A level in the making.
 
-use super::pool::Hand;
+use super::pool::Sample;
 use crate::games::Cell;
 use crate::games::bits::{bits, set_where};
 use crate::games::cards::board::{Layout, MOST_SLOTS, Slot};
-use crate::games::cards::solve::{Sets, Table, neighbours};
-use crate::games::hash::{hash_any_way_up, mix};
+use crate::games::cards::solve::{Constraints, Sets, neighbours};
+use crate::hash::{canonical_hash, mix};
 
 /// A layout's slots, numbered in row order.
 pub struct Shape<'a> {
@@ -38,27 +38,32 @@ impl<'a> Shape<'a> {
         }
     }
 
-    /// With only the layout's own locks, whose cards are the first in any hand.
-    pub fn blank(&self) -> Draft {
+    /// The slots whose cards the generator chooses.
+    pub fn movable(&self) -> u64 {
+        self.all & !self.fixed
+    }
+
+    /// With only the layout's own locks, whose cards are the first in any sample.
+    pub fn blank(&self) -> Candidate {
         let mut cards = [0; MOST_SLOTS];
-        bits(self.fixed)
-            .zip(0..)
-            .for_each(|(slot, card)| cards[slot] = card);
-        Draft {
+        for (slot, card) in bits(self.fixed).zip(0..) {
+            cards[slot] = card;
+        }
+        Candidate {
             cards,
             locked: self.fixed,
         }
     }
 }
 
-/// A card of the hand on each slot. Those that are not locked are the free cards.
+/// A card of the sample on each slot. Those that are not locked are the free cards.
 #[derive(Clone, Copy)]
-pub struct Draft {
+pub struct Candidate {
     pub cards: [u8; MOST_SLOTS],
     pub locked: u64,
 }
 
-impl Draft {
+impl Candidate {
     pub fn card(&self, slot: usize) -> usize {
         self.cards[slot].into()
     }
@@ -71,18 +76,28 @@ impl Draft {
         self.locked.count_ones() as usize
     }
 
-    pub fn table(&self, shape: &Shape, hand: &Hand) -> Table {
-        let (mut matches, mut copies) = ([0; MOST_SLOTS], [0; MOST_SLOTS]);
+    /// With the locks on `slots` taken away, or put on where there were none.
+    pub fn with_locks_toggled(self, slots: u64) -> Self {
+        Self {
+            locked: self.locked ^ slots,
+            ..self
+        }
+    }
+
+    pub fn constraints(&self, shape: &Shape, sample: &Sample) -> Constraints {
+        let mut matches = [0; MOST_SLOTS];
+        let mut copies = [0; MOST_SLOTS];
         for slot in 0..shape.cells.len() {
-            let (matching, hash) = (hand.matches[self.card(slot)], hand.hashes[self.card(slot)]);
+            let matching = sample.matches[self.card(slot)];
+            let hash = sample.hashes[self.card(slot)];
             matches[slot] = set_where(shape.cells.len(), |other| {
                 matching >> self.cards[other] & 1 != 0
             });
             copies[slot] = set_where(shape.cells.len(), |other| {
-                hand.hashes[self.card(other)] == hash
+                sample.hashes[self.card(other)] == hash
             });
         }
-        Table {
+        Constraints {
             open: shape.all & !self.locked,
             neighbours: shape.neighbours,
             matches,
@@ -90,23 +105,20 @@ impl Draft {
         }
     }
 
-    /// The same for a level's mirror images and turns, and for any order of its free cards. `hashes`
-    /// tell the hand's cards apart.
+    /// The same for a level's mirror images and turns, and for any order of its free cards.
+    /// `hashes` tell the sample's cards apart.
     pub fn fingerprint(&self, shape: &Shape, hashes: &[u64]) -> u64 {
         let hash = |slot: usize| hashes[self.card(slot)];
-        let seen = |(slot, cell): (usize, &Cell)| {
-            (
-                cell.row,
-                cell.column,
-                hash(slot) * (self.locked >> slot & 1),
-            )
-        };
-        let free = bits(shape.all & !self.locked)
-            .map(hash)
-            .fold(0, u64::wrapping_add);
-        mix(
-            hash_any_way_up(&shape.cells.iter().enumerate().map(seen).collect::<Vec<_>>()),
-            free,
-        )
+        let mut slots = Vec::with_capacity(shape.cells.len());
+        let mut free_cards = 0u64;
+        for (slot, cell) in shape.cells.iter().enumerate() {
+            if self.locked >> slot & 1 != 0 {
+                slots.push((cell.row, cell.column, hash(slot)));
+            } else {
+                slots.push((cell.row, cell.column, 0));
+                free_cards = free_cards.wrapping_add(hash(slot));
+            }
+        }
+        mix(canonical_hash(&slots), free_cards)
     }
 }

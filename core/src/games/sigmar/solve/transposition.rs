@@ -1,12 +1,13 @@
-//! The positions known to be lost, in a table of bounded size.
+//! The transposition table, which holds the positions that are known to be lost.
 
-use crate::games::hash::mix;
+use crate::hash::mix;
 
 /// The marbles that are not idle, and the counts of all kinds: everything that matters about a
 /// position. It is stored whole, so that no collision of hashes can make a proof false. Only the
 /// empty board has the key 0, and that is not lost.
 pub type Key = [u64; 3];
 
+/// The keys in a bucket, newest first.
 const WAYS: usize = 4;
 type Bucket = [Key; WAYS];
 
@@ -14,12 +15,12 @@ const FIRST_BUCKETS: usize = 8;
 const MOST_BUCKETS: usize = 1 << 19;
 
 /// Doubles as it fills, up to 48 MiB. A full bucket forgets its oldest key, which only costs time.
-pub struct DeadSet {
+pub struct TranspositionTable {
     buckets: Vec<Bucket>,
     inserted: usize,
 }
 
-impl DeadSet {
+impl TranspositionTable {
     /// The most bytes that it takes for up to `keys` insertions, while it doubles.
     pub const fn memory(keys: usize) -> usize {
         let buckets = if keys < MOST_BUCKETS {
@@ -44,15 +45,23 @@ impl DeadSet {
 
     pub fn insert(&mut self, key: Key) {
         self.inserted += 1;
-        if self.inserted > self.buckets.len() * WAYS / 2 && self.buckets.len() < MOST_BUCKETS {
-            let larger = vec![Bucket::default(); 2 * self.buckets.len()];
-            let keys = std::mem::replace(&mut self.buckets, larger)
-                .into_iter()
-                .flat_map(|bucket| bucket.into_iter().rev());
-            keys.filter(|key| *key != Key::default())
-                .for_each(|key| self.put(key));
+        let is_half_full = self.inserted > self.buckets.len() * WAYS / 2;
+        if is_half_full && self.buckets.len() < MOST_BUCKETS {
+            self.grow();
         }
         self.put(key);
+    }
+
+    fn grow(&mut self) {
+        let larger = vec![Bucket::default(); 2 * self.buckets.len()];
+        for bucket in std::mem::replace(&mut self.buckets, larger) {
+            // The oldest key goes in first, so that it stays the oldest.
+            for key in bucket.into_iter().rev() {
+                if key != Key::default() {
+                    self.put(key);
+                }
+            }
+        }
     }
 
     fn put(&mut self, key: Key) {
@@ -73,15 +82,13 @@ mod tests {
 
     #[test]
     fn it_keeps_nearly_every_key_and_invents_none() {
-        let mut dead = DeadSet::new();
-        (1..=50_000).for_each(|number| dead.insert([number, 1, 2]));
+        let mut lost = TranspositionTable::new();
+        (1..=50_000).for_each(|number| lost.insert([number, 1, 2]));
+        let kept = (1..=50_000).filter(|&number| lost.contains(&[number, 1, 2]));
+        assert!(kept.count() > 45_000);
+        assert!((1..=50_000).all(|number| !lost.contains(&[number, 1, 3])));
         assert!(
-            (1..=50_000)
-                .filter(|&number| dead.contains(&[number, 1, 2]))
-                .count()
-                > 45_000
+            lost.buckets.len() * size_of::<Bucket>() * 3 / 2 <= TranspositionTable::memory(50_000)
         );
-        assert!((1..=50_000).all(|number| !dead.contains(&[number, 1, 3])));
-        assert!(dead.buckets.len() * size_of::<Bucket>() * 3 / 2 <= DeadSet::memory(50_000));
     }
 }

@@ -2,8 +2,31 @@
 
 use crate::games::lazor::board::{Laser, Level, Point, Tile};
 
-/// A point with a direction: four times the point's number, plus 1 for right and 2 for down.
+/// A point with a direction: [`DIRECTIONS`] times the point's number, plus the direction's bits.
 pub type Ray = u16;
+
+/// The diagonal directions in which a beam can leave a point.
+pub const DIRECTIONS: usize = 4;
+// The bits of a direction.
+const RIGHT: Ray = 1;
+const DOWN: Ray = 2;
+
+#[inline(always)]
+pub fn point_of(ray: Ray) -> usize {
+    usize::from(ray) / DIRECTIONS
+}
+
+/// The ray's direction, as one bit of a set of directions.
+#[inline(always)]
+pub fn direction_bit(ray: Ray) -> u8 {
+    1 << (usize::from(ray) % DIRECTIONS)
+}
+
+/// The ray that leaves the same point the opposite way.
+#[inline(always)]
+pub fn reversed(ray: Ray) -> Ray {
+    ray ^ (RIGHT | DOWN)
+}
 
 /// What a cell does to a beam.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +51,7 @@ pub struct Step {
 }
 
 #[derive(Clone)]
-pub struct Lattice {
+pub struct RayGraph {
     width: usize,
     /// By ray.
     pub steps: Vec<Step>,
@@ -38,9 +61,10 @@ pub struct Lattice {
     pub is_target: Vec<bool>,
 }
 
-impl Lattice {
+impl RayGraph {
     pub fn new(level: &Level) -> Self {
-        let (width, height) = (level.grid.width, level.grid.height);
+        let width = level.grid.width;
+        let height = level.grid.height;
         let fill = |tile: &Tile| match *tile {
             Tile::Open => Fill::Undecided,
             Tile::Barred => Fill::Clear,
@@ -58,40 +82,39 @@ impl Lattice {
             cell: (width * height) as u16,
             ..Step::default()
         };
-        let mut lattice = Self {
+        let mut graph = Self {
             width,
-            steps: vec![outside; 4 * points],
+            steps: vec![outside; DIRECTIONS * points],
             fills,
             is_target: vec![false; points],
         };
         for (index, cell) in level.grid.cells().enumerate() {
-            let (x, y) = (2 * cell.column as i64 + 1, 2 * cell.row as i64 + 1);
+            let Point { x, y } = Point::centre_of(cell);
             for (dx, dy) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
-                // A beam enters through an upright side and leaves through a level one, or the reverse.
-                let ray = |x, y| lattice.ray(Laser { x, y, dx, dy });
-                let [upright_in, level_out, level_in, upright_out] = [
-                    ray(x - dx, y),
-                    ray(x, y + dy),
-                    ray(x, y - dy),
-                    ray(x + dx, y),
-                ];
-                lattice.steps[usize::from(upright_in)] = Step {
+                // A beam enters through an upright side and leaves through a level one, or the
+                // reverse.
+                let ray = |x, y| graph.ray(Laser { x, y, dx, dy });
+                let upright_in = ray(x - dx, y);
+                let level_out = ray(x, y + dy);
+                let level_in = ray(x, y - dy);
+                let upright_out = ray(x + dx, y);
+                graph.steps[usize::from(upright_in)] = Step {
                     cell: index as u16,
                     passed: level_out,
-                    turned: upright_in ^ 1,
+                    turned: upright_in ^ RIGHT,
                 };
-                lattice.steps[usize::from(level_in)] = Step {
+                graph.steps[usize::from(level_in)] = Step {
                     cell: index as u16,
                     passed: upright_out,
-                    turned: level_in ^ 2,
+                    turned: level_in ^ DOWN,
                 };
             }
         }
         for &target in &level.targets {
-            let point = lattice.point(target);
-            lattice.is_target[point] = true;
+            let point = graph.point(target);
+            graph.is_target[point] = true;
         }
-        lattice
+        graph
     }
 
     /// Every second place in row order is the middle of a side.
@@ -100,8 +123,8 @@ impl Lattice {
     }
 
     pub fn ray(&self, laser: Laser) -> Ray {
-        (4 * self.point(laser.point())) as Ray
-            + Ray::from(laser.dx > 0)
-            + 2 * Ray::from(laser.dy > 0)
+        let right = RIGHT * Ray::from(laser.dx > 0);
+        let down = DOWN * Ray::from(laser.dy > 0);
+        (DIRECTIONS * self.point(laser.point())) as Ray + right + down
     }
 }

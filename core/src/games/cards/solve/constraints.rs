@@ -15,8 +15,9 @@ pub type Sets = [u64; MOST_SLOTS];
 /// For each slot, the number of its card.
 pub type Placement = [u8; MOST_SLOTS];
 
+/// What a placement must satisfy.
 #[derive(Clone)]
-pub struct Table {
+pub struct Constraints {
     /// The open slots, and so also the free cards.
     pub open: u64,
     pub neighbours: Sets,
@@ -26,6 +27,18 @@ pub struct Table {
     pub copies: Sets,
 }
 
+/// A placement in the making.
+#[derive(Clone, Copy)]
+pub struct Position {
+    /// For each slot, the cards that may still go there.
+    pub options: Sets,
+    /// The slots that are still empty.
+    pub open: u64,
+    /// The cards that are still to be placed.
+    pub hand: u64,
+}
+
+/// For each of `count` things, the set of those that it is related to.
 pub fn sets(count: usize, is_related: impl Fn(usize, usize) -> bool) -> Sets {
     std::array::from_fn(|one| {
         if one < count {
@@ -42,7 +55,21 @@ pub fn neighbours(cells: &[Cell]) -> Sets {
     })
 }
 
-impl Table {
+impl Constraints {
+    /// The position before any free card is placed.
+    #[inline]
+    pub fn start(&self) -> Position {
+        let mut options = [0; MOST_SLOTS];
+        for slot in bits(self.open) {
+            options[slot] = self.options(slot);
+        }
+        Position {
+            options,
+            open: self.open,
+            hand: self.open,
+        }
+    }
+
     /// The free cards that match the locked ones beside `slot`.
     #[inline]
     pub fn options(&self, slot: usize) -> u64 {
@@ -52,14 +79,14 @@ impl Table {
 }
 
 /// A level with its slots and cards numbered.
-pub struct Deal<'a> {
+pub struct NumberedLevel<'a> {
     pub level: &'a Level,
     pub cells: Vec<Cell>,
     pub cards: Vec<&'a Card>,
-    pub table: Table,
+    pub constraints: Constraints,
 }
 
-impl<'a> Deal<'a> {
+impl<'a> NumberedLevel<'a> {
     pub fn new(level: &'a Level) -> Self {
         // The order in which the free cards were listed changes no answer.
         let mut free: Vec<&Card> = level.free_cards.iter().collect();
@@ -69,10 +96,11 @@ impl<'a> Deal<'a> {
             .iter()
             .filter_map(|&cell| level.layout[cell].card().or_else(|| free.pop()))
             .collect();
+        // Matching is symmetric and slow, so each pair is compared once.
         let later = sets(cards.len(), |one, other| {
             one < other && is_match(&level.rule, cards[one], cards[other])
         });
-        let table = Table {
+        let constraints = Constraints {
             open: set_where(cells.len(), |slot| level.layout[cells[slot]] == Slot::Open),
             neighbours: neighbours(&cells),
             matches: sets(cards.len(), |one, other| {
@@ -84,13 +112,13 @@ impl<'a> Deal<'a> {
             level,
             cells,
             cards,
-            table,
+            constraints,
         }
     }
 
     pub fn filled(&self, placement: &Placement) -> Layout {
         let mut layout = self.level.layout.clone();
-        for slot in bits(self.table.open) {
+        for slot in bits(self.constraints.open) {
             layout[self.cells[slot]] = Slot::Card(self.cards[usize::from(placement[slot])].clone());
         }
         layout
