@@ -2,7 +2,7 @@
 
 mod common;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::Parser;
 use common::percentile;
@@ -33,10 +33,13 @@ fn main() {
     if !options.bench {
         return;
     }
-    println!(
-        "| level | mean CPU ms | worst | not found | median grade |\n| --- | --- | --- | --- | --- |"
-    );
-    let cards = |size: Value, difficulty| json!({"rule": "color,number", "level_size": size, "difficulty": difficulty});
+    println!("| level | mean CPU ms | worst | not found | median grade |");
+    println!("| --- | --- | --- | --- | --- |");
+    let cards = |size: Value, difficulty| {
+        json!({
+            "rule": "color,number", "level_size": size, "difficulty": difficulty
+        })
+    };
     let rows = [
         ("cards, row of 8, expert", cards(json!([8]), "expert")),
         ("cards, row of 20, expert", cards(json!([20]), "expert")),
@@ -78,7 +81,9 @@ fn main() {
         (16, 15, "expert"),
     ] {
         let name = format!("Lazor, {side}×{side}, {} blocks, {difficulty}", reflect + 1);
-        let request = json!({"level_size": [side, side], "blocks": {"reflect": reflect, "refract": 1}, "difficulty": difficulty});
+        let blocks = json!({"reflect": reflect, "refract": 1});
+        let request =
+            json!({"level_size": [side, side], "blocks": blocks, "difficulty": difficulty});
         report(&name, request, "solution_count", &options, |json| {
             from_json::<lazor::GenerateRequest>(json)?.validate()
         });
@@ -86,34 +91,29 @@ fn main() {
 }
 
 /// `grade` names a number in each level.
-fn report<B: Producer>(
+fn report<Generator: Producer>(
     name: &str,
     mut request: Value,
     grade: &str,
     options: &Options,
-    validate: fn(&[u8]) -> Result<B, puzzled::input::Invalid>,
+    validate: fn(&[u8]) -> Result<Generator, puzzled::input::Invalid>,
 ) {
     if !options.filters.is_empty() && !options.filters.iter().any(|filter| name.contains(filter)) {
         return;
     }
-    let (mut millis, mut grades) = (Vec::new(), Vec::new());
+    let mut millis = Vec::new();
+    let mut grades = Vec::new();
     for seed in 0..options.count {
         request["seed"] = json!(seed);
-        let (started, budget) = (
-            ProcessTime::now(),
-            Budget::new(Instant::now(), Duration::from_secs(options.time_limit_secs)),
-        );
-        let (levels, _) = make_all::<Value>(
-            &validate(request.to_string().as_bytes()).expect("the request is valid"),
-            &budget,
-        );
+        let started = ProcessTime::now();
+        let budget = Budget::within(Duration::from_secs(options.time_limit_secs));
+        let generator = validate(request.to_string().as_bytes()).expect("the request is valid");
+        let (levels, _) = make_all::<Value>(&generator, &budget);
         millis.push(started.elapsed().as_secs_f64() * 1000.0);
         grades.extend(levels.first().and_then(|level| level[grade].as_f64()));
     }
-    let (mean, missing) = (
-        millis.iter().sum::<f64>() / millis.len() as f64,
-        millis.len() - grades.len(),
-    );
+    let mean = millis.iter().sum::<f64>() / millis.len() as f64;
+    let missing = millis.len() - grades.len();
     println!(
         "| {name} | {mean:.1} | {:.0} | {missing} | {grade} {} |",
         percentile(&millis, 100),

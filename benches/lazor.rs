@@ -3,7 +3,7 @@
 mod common;
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fs, io};
 
 use clap::Parser;
@@ -14,6 +14,11 @@ use puzzled::games::lazor::{Answer, Point, SolveRequest};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+
+/// The highest `count_limit` that a request may have.
+const EVERY_SOLUTION: i64 = (1 << 53) - 1;
+/// On a larger grid, counting every solution hardly ever finishes.
+const LARGEST_COUNTED_SIDE: usize = 10;
 
 #[derive(Parser)]
 struct Options {
@@ -58,43 +63,50 @@ fn solve(bff: &str, count_limit: i64, time_limit_ms: u64) -> (Answer, f64) {
     let mut request = SolveRequest::new(bff);
     request.count_limit = Some(count_limit);
     let puzzle = request.validate().expect("the level is valid");
-    timed(|| {
-        puzzle.solve(&Budget::new(
-            Instant::now(),
-            Duration::from_millis(time_limit_ms),
-        ))
-    })
+    let time_limit = Duration::from_millis(time_limit_ms);
+    timed(|| puzzle.solve(&Budget::within(time_limit)))
+}
+
+/// How one file's solve went.
+struct Run {
+    file: PathBuf,
+    name: String,
+    millis: f64,
+    is_unique: bool,
 }
 
 fn report_folder(folder: &Path, options: &Options) -> io::Result<()> {
     let mut runs = Vec::new();
-    for file in files_in(folder)?
-        .into_iter()
-        .filter(|file| file.extension().is_some_and(|ending| ending == "bff"))
-    {
+    for file in files_in(folder)? {
+        if file.extension().is_none_or(|ending| ending != "bff") {
+            continue;
+        }
         let (answer, millis) = solve(&String::from_utf8_lossy(&fs::read(&file)?), 2, 60_000);
         let name = file.file_stem().unwrap_or_default().display().to_string();
-        runs.push((
-            millis,
-            name,
+        let is_unique = answer.solution_count == 1 && answer.count_exact;
+        runs.push(Run {
             file,
-            answer.solution_count == 1 && answer.count_exact,
-        ));
+            name,
+            millis,
+            is_unique,
+        });
     }
-    runs.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let median = percentile(&runs.iter().map(|run| run.0).collect::<Vec<_>>(), 50);
+    runs.sort_by(|a, b| b.millis.total_cmp(&a.millis));
+    let median = percentile(&runs.iter().map(|run| run.millis).collect::<Vec<_>>(), 50);
     println!(
         "{} levels, {} solved and proved unique; median {:.1} µs",
         runs.len(),
-        runs.iter().filter(|run| run.3).count(),
+        runs.iter().filter(|run| run.is_unique).count(),
         median * 1000.0
     );
-    runs.iter()
-        .take(3)
-        .for_each(|(millis, name, ..)| println!("- among the slowest: {name}, {millis:.2} ms"));
+    for Run { name, millis, .. } in runs.iter().take(3) {
+        println!("- among the slowest: {name}, {millis:.2} ms");
+    }
     if let Some(peer) = &options.peer {
-        for (ours, name, file, _) in runs.iter().filter(|run| options.race.contains(&run.1)) {
-            let [theirs] = run_peer(peer, &[], &[file.display().to_string()])?[0];
+        for run in runs.iter().filter(|run| options.race.contains(&run.name)) {
+            let name = &run.name;
+            let ours = run.millis;
+            let [theirs] = run_peer(peer, &[], &[run.file.display().to_string()])?[0];
             println!(
                 "- {name}: {ours:.3} ms against {theirs:.0} ms, {:.0} times faster",
                 theirs / ours
@@ -107,14 +119,13 @@ fn report_folder(folder: &Path, options: &Options) -> io::Result<()> {
 fn report_growth(options: &Options) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(options.seed);
     println!(
-        "| grid | blocks | first solution: median ms | 90% ms | undecided | every solution counted: median ms | unfinished |"
+        "| grid | blocks | first solution: median ms | 90% ms | undecided | every solution \
+         counted: median ms | unfinished |"
     );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     for side in [4, 5, 6, 7, 8, 9, 10, 12, 16] {
-        let (levels, limit) = (
-            Vec::from_iter((0..options.count).map(|_| level(side, &mut random))),
-            options.time_limit_ms,
-        );
+        let levels = Vec::from_iter((0..options.count).map(|_| level(side, &mut random)));
+        let limit = options.time_limit_ms;
         let (firsts, first_ms): (Vec<Answer>, Vec<f64>) =
             levels.iter().map(|bff| solve(bff, 1, limit)).unzip();
         let undecided = firsts
@@ -126,13 +137,13 @@ fn report_growth(options: &Options) {
             percentile(&first_ms, 50),
             percentile(&first_ms, 90)
         );
-        if side > 10 {
+        if side > LARGEST_COUNTED_SIDE {
             println!(" | |");
             continue;
         }
         let (counts, count_ms): (Vec<Answer>, Vec<f64>) = levels
             .iter()
-            .map(|bff| solve(bff, (1 << 53) - 1, limit))
+            .map(|bff| solve(bff, EVERY_SOLUTION, limit))
             .unzip();
         println!(
             " {:.3} | {} |",

@@ -3,7 +3,7 @@
 mod common;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fs, io};
 
 use clap::Parser;
@@ -18,11 +18,19 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 /// A full deal's marbles, but for the gold.
 const MARBLES: &str = "aaaaaaaaeeeeeeeeffffffffwwwwwwwwssssqqqqq12345vvvvmmmm";
 
+/// With the gold, this many orbits of three cells hold a full deal.
+const ORBITS: usize = 18;
+/// The central cell, in row order.
+const CENTRE: usize = 45;
+/// The random deals that are solved when no boards are given.
+const DEALS: usize = 200;
+/// How often each solver is timed on each board in a comparison.
 const RACES: usize = 7;
 
 #[derive(Parser)]
 struct Options {
-    /// A file with a board on each line, or a folder of such files, to use in place of random deals.
+    /// A file with a board on each line, or a folder of such files, to use in place of random
+    /// deals.
     #[arg(long)]
     boards: Option<PathBuf>,
     /// How many boards to make by shuffling the marbles of those.
@@ -49,7 +57,7 @@ fn main() -> io::Result<()> {
     let boards: Vec<String> = match &options.boards {
         None => std::iter::repeat_with(|| deal(&mut random))
             .filter(|board| solve(board).0 == Status::Solved)
-            .take(200)
+            .take(DEALS)
             .collect(),
         Some(path) => {
             let texts = files_in(path)?
@@ -63,9 +71,8 @@ fn main() -> io::Result<()> {
                 .collect()
         }
     };
-    println!(
-        "| boards | count | unsolvable | undecided | median ms | 99% ms | worst ms |\n| --- | --- | --- | --- | --- | --- | --- |"
-    );
+    println!("| boards | count | unsolvable | undecided | median ms | 99% ms | worst ms |");
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
     let ours = report("deals", &boards);
     let shuffles: Vec<String> = boards
         .iter()
@@ -76,13 +83,12 @@ fn main() -> io::Result<()> {
     report("shuffled", &shuffles);
     if let Some(peer) = &options.peer {
         // A pass takes milliseconds, so the two take turns and each board's best time counts.
-        let (mut ours, mut theirs) = (ours, vec![f64::NAN; boards.len()]);
+        let mut ours = ours;
+        let mut theirs = vec![f64::NAN; boards.len()];
         for _ in 0..RACES {
             for (index, [millis]) in run_peer(peer, &[], &boards)?.into_iter().enumerate() {
-                (ours[index], theirs[index]) = (
-                    ours[index].min(solve(&boards[index]).1),
-                    theirs[index].min(millis),
-                );
+                ours[index] = ours[index].min(solve(&boards[index]).1);
+                theirs[index] = theirs[index].min(millis);
             }
         }
         let (ours, theirs): (Vec<f64>, Vec<f64>) = ours
@@ -92,7 +98,8 @@ fn main() -> io::Result<()> {
             .unzip();
         println!("\nOn the {} deals that the peer takes:", ours.len());
         for (name, percent) in [("median", 50), ("worst", 100)] {
-            let (ours, theirs) = (percentile(&ours, percent), percentile(&theirs, percent));
+            let ours = percentile(&ours, percent);
+            let theirs = percentile(&theirs, percent);
             println!(
                 "- {name}: {ours:.3} ms against {theirs:.3} ms, {:.1} times faster",
                 theirs / ours
@@ -107,11 +114,8 @@ fn solve(board: &str) -> (Status, f64) {
     let puzzle = SolveRequest::new(board)
         .validate()
         .expect("the board is valid");
-    timed(|| {
-        puzzle
-            .solve(&Budget::new(Instant::now(), Duration::from_secs(5)))
-            .status
-    })
+    let time_limit = Duration::from_secs(5);
+    timed(|| puzzle.solve(&Budget::within(time_limit)).status)
 }
 
 fn report(name: &str, boards: &[String]) -> Vec<f64> {
@@ -127,29 +131,32 @@ fn report(name: &str, boards: &[String]) -> Vec<f64> {
     millis
 }
 
-/// Gold in the middle, and the other marbles at random on an outline that repeats every third of a turn.
+/// Gold in the middle, and the other marbles at random on an outline that repeats every third of a
+/// turn.
 fn deal(random: &mut Xoshiro256PlusPlus) -> String {
     let cells: Vec<(i32, i32)> = (-5..=5)
         .flat_map(|r| (-5..=5).map(move |q| (r, q)))
         .filter(|(r, q): &(i32, i32)| (r - q).abs() <= 5)
         .collect();
     let turn = |(r, q): (i32, i32)| (-q, r - q);
-    let mut thirds: Vec<(i32, i32)> = cells
+    let mut orbits: Vec<(i32, i32)> = cells
         .iter()
         .copied()
         .filter(|&cell| cell < turn(cell) && cell < turn(turn(cell)))
         .collect();
-    thirds.shuffle(random);
+    orbits.shuffle(random);
     let mut marbles = MARBLES.chars();
-    let mut letter = |&cell: &(i32, i32)| match [cell, turn(cell), turn(turn(cell))]
-        .iter()
-        .any(|cell| thirds[..18].contains(cell))
-    {
-        true => marbles.next().expect("there is a marble for each cell"),
-        false => '.',
-    };
-    let mut board = shuffled(&cells.iter().map(&mut letter).collect::<String>(), random);
-    board.replace_range(45..46, "6");
+    let mut board = String::new();
+    for cell in cells {
+        let orbit = [cell, turn(cell), turn(turn(cell))];
+        if orbit.iter().any(|cell| orbits[..ORBITS].contains(cell)) {
+            board.push(marbles.next().expect("there is a marble for each cell"));
+        } else {
+            board.push('.');
+        }
+    }
+    let mut board = shuffled(&board, random);
+    board.replace_range(CENTRE..=CENTRE, "6");
     board
 }
 

@@ -5,14 +5,19 @@ use serde_json::{Value, json};
 use crate::client::{post, with};
 
 fn level() -> Value {
-    json!({"rule": "color,number", "free_cards": ["B3", "R3"], "level_layout": ["R1", null, null, "B7"]})
+    json!({
+        "rule": "color,number",
+        "free_cards": ["B3", "R3"],
+        "level_layout": ["R1", null, null, "B7"],
+    })
 }
 
 #[tokio::test]
 async fn cards_are_compared_as_text_and_come_back_as_they_came() {
     let odd = json!({"Number": "3 ", "Colour": " RED", "art": null, "id": u64::MAX, "weight": 0.1});
     let request = json!({
-        "rule": [" Colour | number"], "free_cards": [odd, {"color": ["green", "blue"], "number": 3.0}],
+        "rule": [" Colour | number"],
+        "free_cards": [odd, {"color": ["green", "blue"], "number": 3.0}],
         "level_layout": [["r1", null, null, " B7"], ["#"]], "count_limit": 9,
     });
     let answer = post("/cards/solve", &request).await.answer();
@@ -21,19 +26,18 @@ async fn cards_are_compared_as_text_and_come_back_as_they_came() {
         json!({"color": "red", "number": 1})
     );
     assert_eq!(answer["solution"][0][1].to_string(), odd.to_string());
-    assert_eq!(
-        (
-            &answer["solution"][1],
-            &answer["solution_count"],
-            &answer["count_exact"]
-        ),
-        (&json!(["#"]), &json!(1), &json!(true))
-    );
+    assert_eq!(answer["solution"][1], json!(["#"]));
+    assert_eq!(answer["solution_count"], 1);
+    assert_eq!(answer["count_exact"], true);
 }
 
 #[tokio::test]
 async fn an_accent_matches_however_it_is_encoded() {
-    let request = json!({"rule": "color", "free_cards": [{"color": "CAF\u{c9}"}], "level_layout": [{"color": "cafe\u{301}"}, null]});
+    let request = json!({
+        "rule": "color",
+        "free_cards": [{"color": "CAF\u{c9}"}],
+        "level_layout": [{"color": "cafe\u{301}"}, null],
+    });
     assert_eq!(
         post("/cards/solve", &request).await.json()["status"],
         "solved"
@@ -52,14 +56,9 @@ async fn an_unsolvable_level_says_why() {
         )
         .await
         .answer();
-        assert_eq!(
-            (
-                &answer["status"],
-                &answer["solution"],
-                &answer["count_exact"]
-            ),
-            (&json!("unsolvable"), &Value::Null, &json!(true))
-        );
+        assert_eq!(answer["status"], "unsolvable");
+        assert_eq!(answer["solution"], Value::Null);
+        assert_eq!(answer["count_exact"], true);
         assert!(
             answer["reason"].as_str().unwrap().contains(cause),
             "{answer}"
@@ -113,6 +112,7 @@ async fn a_check_lists_conflicts_and_faults() {
 #[tokio::test]
 async fn bad_requests_name_their_field() {
     let wishes = || json!({"rule": "color"});
+    let nested = (0..20).fold(json!(1), |inner, _| json!([inner]));
     let cases = [
         (
             "solve",
@@ -173,10 +173,7 @@ async fn bad_requests_name_their_field() {
         ),
         (
             "solve",
-            with(
-                level(),
-                json!({"free_cards": ["R3", {"id": (0..20).fold(json!(1), |inner, _| json!([inner]))}]}),
-            ),
+            with(level(), json!({"free_cards": ["R3", {"id": nested}]})),
             "free_cards[1]",
             "nested",
         ),
@@ -232,13 +229,19 @@ async fn bad_requests_name_their_field() {
 
 #[tokio::test]
 async fn card_text_stays_text_in_the_level_file_and_the_picture() {
-    let sly = json!({"name": "a\"]\n<script>\u{2028}\\\0", "color": "<b>&", "rare": true, "tags": [null]});
+    let sly = json!({
+        "name": "a\"]\n<script>\u{2028}\\\0", "color": "<b>&", "rare": true, "tags": [null]
+    });
     let request =
         json!({"rule": "color", "cards": [sly, sly], "level_layout": [sly, null, "#"], "seed": 5});
-    let card = r#"{"name": "a\"]\u000a<script>\u2028\\\u0000", "color": "<b>&", "rare": True, "tags": [None]}"#;
+    let name = r#""a\"]\u000a<script>\u2028\\\u0000""#;
+    let card = format!(r#"{{"name": {name}, "color": "<b>&", "rare": True, "tags": [None]}}"#);
     let wanted = format!(
-        "# Made by puzzled from the seed 5\n\n# Level 1: expert, 1 solution, effort 0\nrule = \"color\"\n\
-         free_cards = [\n    {card},\n]\nlevel_layout = [\n    [\n        {card},  # locked card\n        None,\n        \"#\",\n    ],\n]\n"
+        "# Made by puzzled from the seed 5\n\n\
+         # Level 1: expert, 1 solution, effort 0\nrule = \"color\"\n\
+         free_cards = [\n    {card},\n]\n\
+         level_layout = [\n    [\n        {card},  # locked card\n        \
+         None,\n        \"#\",\n    ],\n]\n"
     );
     assert_eq!(
         post("/cards/generate?wait=300&format=text", &request)

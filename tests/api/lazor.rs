@@ -7,7 +7,12 @@ use crate::client::{Client, post, with};
 const FILE: &str = "# café\nGRID START\no o\no o\nGRID STOP\nA 1\nL 1 0 1 1\nP 1 2\n";
 
 fn level() -> Value {
-    json!({"grid": ["oo", "oo"], "blocks": {"reflect": 1}, "lasers": [{"x": 1, "y": 0, "dx": 1, "dy": 1}], "targets": [{"x": 1, "y": 2}]})
+    json!({
+        "grid": ["oo", "oo"],
+        "blocks": {"reflect": 1},
+        "lasers": [{"x": 1, "y": 0, "dx": 1, "dy": 1}],
+        "targets": [{"x": 1, "y": 2}],
+    })
 }
 
 async fn solve(changes: Value) -> Value {
@@ -17,7 +22,8 @@ async fn solve(changes: Value) -> Value {
 #[tokio::test]
 async fn every_form_of_a_level_gives_the_same_answer() {
     let wanted = json!({
-        "status": "solved", "grid": ["oA", "oo"], "placements": [{"block": "reflect", "cell": [0, 1]}],
+        "status": "solved", "grid": ["oA", "oo"],
+        "placements": [{"block": "reflect", "cell": [0, 1]}],
         "beams": [[{"x": 1, "y": 0}, {"x": 2, "y": 1}, {"x": 1, "y": 2}, {"x": 0, "y": 3}]],
         "solution_count": 1, "count_exact": true,
     });
@@ -73,7 +79,11 @@ async fn counts_stop_at_the_limit_and_never_overflow() {
             answer["count_exact"] == true,
         )
     };
-    let anywhere = json!({"grid": vec!["o".repeat(16); 16], "targets": [{"x": 1, "y": 0}], "count_limit": (1u64 << 53) - 1});
+    let anywhere = json!({
+        "grid": vec!["o".repeat(16); 16],
+        "targets": [{"x": 1, "y": 0}],
+        "count_limit": (1u64 << 53) - 1,
+    });
     assert_eq!(
         count(solve(with(anywhere.clone(), json!({"blocks": {"opaque": 2}}))).await),
         (32_640, true)
@@ -216,14 +226,7 @@ async fn the_picture_shows_a_missed_target_apart() {
         .await
         .text
     };
-    assert!(
-        picture(["oo", "Ao"])
-            .await
-            .contains("stroke-dasharray=\"4 3\"")
-    );
-    assert!(
-        !picture(["oA", "oo"])
-            .await
-            .contains("stroke-dasharray=\"4 3\"")
-    );
+    let dashed = "stroke-dasharray=\"4 3\"";
+    assert!(picture(["oo", "Ao"]).await.contains(dashed));
+    assert!(!picture(["oA", "oo"]).await.contains(dashed));
 }

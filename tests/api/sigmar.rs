@@ -11,10 +11,10 @@ const ROW_LENGTHS: [usize; 11] = [6, 7, 8, 9, 10, 11, 10, 9, 8, 7, 6];
 /// Seven marbles: the centre, then its neighbours in row order.
 fn flower(marbles: &str) -> String {
     let mut board = vec!['.'; 91];
-    [45, 34, 35, 44, 46, 55, 56]
-        .into_iter()
-        .zip(marbles.chars())
-        .for_each(|(index, marble)| board[index] = marble);
+    let places = [45, 34, 35, 44, 46, 55, 56];
+    for (index, marble) in places.into_iter().zip(marbles.chars()) {
+        board[index] = marble;
+    }
     board.into_iter().collect()
 }
 
@@ -42,10 +42,8 @@ async fn check(board: &str, moves: Value) -> Value {
 #[tokio::test]
 async fn a_deal_is_solved_however_it_is_typed() {
     let answer = solve(DEAL).await;
-    assert_eq!(
-        (&answer["status"], answer["moves"].as_array().unwrap().len()),
-        (&json!("solved"), 28)
-    );
+    assert_eq!(answer["status"], "solved");
+    assert_eq!(answer["moves"].as_array().unwrap().len(), 28);
     let hexagon = rows(DEAL)
         .iter()
         .map(|row| format!("{:^22}", row.replace("", " ")))
@@ -142,14 +140,9 @@ async fn a_check_stops_at_the_first_illegal_move() {
             board
         };
         let judged = check(&board, json!([[[4, 4], [5, 6]], bad, [[0, 0]]])).await;
-        assert_eq!(
-            (
-                &judged["valid"],
-                &judged["bad_move"],
-                &judged["still_solvable"]
-            ),
-            (&json!(false), &json!(1), &json!(true))
-        );
+        assert_eq!(judged["valid"], false);
+        assert_eq!(judged["bad_move"], 1);
+        assert_eq!(judged["still_solvable"], true);
         assert!(
             judged["reason"].as_str().unwrap().contains(cause),
             "{judged}"
@@ -165,14 +158,9 @@ async fn a_check_names_the_move_that_lost_the_game() {
         json!([[[0, 0], [0, 1]], [[2, 0], [2, 1]], [[2, 4], [2, 5]]]),
     )
     .await;
-    assert_eq!(
-        (
-            &judged["valid"],
-            &judged["still_solvable"],
-            &judged["losing_move"]
-        ),
-        (&json!(true), &json!(false), &json!(1))
-    );
+    assert_eq!(judged["valid"], true);
+    assert_eq!(judged["still_solvable"], false);
+    assert_eq!(judged["losing_move"], 1);
     assert_eq!(
         judged["reason"],
         "1 air, 1 earth and no salt cannot pair off; take back move 1 (counted from 0)"

@@ -23,7 +23,10 @@ fn solving_and_counting() {
         let cards: Vec<&str> = hand.split(' ').collect();
         let layout = vec![vec![Value::Null; width]; cards.len() / width];
         for count_limit in [1, 1000] {
-            let request = json!({"rule": "color,number", "free_cards": cards, "level_layout": layout, "count_limit": count_limit});
+            let request = json!({
+                "rule": "color,number", "free_cards": cards, "level_layout": layout,
+                "count_limit": count_limit,
+            });
             let puzzle = read::<SolveRequest>(&request).validate().unwrap();
             let fields = ["/status", "/solution_count", "/stats/nodes"];
             signature.add(
@@ -41,8 +44,13 @@ fn generated_levels() {
     let requests = [
         json!({"rule": "color,number", "count": 3, "seed": 1}),
         json!({"rule": "color,number", "level_size": [4, 4], "difficulty": "expert", "seed": 2}),
-        json!({"rule": "color,number", "cards": ["R3", "B3", "R1", "B7", "B1"], "count": 2, "seed": 3}),
-        json!({"rule": "color,number", "level_size": ["<=6"], "difficulty": "hard", "seed": 9007199254740991_u64}),
+        json!({
+            "rule": "color,number", "cards": ["R3", "B3", "R1", "B7", "B1"], "count": 2, "seed": 3
+        }),
+        json!({
+            "rule": "color,number", "level_size": ["<=6"], "difficulty": "hard",
+            "seed": 9007199254740991_u64,
+        }),
     ];
     let mut signature = Signature::default();
     for request in requests {
