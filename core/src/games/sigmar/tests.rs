@@ -3,7 +3,7 @@
 use super::*;
 use crate::games::{Cause, Cell};
 
-fn top_row(letters: &str) -> Board {
+fn starting_with(letters: &str) -> Board {
     format!("{letters:.<91}").parse().unwrap()
 }
 
@@ -58,17 +58,24 @@ fn a_marble_is_read_from_its_name_or_its_letter() {
 
 #[test]
 fn quintessence_has_a_move_for_each_choice_of_elements() {
-    let in_top_row = |columns: &[usize]| -> Vec<Cell> {
-        columns.iter().map(|&column| Cell::new(0, column)).collect()
-    };
-    let wanted = [&[0, 1][..], &[5, 0, 2, 3, 4], &[5, 1, 2, 3, 4]].map(in_top_row);
-    assert_eq!(rules::legal_moves(&top_row("aaefwQ")), wanted);
-    assert!(rules::legal_moves(&top_row("aefQ")).is_empty());
+    // Marbles side by side in the top row would hem each other in, so these stand apart.
+    let board = starting_with(concat!("a.a.e.", ".......", "f.w.Q"));
+    let [air, other_air, earth] = [0, 2, 4].map(|column| Cell::new(0, column));
+    let [fire, water, quintessence] = [0, 2, 4].map(|column| Cell::new(2, column));
+    let wanted = [
+        vec![air, other_air],
+        vec![quintessence, air, earth, fire, water],
+        vec![quintessence, other_air, earth, fire, water],
+    ];
+    assert_eq!(rules::legal_moves(&board), wanted);
+
+    let without_water = starting_with(concat!("a.e.f.", ".......", "Q"));
+    assert!(rules::legal_moves(&without_water).is_empty());
 }
 
 #[test]
 fn the_rules_refuse_a_cell_off_the_board() {
-    let board = top_row("6");
+    let board = starting_with("6");
     for cell in [Cell::new(0, 6), Cell::new(usize::MAX, usize::MAX)] {
         assert!(!rules::is_free(&board, cell));
         let error = rules::play(&board, &[cell]).unwrap_err();
