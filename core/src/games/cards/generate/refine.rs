@@ -25,7 +25,7 @@ const PATCH_NODES: usize = 30;
 const COUNT_NODES: usize = 300;
 /// A count has this many more for each solution that it may find.
 const NODES_PER_SOLUTION: usize = 8;
-/// Changes in a row that may fail to beat the best candidate, beside two for each pair of slots.
+/// Changes in a row that may fail to beat the best candidate, beyond twice the square of the slots.
 const SPARE_CHANGES: usize = 50;
 /// Counting stops at this many times too many solutions.
 const MOST_EXCESS: u64 = 16;

@@ -237,9 +237,8 @@ fn twins(constraints: &Constraints) -> Sets {
     let mut twins = [0; MOST_SLOTS];
     for one in bits(constraints.open) {
         for other in bits(constraints.open) {
-            let difference = (constraints.matches[one] ^ constraints.matches[other])
-                & compared
-                & !(1 << one | 1 << other);
+            let others = compared & !(1 << one | 1 << other);
+            let difference = (constraints.matches[one] ^ constraints.matches[other]) & others;
             twins[one] |= u64::from(difference == 0) << other;
         }
     }

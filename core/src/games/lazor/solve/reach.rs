@@ -102,9 +102,8 @@ impl BackTracer {
         self.pending.extend(rays);
         let mut seen = CellSet::default();
         while let Some(mut ray) = self.pending.pop() {
-            while std::mem::replace(&mut self.stamps[usize::from(ray)], self.trace_number)
-                != self.trace_number
-            {
+            while self.stamps[usize::from(ray)] != self.trace_number {
+                self.stamps[usize::from(ray)] = self.trace_number;
                 self.steps_taken += 1;
                 if shining[point_of(ray)] & direction_bit(reversed(ray)) != 0 {
                     return None;

@@ -29,11 +29,10 @@ const QUICK_NODES: usize = 100_000;
 /// Room for the moves along one line, which only a heap of quintessence makes many.
 const MOVES_MEMORY: usize = 16 << 20;
 
-pub(super) const DEMAND: Demand =
-    Demand::long(TranspositionTable::memory(usize::MAX) + MOVES_MEMORY).after_trial(
-        QUICK_NODES,
-        TranspositionTable::memory(QUICK_NODES) + MOVES_MEMORY,
-    );
+const FULL_MEMORY: usize = TranspositionTable::memory(usize::MAX) + MOVES_MEMORY;
+const QUICK_MEMORY: usize = TranspositionTable::memory(QUICK_NODES) + MOVES_MEMORY;
+
+pub(super) const DEMAND: Demand = Demand::long(FULL_MEMORY).after_trial(QUICK_NODES, QUICK_MEMORY);
 
 /// Nodes that the first attempt may expand.
 const FIRST_ATTEMPT_NODES: usize = 60;
