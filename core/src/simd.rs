@@ -58,10 +58,8 @@ impl Simd for Portable {
     fn read_numbers(self, digits: [[u8; 32]; 2], base: u8, offset: u32) -> [u32; 8] {
         std::array::from_fn(|lane| {
             let digits = digits.iter().flat_map(|half| &half[4 * lane..][..4]);
-            offset
-                + digits.rfold(0, |number, &digit| {
-                    number * u32::from(base) + u32::from(digit)
-                })
+            let append = |number, &digit| number * u32::from(base) + u32::from(digit);
+            offset + digits.rfold(0, append)
         })
     }
 }
@@ -97,24 +95,18 @@ impl Simd for pulp::x86::V3 {
 
     #[inline(always)]
     fn read_numbers(self, [low, high]: [[u8; 32]; 2], base: u8, offset: u32) -> [u32; 8] {
-        let (avx2, square) = (self.avx2, i16::from(base).pow(2));
-        let (by_digit, by_pair) = (
-            bytemuck::cast([[1, base]; 16]),
-            bytemuck::cast([[1, square]; 8]),
-        );
-        let low = avx2._mm256_madd_epi16(
-            avx2._mm256_maddubs_epi16(bytemuck::cast(low), by_digit),
-            by_pair,
-        );
-        let high = avx2._mm256_madd_epi16(
-            avx2._mm256_maddubs_epi16(bytemuck::cast(high), by_digit),
-            by_pair,
-        );
-        let high = avx2._mm256_mullo_epi32(high, bytemuck::cast([i32::from(square).pow(2); 8]));
-        bytemuck::cast(avx2._mm256_add_epi32(
-            avx2._mm256_add_epi32(low, high),
-            bytemuck::cast([offset; 8]),
-        ))
+        let avx2 = self.avx2;
+        let square = i16::from(base).pow(2);
+        let by_digit = bytemuck::cast([[1, base]; 16]);
+        let by_pair = bytemuck::cast([[1, square]; 8]);
+        let by_four = bytemuck::cast([i32::from(square).pow(2); 8]);
+        // Digits are joined into pairs, the pairs into fours, and then the two fours.
+        let low_pairs = avx2._mm256_maddubs_epi16(bytemuck::cast(low), by_digit);
+        let high_pairs = avx2._mm256_maddubs_epi16(bytemuck::cast(high), by_digit);
+        let low_four = avx2._mm256_madd_epi16(low_pairs, by_pair);
+        let high_four = avx2._mm256_madd_epi16(high_pairs, by_pair);
+        let numbers = avx2._mm256_add_epi32(low_four, avx2._mm256_mullo_epi32(high_four, by_four));
+        bytemuck::cast(avx2._mm256_add_epi32(numbers, bytemuck::cast([offset; 8])))
     }
 
     #[cfg(feature = "tuning")]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::solve::{Solver, best};
+use super::solve::{Solver, best_move};
 use super::{Algorithm, Board, CheckRequest, Move, Puzzle, SolveRequest, rules};
 use crate::budget::{Budget, Demand, Stats};
 use crate::input::Invalid;
@@ -30,7 +30,9 @@ pub struct Answer {
     #[schema(value_type = BTreeMap<String, f64>, example = json!({"up": 7012.5, "left": 7415.25}))]
     pub values: BTreeMap<Move, f64>,
     /// The board after the move, before the spawn.
-    #[schema(value_type = Vec<Vec<u64>>, example = json!([[2, 0, 0, 0], [4, 0, 0, 0], [8, 4, 2, 0], [64, 32, 32, 0]]))]
+    #[schema(value_type = Vec<Vec<u64>>, example = json!([
+        [2, 0, 0, 0], [4, 0, 0, 0], [8, 4, 2, 0], [64, 32, 32, 0]
+    ]))]
     pub board_after: Board,
     /// What the move scores.
     #[schema(example = 32)]
@@ -101,7 +103,7 @@ impl Puzzle {
     /// Searches ever deeper, up to the request's depth or until `budget` is spent.
     pub fn solve(&self, budget: &Budget) -> Answer {
         let (found, depth) = Solver::new(self.strategy, budget).deepen(&self.board, usize::MAX);
-        let chosen = best(&found);
+        let chosen = best_move(&found);
         let highest = found.into_iter().flatten().fold(f64::MIN, f64::max);
         let noise = match self.strategy.algorithm {
             Algorithm::Minimax => 0.0,

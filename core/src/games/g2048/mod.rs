@@ -40,6 +40,7 @@
 //! # Ok::<(), puzzled_core::input::Invalid>(())
 //! ```
 
+mod algorithm;
 mod answer;
 mod board;
 mod notation;
@@ -53,8 +54,9 @@ mod tests;
 #[cfg(feature = "tuning")]
 pub mod tuning;
 
+pub use algorithm::Algorithm;
 pub use answer::{Answer, Judgement};
 pub use board::{Board, Move};
 pub use picture::contact_sheet;
 pub use play::{Game, Match, Summary, Turn, game_line};
-pub use request::{Algorithm, CheckRequest, PlayRequest, Puzzle, SolveRequest, Weights};
+pub use request::{CheckRequest, PlayRequest, Puzzle, SolveRequest, Weights};

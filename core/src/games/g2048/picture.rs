@@ -6,12 +6,20 @@ use svg::node::element::{Group, Rectangle};
 
 use super::board::tile;
 use super::{Answer, Board, Game, Judgement, Move};
-use crate::games::Cell;
+
 use crate::games::drawing::{INK, Point, Tile, framed, label, polyline, sheet};
 
 const CELL: f64 = 72.0;
 /// Between the boards before and after a move.
 const ARROW_ROOM: f64 = 90.0;
+const ARROW_HALF_LENGTH: f64 = 26.0;
+const ARROW_HEAD: f64 = 18.0;
+const ARROW_STROKE: f64 = 7.0;
+/// Between a tile and the edge of its cell.
+const TILE_INSET: f64 = 3.0;
+const LARGEST_FONT: f64 = 30.0;
+/// A font's size times a number's digits, at which the number just fits its tile.
+const FONT_ROOM: f64 = 86.0;
 /// By exponent, and the last for all beyond.
 const FILLS: [&str; 15] = [
     "#38302a", "#e9e4dc", "#e3d5b3", "#f0ad6e", "#ee8f52", "#ec7455", "#e5533a", "#e9d06b",
@@ -61,32 +69,33 @@ fn picture(board: &Board, way: Option<Move>, title: &str, values: &BTreeMap<Move
         .map(|(way, value)| format!("{way}:\u{a0}{value:.1}"))
         .collect::<Vec<_>>()
         .join(", ");
-    let (before, size) = (drawing(board), size(board));
+    let before = drawing(board);
+    let size = size(board);
     let Some((way, after)) = way.and_then(|way| Some((way, board.after(way)?))) else {
         return framed(before, size, title, &note);
     };
-    let (x, y) = [(0.0, -1.0), (0.0, 1.0), (-1.0, 0.0), (1.0, 0.0)][way as usize];
-    let (middle, ahead, aside) = (
-        Point::new(size.x + ARROW_ROOM / 2.0, size.y / 2.0),
-        Point::new(x, y),
-        Point::new(y, x),
-    );
-    let (tip, neck) = (middle + ahead * 26.0, middle + ahead * 8.0);
-    let both = Group::new()
-        .add(before)
-        .add(polyline([middle - ahead * 26.0, tip], INK, 7.0))
-        .add(polyline(
-            [neck + aside * 18.0, tip, neck - aside * 18.0],
-            INK,
-            7.0,
-        ))
-        .add(drawing(&after).set("transform", format!("translate({})", size.x + ARROW_ROOM)));
-    framed(
-        both,
-        Point::new(2.0 * size.x + ARROW_ROOM, size.y),
-        title,
-        &note,
-    )
+    let middle = Point::new(size.x + ARROW_ROOM / 2.0, size.y / 2.0);
+    let shift = format!("translate({})", size.x + ARROW_ROOM);
+    let both = with_arrow(Group::new().add(before), middle, way)
+        .add(drawing(&after).set("transform", shift));
+    let size = Point::new(2.0 * size.x + ARROW_ROOM, size.y);
+    framed(both, size, title, &note)
+}
+
+fn with_arrow(group: Group, middle: Point, way: Move) -> Group {
+    let ahead = match way {
+        Move::Up => Point::new(0.0, -1.0),
+        Move::Down => Point::new(0.0, 1.0),
+        Move::Left => Point::new(-1.0, 0.0),
+        Move::Right => Point::new(1.0, 0.0),
+    };
+    let aside = Point::new(ahead.y, ahead.x) * ARROW_HEAD;
+    let tail = middle - ahead * ARROW_HALF_LENGTH;
+    let tip = middle + ahead * ARROW_HALF_LENGTH;
+    let neck = tip - ahead * ARROW_HEAD;
+    let shaft = polyline([tail, tip], INK, ARROW_STROKE);
+    let head = polyline([neck + aside, tip, neck - aside], INK, ARROW_STROKE);
+    group.add(shaft).add(head)
 }
 
 fn size(board: &Board) -> Point {
@@ -94,31 +103,24 @@ fn size(board: &Board) -> Point {
 }
 
 fn drawing(board: &Board) -> Group {
-    let draw = |group: Group, cell: Cell| {
+    let mut group = Group::new();
+    for cell in board.cells() {
         let corner = Point::new(cell.column as f64, cell.row as f64) * CELL;
-        let square = Rectangle::new()
-            .set("x", corner.x + 3.0)
-            .set("y", corner.y + 3.0)
-            .set("rx", 6);
         let fill = FILLS[usize::from(board[cell]).min(FILLS.len() - 1)];
-        let group = group.add(
-            square
-                .set("width", CELL - 6.0)
-                .set("height", CELL - 6.0)
-                .set("fill", fill),
-        );
-        let text = tile(board[cell]).to_string();
-        let number = label(
-            &text,
-            corner + Point::new(CELL, CELL) * 0.5,
-            (86.0 / text.len() as f64).min(30.0),
-            "#111",
-        );
-        if board[cell] == 0 {
-            group
-        } else {
-            group.add(number)
+        let square = Rectangle::new()
+            .set("x", corner.x + TILE_INSET)
+            .set("y", corner.y + TILE_INSET)
+            .set("rx", 6)
+            .set("width", CELL - 2.0 * TILE_INSET)
+            .set("height", CELL - 2.0 * TILE_INSET)
+            .set("fill", fill);
+        group = group.add(square);
+        if board[cell] != 0 {
+            let text = tile(board[cell]).to_string();
+            let centre = corner + Point::new(CELL, CELL) * 0.5;
+            let font_size = (FONT_ROOM / text.len() as f64).min(LARGEST_FONT);
+            group = group.add(label(&text, centre, font_size, "#111"));
         }
-    };
-    board.cells().fold(Group::new(), draw)
+    }
+    group
 }

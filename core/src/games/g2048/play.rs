@@ -1,17 +1,22 @@
 //! Whole games, played by the solver.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::board::tile;
+use super::board::{Board, Move, tile};
+use super::rules;
 use super::solve::{Solver, Strategy};
-use super::{Board, Move, rules};
 use crate::budget::{Budget, Spent};
 use crate::games::Cell;
 use crate::games::hash::mix;
 use crate::production::{Attempt, Item, Order, Producer, Task, read_item};
+
+const OPENING_TILES: u64 = 2;
+/// A summary gives the rate of every tile up to this one, even if no game reached it.
+const LEAST_TOP_TILE: u64 = 32768;
 
 /// A validated request to play. It is a [`Producer`] of [`Game`]s.
 #[derive(Debug)]
@@ -46,7 +51,9 @@ pub struct Game {
     pub final_board: Board,
     /// With `record`: the board at the start.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<Vec<Vec<u64>>>, nullable = false, example = json!([[2, 0, 0], [0, 0, 0], [0, 4, 0]]))]
+    #[schema(value_type = Option<Vec<Vec<u64>>>, nullable = false, example = json!([
+        [2, 0, 0], [0, 0, 0], [0, 4, 0]
+    ]))]
     pub start: Option<Board>,
     /// With `record`: every move.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,7 +77,7 @@ pub struct Turn {
 
 /// A game under way. A paused one is stored with its job, so a later release must still read it.
 #[derive(Serialize, Deserialize)]
-struct Table {
+struct GameState {
     /// With the number of moves it decides each spawn, so no generator's state needs keeping.
     seed: u64,
     board: Board,
@@ -80,20 +87,15 @@ struct Table {
     moves: String,
 }
 
-impl Table {
-    fn new(
-        Match {
-            start, strategy, ..
-        }: &Match,
-        seed: u64,
-    ) -> Self {
-        let mut board = *start;
-        for opening in (1..=2).filter(|_| start.largest_tile() == 0) {
-            spawn_at_random(
-                &mut board,
-                strategy.four_chance,
-                luck(seed, u64::MAX - opening),
-            );
+impl GameState {
+    fn new(settings: &Match, seed: u64) -> Self {
+        let mut board = settings.start;
+        if board.largest_tile() == 0 {
+            for opening in 1..=OPENING_TILES {
+                // These count down from the top, so that no move's number is the same.
+                let word = random_word(seed, u64::MAX - opening);
+                spawn_at_random(&mut board, settings.strategy.four_chance, word);
+            }
         }
         Self {
             seed,
@@ -109,11 +111,8 @@ impl Table {
         self.board = slide.board;
         self.score += slide.points;
         self.move_count += 1;
-        let cell = spawn_at_random(
-            &mut self.board,
-            four_chance,
-            luck(self.seed, self.move_count as u64),
-        );
+        let word = random_word(self.seed, self.move_count as u64);
+        let cell = spawn_at_random(&mut self.board, four_chance, word);
         Turn {
             r#move: way,
             cell,
@@ -122,20 +121,20 @@ impl Table {
     }
 }
 
-/// Puts a 2 or a 4 on an empty cell, and returns the cell. The high half of the random word `luck`
+/// Puts a 2 or a 4 on an empty cell, and returns the cell. The high half of the random word `word`
 /// picks the cell, and the low half the tile.
-fn spawn_at_random(board: &mut Board, four_chance: f64, luck: u64) -> Cell {
+fn spawn_at_random(board: &mut Board, four_chance: f64, word: u64) -> Cell {
     let empty_count = rules::empty_cells(board).count() as u64;
-    let pick = ((luck >> 32) * empty_count) >> 32;
+    let pick = ((word >> 32) * empty_count) >> 32;
     let cell = rules::empty_cells(board)
         .nth(pick as usize)
         .expect("a move leaves an empty cell");
-    let is_four = f64::from(luck as u32) < four_chance * (1u64 << 32) as f64;
+    let is_four = f64::from(word as u32) < four_chance * (1u64 << 32) as f64;
     board[cell] = if is_four { 2 } else { 1 };
     cell
 }
 
-fn luck(seed: u64, turn: u64) -> u64 {
+fn random_word(seed: u64, turn: u64) -> u64 {
     mix(mix(seed, turn), seed)
 }
 
@@ -145,40 +144,37 @@ impl Producer for Match {
     }
 
     fn attempt(&self, task: Task, budget: &Budget) -> Result<Attempt, Spent> {
-        let mut table = task.draft.map_or_else(
-            || Table::new(self, mix(task.seed, task.number)),
-            |draft| read_item(&draft),
-        );
+        let mut state = match task.draft {
+            Some(draft) => read_item(&draft),
+            None => GameState::new(self, mix(task.seed, task.number)),
+        };
         let mut solver = Solver::new(self.strategy, budget);
-        while table.move_count < self.max_moves
-            && let Some(way) = solver.choose(&table.board)?
+        while state.move_count < self.max_moves
+            && let Some(way) = solver.choose(&state.board)?
         {
-            table.play(way, self.strategy.four_chance);
-            table
-                .moves
-                .extend(self.record.then_some(char::from(b'0' + way as u8)));
+            state.play(way, self.strategy.four_chance);
+            if self.record {
+                state.moves.push(char::from(b'0' + way as u8));
+            }
             if Instant::now() >= task.pause_at {
-                return Ok(Attempt::Paused(
-                    serde_json::to_string(&table).expect("a game is plain data"),
-                ));
+                let draft = serde_json::to_string(&state).expect("a game is plain data");
+                return Ok(Attempt::Paused(draft));
             }
         }
-        let mut replay = Table::new(self, table.seed);
+        let mut replay = GameState::new(self, state.seed);
         let start = self.record.then_some(replay.board);
         let turn = |digit: u8| {
-            replay.play(
-                Move::ALL[usize::from(digit - b'0')],
-                self.strategy.four_chance,
-            )
+            let way = Move::ALL[usize::from(digit - b'0')];
+            replay.play(way, self.strategy.four_chance)
         };
         let game = Game {
-            score: table.score,
-            max_tile: table.board.largest_tile(),
-            move_count: table.move_count,
-            game_over: rules::is_over(&table.board),
-            final_board: table.board,
+            score: state.score,
+            max_tile: state.board.largest_tile(),
+            move_count: state.move_count,
+            game_over: rules::is_over(&state.board),
+            final_board: state.board,
             start,
-            turns: self.record.then(|| table.moves.bytes().map(turn).collect()),
+            turns: self.record.then(|| state.moves.bytes().map(turn).collect()),
         };
         Ok(Attempt::Made(Item::new(&game, task.number)))
     }
@@ -195,7 +191,7 @@ pub struct Summary {
     /// Of the scores.
     pub median_score: f64,
     /// The share of games that reached each tile, up to at least 32768.
-    pub tile_rates: std::collections::BTreeMap<u64, f64>,
+    pub tile_rates: BTreeMap<u64, f64>,
 }
 
 impl Summary {
@@ -212,23 +208,22 @@ impl Summary {
             .unzip();
         scores.sort_by(f64::total_cmp);
         let count = scores.len().max(1) as f64;
+        // These fold from 0, because an empty `sum` is -0.
         let mean_score = scores.iter().fold(0.0, |sum, score| sum + score) / count;
-        let variance = scores
-            .iter()
-            .fold(0.0, |sum, score| sum + (score - mean_score).powi(2))
-            / (count - 1.0).max(1.0);
-        let middle = |index: usize| scores.get(index / 2).copied().unwrap_or(0.0);
+        let squares = scores.iter().map(|score| (score - mean_score).powi(2));
+        let variance = squares.fold(0.0, |sum, square| sum + square) / (count - 1.0).max(1.0);
+        let score_at = |index: usize| scores.get(index).copied().unwrap_or(0.0);
+        let lower_median = score_at(scores.len().saturating_sub(1) / 2);
+        let upper_median = score_at(scores.len() / 2);
         let rate = |tile: u64| {
-            (
-                tile,
-                tiles.iter().filter(|&&largest| largest >= tile).count() as f64 / count,
-            )
+            let reached = tiles.iter().filter(|&&largest| largest >= tile).count();
+            (tile, reached as f64 / count)
         };
-        let largest = tiles.iter().copied().fold(32768, u64::max);
+        let largest = tiles.iter().copied().fold(LEAST_TOP_TILE, u64::max);
         Self {
             mean_score,
             standard_error: (variance / count).sqrt().round(),
-            median_score: middle(scores.len().saturating_sub(1)).midpoint(middle(scores.len())),
+            median_score: lower_median.midpoint(upper_median),
             tile_rates: (1..=largest.ilog2() as u8).map(tile).map(rate).collect(),
         }
     }

@@ -2,33 +2,21 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
 
+use super::algorithm::Algorithm;
 use super::board::{Board, Move, SIDES};
 use super::play::{Game, Match};
-use super::solve::{DEEPEST, MINIMAX_WEIGHTS, Strategy, usual_depth};
+use super::solve::{MAX_DEPTH, MINIMAX_WEIGHTS, Strategy, default_depth};
 use crate::input::{self, Invalid, within};
 use crate::production::{Order, Production, produce};
 
+const DEFAULT_SIDE: usize = 4;
 const LARGEST_WEIGHT: f64 = 1000.0;
 /// More than any game on 4×4 lasts. On larger boards good play hardly ever loses.
-const USUAL_MOVES: usize = 200_000;
+const DEFAULT_MAX_MOVES: usize = 200_000;
 const MOST_MOVES: usize = 10_000_000;
-
-/// `ntuple` is expectimax over a learned network, for 4×4 only. `expectimax` has a hand-made
-/// evaluation. `minimax` takes the spawn for an adversary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = G2048Algorithm, example = "ntuple")]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the type's own comment tells them apart")]
-pub enum Algorithm {
-    #[serde(alias = "n_tuple")]
-    Ntuple,
-    Expectimax,
-    Minimax,
-}
 
 /// What `minimax` values in a board. One that is left out keeps its tuned default.
 #[derive(Clone, Copy, Debug, Default, Deserialize, ToSchema)]
@@ -56,39 +44,29 @@ pub struct Weights {
 impl Weights {
     fn or_defaults(self) -> Result<[f64; 5], Invalid> {
         let names = ["empty", "monotonicity", "identicity", "corner", "penalty"];
-        let (given, mut weights) = (
-            [
-                self.empty,
-                self.monotonicity,
-                self.identicity,
-                self.corner,
-                self.penalty,
-            ],
-            MINIMAX_WEIGHTS,
-        );
+        let given = [
+            self.empty,
+            self.monotonicity,
+            self.identicity,
+            self.corner,
+            self.penalty,
+        ];
+        let mut weights = MINIMAX_WEIGHTS;
         for ((weight, given), name) in weights.iter_mut().zip(given).zip(names) {
-            *weight = between(
-                &format!("weights.{name}"),
-                given.unwrap_or(*weight),
-                -LARGEST_WEIGHT,
-                LARGEST_WEIGHT,
-            )?;
+            let field = format!("weights.{name}");
+            let value = given.unwrap_or(*weight);
+            *weight = between(&field, value, -LARGEST_WEIGHT, LARGEST_WEIGHT)?;
         }
         Ok(weights)
     }
 }
 
 fn between(field: &str, value: f64, least: f64, most: f64) -> Result<f64, Invalid> {
-    let refusal = || {
-        Invalid::value(
-            field,
-            format!("{field} is {value:?}, but must be from {least} to {most}"),
-        )
-    };
-    (least..=most)
-        .contains(&value)
-        .then_some(value)
-        .ok_or_else(refusal)
+    if (least..=most).contains(&value) {
+        return Ok(value);
+    }
+    let detail = format!("{field} is {value:?}, but must be from {least} to {most}");
+    Err(Invalid::value(field, detail))
 }
 
 /// Declares a request with its own fields, then those that say how to search.
@@ -102,7 +80,8 @@ macro_rules! request {
             $($own_fields)*
             /// By default the strongest for the board: `ntuple` on 4×4, and otherwise `expectimax`.
             pub algorithm: Option<Algorithm>,
-            /// The player's moves to look ahead, this one included. The default takes a few milliseconds at most.
+            /// The player's moves to look ahead, this one included. The default takes a few
+            /// milliseconds at most.
             #[schema(minimum = 1, maximum = 12, example = 2)]
             pub depth: Option<i64>,
             /// The chance that a new tile is a 4.
@@ -125,7 +104,9 @@ request! {
     #[schema(as = G2048SolveRequest)]
     SolveRequest {
         /// From 3 to 8 rows of 3 to 8 tiles, each a power of 2 up to 2^20, or 0 or `null` for none.
-        #[schema(min_items = 3, max_items = 8, example = json!([[0, 0, 2, 0], [4, 0, 0, 0], [8, 4, 2, 0], [64, 32, 16, 16]]))]
+        #[schema(min_items = 3, max_items = 8, example = json!([
+            [0, 0, 2, 0], [4, 0, 0, 0], [8, 4, 2, 0], [64, 32, 16, 16]
+        ]))]
         pub board: Vec<Vec<Option<i64>>>,
         /// Milliseconds from the request's arrival after which the deepest finished search answers.
         #[schema(minimum = 1, maximum = 60000, default = 5000, example = 1000)]
@@ -138,7 +119,9 @@ request! {
     #[schema(as = G2048CheckRequest)]
     CheckRequest {
         /// As for a solve.
-        #[schema(min_items = 3, max_items = 8, example = json!([[0, 0, 2, 0], [4, 0, 0, 0], [8, 4, 2, 0], [64, 32, 16, 16]]))]
+        #[schema(min_items = 3, max_items = 8, example = json!([
+            [0, 0, 2, 0], [4, 0, 0, 0], [8, 4, 2, 0], [64, 32, 16, 16]
+        ]))]
         pub board: Vec<Vec<Option<i64>>>,
         /// The player's move.
         #[schema(required = true, value_type = Move, example = "up")]
@@ -228,7 +211,8 @@ impl CheckRequest {
         }
     }
 
-    /// The puzzle and the player's move, or the first fault in the request. An illegal move is no fault.
+    /// The puzzle and the player's move, or the first fault in the request. An illegal move is no
+    /// fault.
     pub fn validate(&self) -> Result<(Puzzle, Move), Invalid> {
         let board = Board::read(&self.board)?;
         let puzzle = Puzzle {
@@ -267,23 +251,34 @@ impl PlayRequest {
 
     /// The match that this asks for, or the first fault in the request.
     pub fn validate(&self) -> Result<Match, Invalid> {
-        let (side, record) = (within("size", self.size, SIDES)?, self.record == Some(true));
-        let start = self.board.as_deref().map_or(
-            Ok(Board::empty(side.unwrap_or(4), side.unwrap_or(4))),
-            Board::read,
-        )?;
+        let side = within("size", self.size, SIDES)?;
+        let record = self.record == Some(true);
+        let start = match &self.board {
+            Some(rows) => Board::read(rows)?,
+            None => {
+                let side = side.unwrap_or(DEFAULT_SIDE);
+                Board::empty(side, side)
+            }
+        };
         if side.is_some_and(|side| start.size() != (side, side)) {
             return Err(Invalid::value(
                 "size",
                 "size is not that of board; give one of the two",
             ));
         }
-        let most_moves = if record { USUAL_MOVES } else { MOST_MOVES };
+        let most_moves = if record {
+            DEFAULT_MAX_MOVES
+        } else {
+            MOST_MOVES
+        };
+        let order = Order::new(("games", self.games), self.seed, self.time_limit_ms)?;
+        let strategy = self.strategy(&start)?;
+        let max_moves = within("max_moves", self.max_moves, 1..=most_moves)?;
         Ok(Match {
-            order: Order::new(("games", self.games), self.seed, self.time_limit_ms)?,
-            strategy: self.strategy(&start)?,
-            max_moves: within("max_moves", self.max_moves, 1..=most_moves)?.unwrap_or(USUAL_MOVES),
+            order,
+            strategy,
             start,
+            max_moves: max_moves.unwrap_or(DEFAULT_MAX_MOVES),
             record,
         })
     }
@@ -313,16 +308,13 @@ fn strategy(
             "weights are only for minimax; add \"algorithm\": \"minimax\"",
         ));
     }
-    let mut strategy = Strategy::new(
-        algorithm,
-        within("depth", depth, 1..=DEEPEST)?.unwrap_or(usual_depth(algorithm, board)),
-    );
-    strategy.four_chance = between(
-        "four_chance",
-        four_chance.unwrap_or(strategy.four_chance),
-        0.0,
-        1.0,
-    )?;
-    strategy.weights = weights.map_or(Ok(strategy.weights), Weights::or_defaults)?;
+    let depth = within("depth", depth, 1..=MAX_DEPTH)?.unwrap_or(default_depth(algorithm, board));
+    let mut strategy = Strategy::new(algorithm, depth);
+    if let Some(chance) = four_chance {
+        strategy.four_chance = between("four_chance", chance, 0.0, 1.0)?;
+    }
+    if let Some(weights) = weights {
+        strategy.weights = weights.or_defaults()?;
+    }
     Ok(strategy)
 }

@@ -9,7 +9,8 @@ use memmap2::MmapMut;
 use super::tuples::SLOTS;
 
 /// A zeroed value for each of the network's slots. It takes memory only where it is touched, and
-/// sits on huge pages where the system has them, which spares most lookups a walk of the page table.
+/// sits on huge pages where the system has them, which spares most lookups a walk of the page
+/// table.
 pub struct Slots<T>(MmapMut, PhantomData<T>);
 
 impl<T: Pod> Slots<T> {

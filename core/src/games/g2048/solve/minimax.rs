@@ -2,8 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::position::Position;
-use super::{DEEPEST, Nodes, Values};
+use super::search::{MAX_DEPTH, NodeCounter, Values};
+use super::terms::{HasTerms, TermWeights};
 use crate::games::bits::bits;
 use crate::games::exact::Stop;
 
@@ -11,81 +11,82 @@ use crate::games::exact::Stop;
 pub const LOST: f64 = -1e9;
 
 pub struct Minimax<'a, 'b> {
-    pub weights: &'a [f64; 5],
-    pub nodes: &'a mut Nodes<'b>,
+    pub weights: &'a TermWeights,
+    pub nodes: &'a mut NodeCounter<'b>,
     pub spawns: &'a [(u8, f32)],
     /// By depth, the cell and tile of the spawn that last hurt most. It is tried first.
-    pub killers: [(usize, u8); DEEPEST],
+    pub killers: [(usize, u8); MAX_DEPTH],
 }
 
 impl Minimax<'_, '_> {
     /// With `only_best`, a move that is no better than an earlier one gets just a bound.
-    pub fn values<P: Position>(
+    pub fn values<P: HasTerms>(
         mut self,
         board: P,
         depth: usize,
         only_best: bool,
     ) -> Result<Values, Stop> {
-        let (mut values, mut best) = ([None; 4], f64::NEG_INFINITY);
-        for (value, slid) in values
-            .iter_mut()
-            .zip(board.slides())
-            .filter(|(_, slid)| *slid != board)
-        {
+        let mut values = [None; 4];
+        let mut best = f64::NEG_INFINITY;
+        for (value, slid) in values.iter_mut().zip(board.slides()) {
+            if slid == board {
+                continue;
+            }
             let found = match depth {
-                1 => slid.terms().weighed(self.weights),
-                _ => self.worst_spawn(slid, depth - 1, best, f64::INFINITY)?,
+                1 => slid.terms().weighted_sum(self.weights),
+                _ => self.min_node(slid, depth - 1, best, f64::INFINITY)?,
             };
             *value = Some(found);
-            best = if only_best { best.max(found) } else { best };
+            if only_best {
+                best = best.max(found);
+            }
         }
         Ok(values)
     }
 
-    /// Exact if it lies between `floor` and `ceiling`, and otherwise a bound on that side.
-    fn worst_spawn<P: Position>(
+    /// The value after the worst spawn. It is exact if it lies between `alpha` and `beta`, and
+    /// otherwise a bound on that side.
+    fn min_node<P: HasTerms>(
         &mut self,
         board: P,
         depth: usize,
-        floor: f64,
-        ceiling: f64,
+        alpha: f64,
+        beta: f64,
     ) -> Result<f64, Stop> {
-        let (empty, killer, spawns) = (board.empty_cells(), self.killers[depth], self.spawns);
-        let all = spawns
+        let empty = board.empty_cells();
+        let killer @ (killer_bit, killer_exponent) = self.killers[depth];
+        let killer_fits = killer_exponent != 0 && empty >> killer_bit & 1 != 0;
+        let others = self
+            .spawns
             .iter()
-            .flat_map(|&(exponent, _)| bits(empty).map(move |bit| (bit, exponent)));
-        let first = (killer.1 != 0 && empty >> killer.0 & 1 != 0).then_some(killer);
+            .flat_map(|&(exponent, _)| bits(empty).map(move |bit| (bit, exponent)))
+            .filter(|&spawn| spawn != killer);
         let mut worst = f64::INFINITY;
-        for (bit, exponent) in first
-            .into_iter()
-            .chain(all.filter(|&spawn| spawn != killer))
-        {
-            let value = self.best_move(
-                board.with_tile(bit, exponent),
-                depth,
-                floor,
-                ceiling.min(worst),
-            )?;
+        for (bit, exponent) in killer_fits.then_some(killer).into_iter().chain(others) {
+            let spawned = board.with_tile(bit, exponent);
+            let value = self.max_node(spawned, depth, alpha, beta.min(worst))?;
             if value < worst {
-                (worst, self.killers[depth]) = (value, (bit, exponent));
+                worst = value;
+                self.killers[depth] = (bit, exponent);
             }
-            if worst <= floor {
+            if worst <= alpha {
                 break;
             }
         }
         Ok(worst)
     }
 
-    fn best_move<P: Position>(
+    /// The value after the player's best move, within the same bounds.
+    fn max_node<P: HasTerms>(
         &mut self,
         board: P,
         depth: usize,
-        floor: f64,
-        ceiling: f64,
+        alpha: f64,
+        beta: f64,
     ) -> Result<f64, Stop> {
         let mut moves = ArrayVec::<(f64, P), 4>::new();
         for slid in board.slides().into_iter().filter(|&slid| slid != board) {
-            moves.push((slid.terms().weighed(self.weights), slid));
+            moves.push((slid.terms().weighted_sum(self.weights), slid));
         }
         self.nodes.visit(moves.len())?;
         let mut best = LOST - depth as f64;
@@ -94,8 +95,8 @@ impl Minimax<'_, '_> {
         }
         moves.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
         for (_, slid) in moves {
-            best = best.max(self.worst_spawn(slid, depth - 1, floor.max(best), ceiling)?);
-            if best >= ceiling {
+            best = best.max(self.min_node(slid, depth - 1, alpha.max(best), beta)?);
+            if best >= beta {
                 break;
             }
         }

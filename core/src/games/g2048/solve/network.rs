@@ -6,14 +6,14 @@ use super::expectimax::Evaluation;
 use super::memory::Slots;
 use super::network_file::{self, UNIT};
 use super::packed::Packed;
-use super::tuples::{BASE, Digits, PLAIN_DIGITS, Reader, SLOTS, downgraded};
+use super::tuples::{BASE, Digits, Indexer, PLAIN_DIGITS, SLOTS, TUPLE_CELLS, downgraded};
 use crate::games::g2048::board::Board;
 use crate::simd::Simd;
 
 static WEIGHTS: LazyLock<Slots<i16>> = LazyLock::new(|| {
     network_file::unpack(include_bytes!("../network.bin")).expect("the shipped network is whole")
 });
-static READER: Reader = Reader::new(6);
+static INDEXER: Indexer = Indexer::new(TUPLE_CELLS);
 
 /// The network, reading tiles as suits one search.
 pub struct Network {
@@ -23,7 +23,8 @@ pub struct Network {
 }
 
 impl Network {
-    /// From 32768 on it reads large tiles downgraded, while the search still merges them as they are.
+    /// From 32768 on it reads large tiles downgraded, while the search still merges them as
+    /// they are.
     pub fn for_search_from(board: &Board) -> Self {
         let digits = downgraded(board.exponents[..4].as_flattened(), BASE as u32 - 1, 1);
         Self {
@@ -35,7 +36,7 @@ impl Network {
     #[inline(always)]
     fn sum(&self, simd: impl Simd, board: Packed, digits: &Digits) -> f32 {
         let mut sum = 0;
-        for slot in READER.select(simd, board, digits) {
+        for slot in INDEXER.select(simd, board, digits) {
             sum += i32::from(self.weights[slot as usize % SLOTS]);
         }
         sum.max(0) as f32 * UNIT
@@ -48,11 +49,8 @@ impl Evaluation<Packed> for Network {
 
     #[inline(always)]
     fn value(&self, simd: impl Simd, board: Packed) -> f32 {
-        self.sum(
-            simd,
-            board,
-            self.digits.first_chunk().expect("there are more"),
-        )
+        let digits = self.digits.first_chunk().expect("there are more");
+        self.sum(simd, board, digits)
     }
 }
 
@@ -63,10 +61,7 @@ impl Evaluation<Board> for Network {
 
     #[inline(always)]
     fn value(&self, simd: impl Simd, board: Board) -> f32 {
-        self.sum(
-            simd,
-            Packed::new(&board, |exponent| self.digits[usize::from(exponent)]),
-            &PLAIN_DIGITS,
-        )
+        let packed = Packed::new(&board, |exponent| self.digits[usize::from(exponent)]);
+        self.sum(simd, packed, &PLAIN_DIGITS)
     }
 }

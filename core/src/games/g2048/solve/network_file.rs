@@ -6,7 +6,7 @@
 //! frame has the distance to each entry that is corrected, with 0 to end a table. The second has
 //! the corrections, zigzag-coded.
 
-use std::io;
+use std::io::{self, Read};
 
 use super::memory::Slots;
 use super::tuples::{TABLE_STRIDE, table_len};
@@ -26,26 +26,31 @@ pub fn unpack(file: &[u8]) -> io::Result<Slots<i16>> {
     let (distances, corrections) = frames
         .split_at_checked(u32::from_le_bytes(*length) as usize)
         .ok_or_else(damaged)?;
-    let (mut distances, mut corrections) = (Varints::new(distances)?, Varints::new(corrections)?);
+    let mut distances = Varints::new(distances)?;
+    let mut corrections = Varints::new(corrections)?;
     let mut weights = Slots::<i16>::zeroed();
     for table in weights.chunks_mut(TABLE_STRIDE) {
         for width in WIDTHS {
-            let (table, narrower) = (&mut table[..table_len(width)], table_len(width - 1));
-            (narrower..table.len())
-                .step_by(narrower)
-                .for_each(|start| table.copy_within(..narrower, start));
+            let table = &mut table[..table_len(width)];
+            let narrower = table_len(width - 1);
+            for start in (narrower..table.len()).step_by(narrower) {
+                table.copy_within(..narrower, start);
+            }
             let mut end = 0;
             while let distance @ 1.. = distances.next()? {
                 end += distance as usize;
-                let (weight, zigzag) = (
-                    table.get_mut(end - 1).ok_or_else(damaged)?,
-                    corrections.next()?,
-                );
-                *weight = weight.wrapping_add((zigzag >> 1 ^ (zigzag & 1).wrapping_neg()) as i16);
+                let weight = table.get_mut(end - 1).ok_or_else(damaged)?;
+                *weight = weight.wrapping_add(from_zigzag(corrections.next()?));
             }
         }
     }
     Ok(weights)
+}
+
+/// Zigzag coding counts 0, -1, 1, -2, 2 and so on.
+#[inline(always)]
+fn from_zigzag(code: u32) -> i16 {
+    (code >> 1 ^ (code & 1).wrapping_neg()) as i16
 }
 
 /// Unpacks its frame a little at a time, so that the network's own memory is the peak.
@@ -53,9 +58,8 @@ struct Varints<'a>(io::Bytes<io::BufReader<zstd::Decoder<'static, &'a [u8]>>>);
 
 impl<'a> Varints<'a> {
     fn new(frame: &'a [u8]) -> io::Result<Self> {
-        Ok(Self(io::Read::bytes(io::BufReader::new(
-            zstd::Decoder::with_buffer(frame)?,
-        ))))
+        let decoder = zstd::Decoder::with_buffer(frame)?;
+        Ok(Self(io::BufReader::new(decoder).bytes()))
     }
 
     #[inline(always)]

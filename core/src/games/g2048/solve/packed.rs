@@ -3,7 +3,7 @@
 //! Four bits end at 32768, so this form serves only searches in which 65536 cannot arise.
 
 use super::position::Position;
-use super::terms::Terms;
+
 use crate::games::g2048::board::{Board, tile};
 use crate::games::hash::mix;
 
@@ -11,29 +11,41 @@ use crate::games::hash::mix;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Packed(pub u64);
 
+/// The largest exponent that four bits hold.
+const TOP_EXPONENT: u16 = 15;
+/// The smallest tile that does not fit.
+const OVERFLOWING_TILE: u64 = 2 << TOP_EXPONENT;
+/// The lowest bit of each cell.
 const LOW_BITS: u64 = 0x1111_1111_1111_1111;
 
 /// Every row slid to the left (low half) and to the right (high half).
 #[allow(long_running_const_eval)]
 static SLID_ROWS: [u32; 1 << 16] = {
-    let (mut table, mut row) = ([0; 1 << 16], 0);
+    let mut table = [0; 1 << 16];
+    let mut row = 0;
     while row < table.len() {
-        table[row] =
-            slid_left(row as u16) as u32 | (reversed(slid_left(reversed(row as u16))) as u32) << 16;
+        let left = slid_left(row as u16);
+        let right = reversed(slid_left(reversed(row as u16)));
+        table[row] = left as u32 | (right as u32) << 16;
         row += 1;
     }
     table
 };
 
 const fn slid_left(mut row: u16) -> u16 {
-    let (mut slid, mut shift, mut mergeable) = (0, 0, 0);
+    let mut slid = 0;
+    let mut shift = 0;
+    let mut mergeable = 0;
     while row != 0 {
         let tile = row & 15;
         row >>= 4;
-        if tile != 0 && tile != 15 && tile == mergeable {
-            (slid, mergeable) = (slid + (1 << (shift - 4)), 0);
+        if tile != 0 && tile != TOP_EXPONENT && tile == mergeable {
+            slid += 1 << (shift - 4);
+            mergeable = 0;
         } else if tile != 0 {
-            (slid, mergeable, shift) = (slid | tile << shift, tile, shift + 4);
+            slid |= tile << shift;
+            mergeable = tile;
+            shift += 4;
         }
     }
     slid
@@ -55,16 +67,13 @@ impl Packed {
 
     /// The board, if it is 4×4 and its tiles cannot add up to 65536 within `depth` moves.
     pub fn for_search(board: &Board, depth: usize) -> Option<Self> {
-        let sum = || {
-            board.exponents[..4]
-                .iter()
-                .flat_map(|row| &row[..4])
-                .copied()
-                .map(tile)
-                .sum::<u64>()
-        };
-        (board.size() == (4, 4) && sum() + 4 * (depth as u64) < 65536)
-            .then(|| Self::new(board, |exponent| exponent))
+        if board.size() != (4, 4) {
+            return None;
+        }
+        let exponents = board.exponents[..4].iter().flat_map(|row| &row[..4]);
+        let sum: u64 = exponents.copied().map(tile).sum();
+        let most_spawned = 4 * depth as u64;
+        (sum + most_spawned < OVERFLOWING_TILE).then(|| Self::new(board, |exponent| exponent))
     }
 
     #[inline(always)]
@@ -79,11 +88,8 @@ impl Packed {
             let difference = (word ^ word >> distance) & mask;
             word ^ difference ^ difference << distance
         };
-        Self(swap(
-            swap(self.0, 0x0000_F0F0_0000_F0F0, 12),
-            0x0000_0000_FF00_FF00,
-            24,
-        ))
+        let within_blocks = swap(self.0, 0x0000_F0F0_0000_F0F0, 12);
+        Self(swap(within_blocks, 0x0000_0000_FF00_FF00, 24))
     }
 
     #[inline(always)]
@@ -93,7 +99,8 @@ impl Packed {
 
     #[inline(always)]
     fn left_and_right(self) -> [Self; 2] {
-        let (mut left, mut right) = (0, 0);
+        let mut left = 0;
+        let mut right = 0;
         for shift in [0, 16, 32, 48] {
             let both = u64::from(SLID_ROWS[usize::from((self.0 >> shift) as u16)]);
             left |= (both & 0xFFFF) << shift;
@@ -106,8 +113,8 @@ impl Packed {
 impl Position for Packed {
     #[inline(always)]
     fn slides(self) -> [Self; 4] {
-        let ([up, down], [left, right]) =
-            (self.transposed().left_and_right(), self.left_and_right());
+        let [up, down] = self.transposed().left_and_right();
+        let [left, right] = self.left_and_right();
         [up.transposed(), down.transposed(), left, right]
     }
 
@@ -125,10 +132,5 @@ impl Position for Packed {
     #[inline(always)]
     fn hash(self) -> u64 {
         mix(self.0, 0)
-    }
-
-    #[inline(always)]
-    fn terms(self) -> Terms {
-        Terms::of_packed(self)
     }
 }

@@ -1,6 +1,5 @@
 //! What the searches need from a board, and the board of any size that gives it.
 
-use super::terms::Terms;
 use crate::games::g2048::board::{Board, LONGEST_SIDE};
 use crate::games::hash::mix;
 
@@ -17,8 +16,6 @@ pub trait Position: Copy + Eq + Default {
 
     /// Indexes a table.
     fn hash(self) -> u64;
-
-    fn terms(self) -> Terms;
 }
 
 /// A row in a word, a byte to a cell, the first lowest.
@@ -26,30 +23,38 @@ type Row = u64;
 
 #[inline(always)]
 fn slid_left(mut row: Row) -> Row {
-    let (mut slid, mut shift, mut mergeable) = (0, 0, 0);
+    let mut slid = 0;
+    let mut shift = 0;
+    let mut mergeable = 0;
     while row != 0 {
+        // Skips the empty cells.
         row >>= row.trailing_zeros() & !7;
         let tile = row & 0xFF;
         row >>= 8;
         if tile == mergeable {
-            (slid, mergeable) = (slid + (1 << (shift - 8)), 0);
+            slid += 1 << (shift - 8);
+            mergeable = 0;
         } else {
-            (slid, mergeable, shift) = (slid | tile << shift, tile, shift + 8);
+            slid |= tile << shift;
+            mergeable = tile;
+            shift += 8;
         }
     }
     slid
 }
 
 impl Board {
-    /// Swaps cells across the diagonal of each 2×2 block, then those blocks within each 4×4, and so on.
+    /// Swaps cells across the diagonal of each 2×2 block, then those blocks within each 4×4, and
+    /// so on.
     #[inline(always)]
     pub(super) fn transposed(self) -> Self {
         let mut rows = self.exponents.map(Row::from_le_bytes);
-        for (side, mask) in [
+        const BLOCKS: [(usize, Row); 3] = [
             (1, 0x00FF_00FF_00FF_00FF),
             (2, 0x0000_FFFF_0000_FFFF),
-            (4, 0xFFFF_FFFF),
-        ] {
+            (4, 0x0000_0000_FFFF_FFFF),
+        ];
+        for (side, mask) in BLOCKS {
             for upper in (0..LONGEST_SIDE).filter(|row| row & side == 0) {
                 let difference = (rows[upper] >> (8 * side) ^ rows[upper + side]) & mask;
                 rows[upper] ^= difference << (8 * side);
@@ -66,11 +71,12 @@ impl Board {
     #[inline(always)]
     fn left_and_right(self) -> [Self; 2] {
         let reversed = |row: Row| row.swap_bytes() >> (64 - 8 * self.width);
-        let (mut left, mut right) = (self, self);
+        let mut left = self;
+        let mut right = self;
         for (index, &row) in self.exponents[..self.height.into()].iter().enumerate() {
-            left.exponents[index] = slid_left(Row::from_le_bytes(row)).to_le_bytes();
-            right.exponents[index] =
-                reversed(slid_left(reversed(Row::from_le_bytes(row)))).to_le_bytes();
+            let row = Row::from_le_bytes(row);
+            left.exponents[index] = slid_left(row).to_le_bytes();
+            right.exponents[index] = reversed(slid_left(reversed(row))).to_le_bytes();
         }
         [left, right]
     }
@@ -78,8 +84,8 @@ impl Board {
 
 impl Position for Board {
     fn slides(self) -> [Self; 4] {
-        let ([up, down], [left, right]) =
-            (self.transposed().left_and_right(), self.left_and_right());
+        let [up, down] = self.transposed().left_and_right();
+        let [left, right] = self.left_and_right();
         [up.transposed(), down.transposed(), left, right]
     }
 
@@ -99,9 +105,5 @@ impl Position for Board {
             .into_iter()
             .map(Row::from_le_bytes)
             .fold(0, mix)
-    }
-
-    fn terms(self) -> Terms {
-        Terms::of_board(&self)
     }
 }

@@ -6,9 +6,13 @@
 use super::packed::Packed;
 use crate::simd::{NOTHING, Simd};
 
+pub const TUPLE_CELLS: usize = 6;
+/// The board's rotations and reflections.
+const SYMMETRIES: usize = 8;
+
 /// Cells in row order. The first four or five of each make a coarser tuple, which training starts
 /// with and the file falls back on.
-pub const TUPLES: [[u8; 6]; 4] = [
+pub const TUPLES: [[u8; TUPLE_CELLS]; 4] = [
     [0, 1, 2, 3, 4, 5],
     [4, 5, 6, 7, 8, 9],
     [0, 1, 4, 5, 2, 6],
@@ -23,7 +27,7 @@ pub const TABLE_STRIDE: usize = 1 << 24;
 pub const SLOTS: usize = TUPLES.len() * TABLE_STRIDE;
 
 /// The weights that one board selects.
-pub type Selection = [u32; 8 * TUPLES.len()];
+pub type Selection = [u32; SYMMETRIES * TUPLES.len()];
 
 /// The digit that stands for each exponent.
 pub type Digits = [u8; 16];
@@ -36,7 +40,8 @@ pub const fn table_len(width: usize) -> usize {
 }
 
 /// Where `cell` goes under one of the eight symmetries.
-pub const fn mirrored(cell: u8, symmetry: usize) -> u8 {
+pub const fn under_symmetry(cell: u8, symmetry: usize) -> u8 {
+    // Flips nothing, the columns, the rows or both. The last four symmetries also transpose.
     let cell = cell ^ [0, 3, 12, 15][symmetry % 4];
     if symmetry < 4 {
         cell
@@ -46,18 +51,20 @@ pub const fn mirrored(cell: u8, symmetry: usize) -> u8 {
 }
 
 /// Reads the first cells of each tuple, in all symmetries at once.
-pub struct Reader {
+pub struct Indexer {
     /// For each tuple, shuffles that fetch its first four cells and its others.
     picks: [[[u8; 32]; 2]; TUPLES.len()],
 }
 
-impl Reader {
+impl Indexer {
     pub const fn new(width: usize) -> Self {
         let mut picks = [[[NOTHING; 32]; 2]; TUPLES.len()];
         let mut count = 0;
-        while count < TUPLES.len() * 8 * width {
-            let (tuple, symmetry, place) = (count / (8 * width), count / width % 8, count % width);
-            let cell = mirrored(TUPLES[tuple][place], symmetry);
+        while count < TUPLES.len() * SYMMETRIES * width {
+            let tuple = count / (SYMMETRIES * width);
+            let symmetry = count / width % SYMMETRIES;
+            let place = count % width;
+            let cell = under_symmetry(TUPLES[tuple][place], symmetry);
             // `select` unpacks the even cells first.
             picks[tuple][place / 4][4 * symmetry + place % 4] = cell % 2 * 8 + cell / 2;
             count += 1;
@@ -68,10 +75,11 @@ impl Reader {
     #[inline(always)]
     pub fn select(&self, simd: impl Simd, board: Packed, digits: &Digits) -> Selection {
         const EVEN: u64 = 0x0F0F_0F0F_0F0F_0F0F;
-        let (even, odd) = (board.0 & EVEN, board.0 >> 4 & EVEN);
+        let even = board.0 & EVEN;
+        let odd = board.0 >> 4 & EVEN;
         let exponents = bytemuck::cast([even, odd, even, odd].map(u64::to_le));
         let cells = simd.shuffle(bytemuck::cast([*digits; 2]), exponents);
-        let mut selection = [[0; 8]; TUPLES.len()];
+        let mut selection = [[0; SYMMETRIES]; TUPLES.len()];
         for (tuple, [low, high]) in self.picks.iter().enumerate() {
             let digits = [simd.shuffle(cells, *low), simd.shuffle(cells, *high)];
             selection[tuple] = simd.read_numbers(digits, BASE as u8, (tuple * TABLE_STRIDE) as u32);
@@ -86,6 +94,7 @@ impl Reader {
 #[inline(always)]
 pub fn downgraded(exponents: &[u8], top: u32, lowest: u32) -> [u8; 32] {
     let mut digits: [u8; 32] = std::array::from_fn(|exponent| exponent as u8);
+    // A bit for each exponent on the board. Bit 0 is always set.
     let mut present = exponents
         .iter()
         .fold(1u32, |present, exponent| present | 1 << exponent);
@@ -94,7 +103,9 @@ pub fn downgraded(exponents: &[u8], top: u32, lowest: u32) -> [u8; 32] {
         && (missing >= lowest || present.ilog2() >= BASE as u32)
     {
         digits = digits.map(|digit| digit - u8::from(u32::from(digit) > missing));
-        present = present >> (missing + 1) << missing | present & ((1 << missing) - 1);
+        let below = present & ((1 << missing) - 1);
+        let above = present >> (missing + 1);
+        present = above << missing | below;
     }
     digits.map(|digit| digit.min(BASE as u8 - 1))
 }

@@ -15,8 +15,14 @@ const CANDIDATES: usize = 24;
 const ELITE: usize = 6;
 /// Only the weights' ratios matter, so this one stays 1.
 const MONOTONICITY: usize = 1;
+/// The first round draws each weight's logarithm within this spread of this mean.
+const FIRST_SPREAD: f64 = 2.5;
+const FIRST_MEAN: f64 = 1.0;
 
-/// Prints weights for `solve/mod.rs`, after each round.
+/// The logarithms of the five weights.
+type LogWeights = [f64; 5];
+
+/// Prints weights for `solve/strategy.rs`, after each round.
 #[derive(clap::Args)]
 pub struct Fitting {
     /// Fit `expectimax`, not `minimax`.
@@ -38,17 +44,17 @@ pub struct Fitting {
 
 /// Runs the rounds.
 pub fn fit(options: &Fitting) {
-    let strategy = Strategy::new(
-        if options.expectimax {
-            Algorithm::Expectimax
-        } else {
-            Algorithm::Minimax
-        },
-        options.depth,
-    );
-    let (mut random, mut logs, mut spreads) =
-        (Random::seed_from_u64(options.seed), [1.0; 5], [2.5; 5]);
-    (logs[MONOTONICITY], spreads[MONOTONICITY]) = (0.0, 0.0);
+    let algorithm = if options.expectimax {
+        Algorithm::Expectimax
+    } else {
+        Algorithm::Minimax
+    };
+    let strategy = Strategy::new(algorithm, options.depth);
+    let mut random = Random::seed_from_u64(options.seed);
+    let mut means: LogWeights = [FIRST_MEAN; 5];
+    let mut spreads = [FIRST_SPREAD; 5];
+    means[MONOTONICITY] = 0.0;
+    spreads[MONOTONICITY] = 0.0;
     for round in 1..=options.rounds {
         let order = Order {
             count: options.games,
@@ -56,43 +62,40 @@ pub fn fit(options: &Fitting) {
             time_limit: Duration::MAX,
             items: "games",
         };
-        let mut draw = || {
-            std::array::from_fn(|term| logs[term] + spreads[term] * random.random_range(-1.0..1.0))
-        };
-        let candidates: Vec<[f64; 5]> = (0..CANDIDATES).map(|_| draw()).collect();
-        let play = |logs: [f64; 5]| {
-            let strategy = Strategy {
-                weights: logs.map(f64::exp),
-                ..strategy
-            };
-            let games = Match {
-                order,
-                strategy,
-                start: Board::empty(4, 4),
-                max_moves: usize::MAX,
-                record: false,
-            };
-            // The mean of the logarithm, since it is early losses that matter.
-            let (games, _) = make_all::<Game>(&games, &Budget::unlimited());
-            (
-                mean(games.iter().map(|game| (game.score as f64).ln())),
-                logs,
-            )
-        };
-        let mut ranked: Vec<(f64, [f64; 5])> = candidates.into_par_iter().map(play).collect();
+        let mut draw = |term: usize| means[term] + spreads[term] * random.random_range(-1.0..1.0);
+        let candidates: Vec<LogWeights> = (0..CANDIDATES)
+            .map(|_| std::array::from_fn(&mut draw))
+            .collect();
+        let mut ranked: Vec<_> = candidates
+            .into_par_iter()
+            .map(|candidate| (fitness(candidate, strategy, order), candidate))
+            .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (scores, elite): (Vec<f64>, Vec<[f64; 5]>) = ranked.into_iter().take(ELITE).unzip();
-        logs = std::array::from_fn(|term| mean(elite.iter().map(|best| best[term])));
-        spreads = std::array::from_fn(|term| {
-            spreads[term]
-                .midpoint(2.0 * mean(elite.iter().map(|best| (best[term] - logs[term]).abs())))
-        });
-        println!(
-            "round {round}: typical score {:.0} round {:.2?}",
-            mean(scores.into_iter()).exp(),
-            logs.map(f64::exp)
-        );
+        let (scores, elite): (Vec<f64>, Vec<LogWeights>) = ranked.into_iter().take(ELITE).unzip();
+        for term in 0..means.len() {
+            means[term] = mean(elite.iter().map(|best| best[term]));
+            let deviation = mean(elite.iter().map(|best| (best[term] - means[term]).abs()));
+            // A uniform draw's spread is twice its mean deviation.
+            spreads[term] = spreads[term].midpoint(2.0 * deviation);
+        }
+        let score = mean(scores.into_iter()).exp();
+        let weights = means.map(f64::exp);
+        println!("round {round}: typical score {score:.0} round {weights:.2?}");
     }
+}
+
+/// The mean logarithm of the games' scores, since it is early losses that matter.
+fn fitness(candidate: LogWeights, mut strategy: Strategy, order: Order) -> f64 {
+    strategy.weights = candidate.map(f64::exp);
+    let games = Match {
+        order,
+        strategy,
+        start: Board::empty(4, 4),
+        max_moves: usize::MAX,
+        record: false,
+    };
+    let (games, _) = make_all::<Game>(&games, &Budget::unlimited());
+    mean(games.iter().map(|game| (game.score as f64).ln()))
 }
 
 fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {

@@ -6,20 +6,23 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rand::RngExt;
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::games::bits::{bits, random_bit};
 use crate::games::g2048::solve::packed::Packed;
 use crate::games::g2048::solve::position::Position;
-use crate::games::g2048::solve::tuples::{PLAIN_DIGITS, Reader, SLOTS, Selection, downgraded};
+use crate::games::g2048::solve::tuples::{Indexer, PLAIN_DIGITS, SLOTS, Selection, downgraded};
+use crate::production::Random;
 use crate::simd::Simd;
 
 const LAMBDA: f32 = 0.5;
+/// Added to both sums of errors, so that a new weight has the rate 1.
+const COHERENCE_PRIOR: f32 = 1e-3;
 /// A guide reads 16384 as 8192 for as long as a tile from 256 up is missing.
 const GUIDE_TOP: u32 = 13;
 const GUIDE_LOWEST: u32 = 8;
 
-/// A weight and its errors in this phase, side by side so that an update costs no further cache miss.
+/// A weight and its errors in this phase, way by way so that an update costs no further cache
+/// miss.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Entry {
@@ -32,7 +35,7 @@ pub struct Entry {
 /// Threads share the weights without locks. An update that is lost in a race does no harm.
 pub struct Learner<'a> {
     entries: &'a [[AtomicU32; 4]; SLOTS],
-    reader: Reader,
+    indexer: Indexer,
     rate: f32,
     is_guided: bool,
 }
@@ -48,13 +51,10 @@ impl<'a> Learner<'a> {
     /// it breaks them up, and so it never learns better. A guided one plays as if the board were
     /// downgraded, and learns what the real board is then worth.
     pub fn new(entries: &'a mut [Entry; SLOTS], width: usize, rate: f32, is_guided: bool) -> Self {
+        let (entries, _) = as_atomics(entries).as_chunks();
         Self {
-            entries: shared(entries)
-                .as_chunks()
-                .0
-                .try_into()
-                .expect("an entry is four words"),
-            reader: Reader::new(width),
+            entries: entries.try_into().expect("an entry is four words"),
+            indexer: Indexer::new(width),
             rate,
             is_guided,
         }
@@ -62,6 +62,7 @@ impl<'a> Learner<'a> {
 
     #[inline(always)]
     fn value(&self, selection: &Selection) -> f32 {
+        // Four sums, so that no addition waits for the one before.
         let mut sums = [0.0; 4];
         for slots in selection.as_chunks::<4>().0 {
             for (sum, &slot) in sums.iter_mut().zip(slots) {
@@ -79,14 +80,15 @@ impl<'a> Learner<'a> {
         simd: impl Simd,
         mut board: Packed,
         most: usize,
-        random: &mut Xoshiro256PlusPlus,
+        random: &mut Random,
         steps: &mut Vec<Step>,
     ) -> bool {
         while steps.len() < most {
             let spawned = with_spawn(board, random);
-            let (slides, mut selections) = (spawned.slides(), [Selection::default(); 4]);
-            let legal = (0..4).fold(0, |legal, side| {
-                legal | u64::from(slides[side] != spawned) << side
+            let slides = spawned.slides();
+            let mut selections = [Selection::default(); 4];
+            let legal = (0..4).fold(0, |legal, way| {
+                legal | u64::from(slides[way] != spawned) << way
             });
             let guide = self
                 .is_guided
@@ -95,21 +97,21 @@ impl<'a> Learner<'a> {
                 .as_ref()
                 .and_then(|digits| digits.first_chunk())
                 .unwrap_or(&PLAIN_DIGITS);
-            for side in bits(legal) {
-                selections[side] = self.reader.select(simd, slides[side], digits);
-                for slot in selections[side] {
+            for way in bits(legal) {
+                selections[way] = self.indexer.select(simd, slides[way], digits);
+                for slot in selections[way] {
                     simd.prefetch(&self.entries[slot as usize % SLOTS]);
                 }
             }
-            let values = bits(legal).map(|side| (side, self.value(&selections[side])));
-            let Some((side, _)) = values.max_by(|a, b| a.1.total_cmp(&b.1)) else {
+            let values = bits(legal).map(|way| (way, self.value(&selections[way])));
+            let Some((way, _)) = values.max_by(|a, b| a.1.total_cmp(&b.1)) else {
                 return true;
             };
-            board = slides[side];
+            board = slides[way];
             let selection = if self.is_guided {
-                self.reader.select(simd, board, &PLAIN_DIGITS)
+                self.indexer.select(simd, board, &PLAIN_DIGITS)
             } else {
-                selections[side]
+                selections[way]
             };
             steps.push(Step { board, selection });
         }
@@ -134,12 +136,13 @@ impl<'a> Learner<'a> {
     /// Returns the change in the board's value.
     #[inline(always)]
     fn correct(&self, selection: &Selection, new_error: f32) -> f32 {
-        let (share, mut rates) = (self.rate * new_error / selection.len() as f32, 0.0);
+        let share = self.rate * new_error / selection.len() as f32;
+        let mut rates = 0.0;
         for &slot in selection {
             let [weight, error, absolute_error, updates] = &self.entries[slot as usize % SLOTS];
-            let (sum, absolute_sum) = (read(error), read(absolute_error));
-            // A new weight has the rate 1.
-            let rate = (sum.abs() + 1e-3) / (absolute_sum + 1e-3);
+            let sum = read(error);
+            let absolute_sum = read(absolute_error);
+            let rate = (sum.abs() + COHERENCE_PRIOR) / (absolute_sum + COHERENCE_PRIOR);
             write(weight, read(weight) + rate * share);
             write(error, sum + new_error);
             write(absolute_error, absolute_sum + new_error.abs());
@@ -151,14 +154,13 @@ impl<'a> Learner<'a> {
 }
 
 #[inline(always)]
-pub fn with_spawn(board: Packed, random: &mut Xoshiro256PlusPlus) -> Packed {
-    board.with_tile(
-        random_bit(board.empty_cells(), random),
-        1 + u8::from(random.random_ratio(1, 10)),
-    )
+pub fn with_spawn(board: Packed, random: &mut Random) -> Packed {
+    let bit = random_bit(board.empty_cells(), random);
+    let is_four = random.random_ratio(1, 10);
+    board.with_tile(bit, 1 + u8::from(is_four))
 }
 
-fn shared<T: bytemuck::Pod>(values: &mut [T]) -> &[AtomicU32] {
+fn as_atomics<T: bytemuck::Pod>(values: &mut [T]) -> &[AtomicU32] {
     let words: &mut [u32] = bytemuck::cast_slice_mut(values);
     zerocopy::FromBytes::mut_from_bytes(bytemuck::cast_slice_mut(words))
         .map(|words: &mut [AtomicU32]| &*words)

@@ -1,5 +1,6 @@
 //! The programs that train the network and fit the hand-made evaluation. See `docs/2048.md`.
 
+mod checkpoint;
 mod export;
 mod fit;
 mod learner;

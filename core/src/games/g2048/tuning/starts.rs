@@ -14,13 +14,16 @@ use crate::games::g2048::solve::packed::Packed;
 use crate::production::Random;
 
 const BOARDS_PER_STAGE: usize = 256;
+/// An episode's stage is looked at once in this many moves.
+const SAMPLING_STRIDE: usize = 16;
 /// No episode starts with a larger sum of tiles.
 const LARGEST_SUM: u64 = 32768;
 
 /// How closely a phase keeps to the crowded stages.
 #[derive(Clone, Copy)]
 pub struct Focus {
-    /// A stage is a board's sum of tiles, in these units. Its bits are then the board's large tiles.
+    /// A stage is a board's sum of tiles, in these units. Its bits are then the board's large
+    /// tiles.
     stage_sum: u64,
     /// By the number of large tiles.
     weight: fn(u32) -> u32,
@@ -40,12 +43,12 @@ impl Focus {
     };
 }
 
-pub struct Starts {
+pub struct StartPool {
     stages: Vec<Vec<Packed>>,
     focus: Focus,
 }
 
-impl Starts {
+impl StartPool {
     pub fn new(focus: Focus) -> Self {
         let mut stages = vec![Vec::new(); (LARGEST_SUM / focus.stage_sum) as usize];
         stages[0].push(Packed(1));
@@ -60,10 +63,9 @@ impl Starts {
                 (self.focus.weight)(stage.count_ones())
             }
         };
-        let stage = random.sample(
-            WeightedIndex::new(self.stages.iter().zip(0..).map(weight))
-                .expect("the first stage has a board"),
-        );
+        let weights = self.stages.iter().zip(0..).map(weight);
+        let stages = WeightedIndex::new(weights).expect("the first stage has a board");
+        let stage = random.sample(stages);
         *self.stages[stage]
             .choose(random)
             .expect("an empty stage has no weight")
@@ -72,11 +74,12 @@ impl Starts {
     /// Keeps the boards on which an episode entered a new stage.
     pub fn remember(&mut self, steps: &[Step], random: &mut Random) {
         let stage = |board: Packed| {
-            (board.exponents().into_iter().map(tile).sum::<u64>() / self.focus.stage_sum) as usize
+            let sum: u64 = board.exponents().into_iter().map(tile).sum();
+            (sum / self.focus.stage_sum) as usize
         };
         let boards: Vec<(Packed, usize)> = steps
             .iter()
-            .step_by(16)
+            .step_by(SAMPLING_STRIDE)
             .map(|step| (step.board, stage(step.board)))
             .collect();
         for &[(_, before), (board, stage)] in boards.array_windows() {

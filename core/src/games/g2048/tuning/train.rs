@@ -1,26 +1,24 @@
 //! A training run: phases, threads, and checkpoints.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::thread;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rand::SeedableRng;
-use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::learner::{Entry, Learner};
-use super::starts::{Focus, Starts};
-use crate::games::g2048::solve::memory::Slots;
+use super::checkpoint::Checkpoint;
+use super::learner::Learner;
+use super::starts::{Focus, StartPool};
 use crate::games::g2048::solve::packed::Packed;
-use crate::games::g2048::solve::tuples::{TABLE_STRIDE, table_len};
 use crate::games::hash::mix;
+use crate::production::Random;
 use crate::simd::with_best_simd;
 
 /// Millions of moves from one checkpoint to the next.
-const ROUND: u64 = 250;
+const CHECKPOINT_INTERVAL: u64 = 250;
 const SHIPPED_PHASES: &str = "4:20:0.5:broad,5:40:0.5:broad,6:2500:0.5:broad,6:1750:0.5:broad,\
     6:250:0.5:guided,6:2000:0.5:crowded,6:1000:0.25:crowded,6:1440:0.1:crowded";
 const TEST_GAMES: usize = 200;
@@ -54,109 +52,36 @@ struct Phase {
     is_guided: bool,
 }
 
+impl Phase {
+    fn parse(text: &str) -> Option<Self> {
+        let [width, millions, rate, style] = text.split(':').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let focus = match style {
+            "broad" => Focus::BROAD,
+            "crowded" | "guided" => Focus::CROWDED,
+            _ => return None,
+        };
+        let phase = Self {
+            width: width.parse().ok()?,
+            millions: millions.parse().ok()?,
+            rate: rate.parse().ok()?,
+            focus,
+            is_guided: style == "guided",
+        };
+        let is_sound = (4..=6).contains(&phase.width) && (0.0..=1.0).contains(&phase.rate);
+        is_sound.then_some(phase)
+    }
+}
+
 impl FromStr for Phase {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let read = || {
-            let [width, millions, rate, style] = text.split(':').collect::<Vec<_>>()[..] else {
-                return None;
-            };
-            let focus = match style {
-                "broad" => Focus::BROAD,
-                "crowded" | "guided" => Focus::CROWDED,
-                _ => return None,
-            };
-            let (width, millions, rate) = (
-                width.parse().ok()?,
-                millions.parse().ok()?,
-                rate.parse().ok()?,
-            );
-            Some(Self {
-                width,
-                millions,
-                rate,
-                focus,
-                is_guided: style == "guided",
-            })
-        };
-        let is_sound =
-            |phase: &Self| (4..=6).contains(&phase.width) && (0.0..=1.0).contains(&phase.rate);
-        read()
-            .filter(is_sound)
-            .ok_or("give 4 to 6 cells, millions of moves, a rate from 0 to 1 and a style, as in 6:500:0.5:broad")
-    }
-}
-
-/// A network in training.
-pub struct Checkpoint {
-    pub entries: Slots<Entry>,
-    pub width: usize,
-    millions_done: u64,
-}
-
-impl Checkpoint {
-    pub fn new() -> Self {
-        Self {
-            entries: Slots::zeroed(),
-            width: 4,
-            millions_done: 0,
-        }
-    }
-
-    pub fn load(path: &Path) -> io::Result<Self> {
-        let (mut file, mut header) = (File::open(path)?, [0u64; 2]);
-        file.read_exact(bytemuck::bytes_of_mut(&mut header))?;
-        let [width @ 4..=6, millions_done] = header else {
-            return Err(io::Error::other("not a checkpoint"));
-        };
-        let mut checkpoint = Self {
-            width: width as usize,
-            millions_done,
-            ..Self::new()
-        };
-        for table in checkpoint.entries.chunks_mut(TABLE_STRIDE) {
-            file.read_exact(bytemuck::cast_slice_mut(
-                &mut table[..table_len(width as usize)],
-            ))?;
-        }
-        Ok(checkpoint)
-    }
-
-    /// The old file stays whole until the new one is.
-    fn save(&self, path: &Path) -> io::Result<()> {
-        let draft = path.with_added_extension("new");
-        let mut file = File::create(&draft)?;
-        file.write_all(bytemuck::bytes_of(&[self.width as u64, self.millions_done]))?;
-        for table in self.entries.chunks(TABLE_STRIDE) {
-            file.write_all(bytemuck::cast_slice(&table[..table_len(self.width)]))?;
-        }
-        file.sync_all()?;
-        fs::rename(draft, path)
-    }
-
-    /// A tuple that gains cells starts each new weight from the coarser one that it refines.
-    pub fn begin_phase(&mut self, width: usize) {
-        let known = table_len(self.width);
-        self.width = self.width.max(width);
-        for table in self.entries.chunks_mut(TABLE_STRIDE) {
-            for index in 0..table_len(self.width) {
-                let Entry {
-                    weight, updates, ..
-                } = table[index % known];
-                let updates = if table_len(self.width) > known {
-                    0
-                } else {
-                    updates
-                };
-                table[index] = Entry {
-                    weight,
-                    error: 0.0,
-                    absolute_error: 0.0,
-                    updates,
-                };
-            }
-        }
+        Self::parse(text).ok_or(
+            "give 4 to 6 cells, millions of moves, a rate from 0 to 1 and a style, as in \
+             6:500:0.5:broad",
+        )
     }
 }
 
@@ -183,37 +108,32 @@ pub fn train(training: &Training) -> io::Result<()> {
         }
         phase_end += phase.millions;
         while state.millions_done < phase_end {
-            let millions = ROUND.min(phase_end - state.millions_done);
+            let millions = CHECKPOINT_INTERVAL.min(phase_end - state.millions_done);
             let learner =
                 Learner::new(&mut state.entries, state.width, phase.rate, phase.is_guided);
             let seed = mix(training.seed, state.millions_done);
             thread::scope(|scope| {
                 for thread in 0..threads as u64 {
-                    let (learner, bar, share) =
-                        (&learner, &bar, (millions + thread) / threads as u64);
+                    let learner = &learner;
+                    let bar = &bar;
+                    let share = (millions + thread) / threads as u64;
                     scope.spawn(move || learn(learner, phase.focus, mix(seed, thread), share, bar));
                 }
             });
             let moves = mean_game_length(&learner, seed);
             state.millions_done += millions;
             state.save(path)?;
-            bar.suspend(|| {
-                eprintln!(
-                    "{} million: a game at depth 1 lasts {moves} moves",
-                    state.millions_done
-                )
-            });
+            let done = state.millions_done;
+            bar.suspend(|| eprintln!("{done} million: a game at depth 1 lasts {moves} moves"));
         }
     }
     Ok(())
 }
 
-pub fn learn(learner: &Learner, focus: Focus, seed: u64, millions: u64, bar: &ProgressBar) {
-    let (mut random, mut starts, mut steps) = (
-        Xoshiro256PlusPlus::seed_from_u64(seed),
-        Starts::new(focus),
-        Vec::new(),
-    );
+fn learn(learner: &Learner, focus: Focus, seed: u64, millions: u64, bar: &ProgressBar) {
+    let mut random = Random::seed_from_u64(seed);
+    let mut starts = StartPool::new(focus);
+    let mut steps = Vec::new();
     for _ in 0..millions {
         let mut moves = 0;
         while moves < 1_000_000 {
@@ -231,8 +151,9 @@ pub fn learn(learner: &Learner, focus: Focus, seed: u64, millions: u64, bar: &Pr
     }
 }
 
-pub fn mean_game_length(learner: &Learner, seed: u64) -> usize {
-    let (mut random, mut steps) = (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::new());
+fn mean_game_length(learner: &Learner, seed: u64) -> usize {
+    let mut random = Random::seed_from_u64(seed);
+    let mut steps = Vec::new();
     let length = |_| {
         steps.clear();
         with_best_simd!(|simd| learner.play(simd, Packed(1), usize::MAX, &mut random, &mut steps));
