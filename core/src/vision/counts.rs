@@ -1,17 +1,19 @@
 //! Settles doubtful marbles by what a game of Sigmar's Garden can hold.
 //!
-//! Each reading near the network's own is weighed by its likelihood, and by whether its counts can
-//! arise in play. A cell's confidence is the share of the weight that agrees with the heaviest.
+//! Each reading near the network's own is a hypothesis. It is weighed by its likelihood, and by
+//! whether its counts can arise in play. A cell's confidence is the share of the weight that agrees
+//! with the heaviest.
 
-use super::game::DOUBTED;
-use super::network::likeliest;
-use super::sigmar::LETTERS;
+use super::detection::Prediction;
+use super::marble::{LETTERS, NO_CELL};
+use super::network::argmax;
 
 /// The prior odds of impossible counts, as in a picture taken while a pair vanishes.
 const IMPOSSIBLE: f32 = 1e-3;
 /// How many of the likeliest changes are tried alone, and how many in twos and threes.
 const SINGLES: usize = 200;
 const COMBINED: usize = 16;
+const MOST_CHANGES: usize = 3;
 /// How many cells are put in doubt when no reading has possible counts.
 const SUSPECTS: usize = 3;
 
@@ -24,6 +26,12 @@ struct Change {
     cell: usize,
     class: usize,
     odds: f32,
+}
+
+/// A class for every cell, and how likely that is beside other hypotheses.
+struct Hypothesis {
+    classes: Vec<usize>,
+    weight: f32,
 }
 
 /// Whether legal moves can leave these marbles of a deal.
@@ -56,72 +64,68 @@ pub fn can_arise(counts: Counts) -> bool {
 }
 
 /// Each cell's class and confidence, from the network's chances.
-pub fn settle(chances: &[Vec<f32>]) -> Vec<(usize, f32)> {
-    // A cell that is hidden may be anything.
-    let chance = |cell: usize, class: usize| {
-        chances[cell][class] + chances[cell][LETTERS.len()] / LETTERS.len() as f32
-    };
-    let first: Vec<usize> = chances
-        .iter()
-        .map(|chances| likeliest(&chances[..LETTERS.len()]))
-        .collect();
-    let mut changes: Vec<Change> = (0..first.len())
-        .flat_map(|cell| (0..LETTERS.len()).map(move |class| (cell, class)))
-        .filter(|&(cell, class)| class != first[cell])
-        .map(|(cell, class)| Change {
-            cell,
-            class,
-            odds: chance(cell, class) / chance(cell, first[cell]),
-        })
-        .collect();
-    changes.sort_by(|a, b| b.odds.total_cmp(&a.odds));
+pub fn settle(chances: &[Vec<f32>]) -> Vec<Prediction> {
+    let likeliest = Vec::from_iter(chances.iter().map(|chances| argmax(&chances[..NO_CELL])));
+    let change_sets = combinations(&changes_by_odds(chances, &likeliest));
+    let hypotheses = Vec::from_iter(change_sets.iter().map(|set| hypothesis(&likeliest, set)));
+    let weights = Vec::from_iter(hypotheses.iter().map(|hypothesis| hypothesis.weight));
+    let total: f32 = weights.iter().sum();
+    let best = &hypotheses[argmax(&weights)].classes;
 
-    let weigh = |changes: Vec<Change>| {
-        let mut classes = first.clone();
-        changes
+    let predict = |(cell, &class): (usize, &usize)| {
+        let agreeing: f32 = hypotheses
             .iter()
-            .for_each(|change| classes[change.cell] = change.class);
-        let prior = if can_arise(count(&classes)) {
-            1.0
-        } else {
-            IMPOSSIBLE
-        };
-        (
-            changes.iter().map(|change| change.odds).product::<f32>() * prior,
-            classes,
-        )
-    };
-    let readings: Vec<(f32, Vec<usize>)> = combinations(&changes).into_iter().map(weigh).collect();
-    let weights: Vec<f32> = readings.iter().map(|reading| reading.0).collect();
-    let (best, total) = (
-        &readings[likeliest(&weights)].1,
-        weights.iter().sum::<f32>(),
-    );
-    let confidence = |cell: usize| {
-        let agreeing: f32 = readings
-            .iter()
-            .filter(|reading| reading.1[cell] == best[cell])
-            .map(|reading| reading.0)
+            .filter(|hypothesis| hypothesis.classes[cell] == class)
+            .map(|hypothesis| hypothesis.weight)
             .sum();
-        (agreeing / total).min(1.0 - chances[cell][LETTERS.len()])
+        let confidence = (agreeing / total).min(1.0 - chances[cell][NO_CELL]);
+        Prediction { class, confidence }
     };
-    let mut cells: Vec<(usize, f32)> = (0..first.len())
-        .map(|cell| (best[cell], confidence(cell)))
-        .collect();
+    let mut cells = Vec::from_iter(best.iter().enumerate().map(predict));
     if !can_arise(count(best)) {
-        let mut suspects: Vec<&mut (usize, f32)> = cells.iter_mut().collect();
-        suspects.sort_by(|a, b| a.1.total_cmp(&b.1));
-        suspects
-            .into_iter()
-            .take(SUSPECTS)
-            .for_each(|cell| cell.1 = cell.1.min(DOUBTED));
+        let mut suspects = Vec::from_iter(&mut cells);
+        suspects.sort_by(|a, b| a.confidence.total_cmp(&b.confidence));
+        for suspect in suspects.into_iter().take(SUSPECTS) {
+            suspect.doubt();
+        }
     }
     cells
 }
 
+/// Every change of one cell from its `likeliest` class, the best odds first.
+fn changes_by_odds(chances: &[Vec<f32>], likeliest: &[usize]) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for (cell, (chances, &chosen)) in chances.iter().zip(likeliest).enumerate() {
+        // A cell that is hidden may be anything.
+        let chance = |class: usize| chances[class] + chances[NO_CELL] / LETTERS.len() as f32;
+        for class in (0..LETTERS.len()).filter(|&class| class != chosen) {
+            let odds = chance(class) / chance(chosen);
+            changes.push(Change { cell, class, odds });
+        }
+    }
+    changes.sort_by(|a, b| b.odds.total_cmp(&a.odds));
+    changes
+}
+
+fn hypothesis(likeliest: &[usize], changes: &[Change]) -> Hypothesis {
+    let mut classes = likeliest.to_vec();
+    for change in changes {
+        classes[change.cell] = change.class;
+    }
+    let odds: f32 = changes.iter().map(|change| change.odds).product();
+    let is_possible = can_arise(count(&classes));
+    let prior = if is_possible { 1.0 } else { IMPOSSIBLE };
+    Hypothesis {
+        classes,
+        weight: odds * prior,
+    }
+}
+
 pub fn count(classes: &[usize]) -> Counts {
     let mut counts = Counts::default();
-    classes.iter().for_each(|&class| counts[class] += 1);
+    for &class in classes {
+        counts[class] += 1;
+    }
     counts
 }
 
@@ -129,8 +133,9 @@ pub fn count(classes: &[usize]) -> Counts {
 fn combinations(changes: &[Change]) -> Vec<Vec<Change>> {
     let mut sets: Vec<Vec<Change>> = vec![Vec::new()];
     for &change in &changes[..COMBINED] {
-        let has_room =
-            |set: &&Vec<Change>| set.len() < 3 && set.iter().all(|other| other.cell != change.cell);
+        let has_room = |set: &&Vec<Change>| {
+            set.len() < MOST_CHANGES && set.iter().all(|other| other.cell != change.cell)
+        };
         let grown: Vec<_> = sets
             .iter()
             .filter(has_room)
@@ -138,10 +143,7 @@ fn combinations(changes: &[Change]) -> Vec<Vec<Change>> {
             .collect();
         sets.extend(grown);
     }
-    sets.extend(
-        changes[COMBINED..SINGLES]
-            .iter()
-            .map(|&change| vec![change]),
-    );
+    let singles = &changes[COMBINED..SINGLES];
+    sets.extend(singles.iter().map(|&change| vec![change]));
     sets
 }

@@ -1,22 +1,36 @@
 //! How far a Puzzle & Dragons board reaches around a block of orbs that was found.
 
 use super::lattice::Lattice;
-use super::pad::{BLOCK, SIZES};
+
 use super::pyramid::{Pyramid, Xy, brightness};
 
-/// How many cells a board may reach past the block, on each side, with one more to check that it ends.
+/// The sizes of a board, as columns and rows.
+pub const SIZES: [[usize; 2]; 3] = [BLOCK, [6, 5], [7, 6]];
+/// The smallest board, which the others contain.
+pub const BLOCK: [usize; 2] = [5, 4];
+/// How many cells a board may reach past the block on each side, and one to check that it ends.
 const AROUND: usize = 3;
-pub const SURVEYED: [usize; 2] = [BLOCK[0] + 2 * AROUND, BLOCK[1] + 2 * AROUND];
+pub const MAP_SIZE: [usize; 2] = [BLOCK[0] + 2 * AROUND, BLOCK[1] + 2 * AROUND];
 /// A cell is read if the picture reaches this many pitches past its centre.
 pub const LEAST_SHOWN: f32 = 0.2;
 /// A cell that is likelier than this to hold an orb counts for a board that has it.
 const WORTH_HAVING: f32 = 0.3;
 const LEAST_ORB_SHARE: f32 = 0.7;
 
-/// The chance of an orb in each cell of the block and around it, where the picture shows that cell.
-pub struct Survey(pub Vec<Option<f32>>);
+/// Slivers are looked for this many pitches outside the board, and compared with as far inside.
+const SLIVER_DEPTH: f32 = 0.15;
+const SLIVER_DETAIL: f32 = 0.1;
+/// The search for slivers overlaps with the map by this much, since its lattice differs a little.
+const MAP_OVERLAP: f32 = 0.15;
 
-/// A rectangle of surveyed cells.
+/// A sliver bulges by more than this share of what the rims inside do, and by more than noise.
+const LEAST_BULGE_SHARE: f32 = 0.4;
+const NOISE_BULGE: f32 = 8.0;
+
+/// The chance of an orb in each cell of the block and around it, if the picture shows that cell.
+pub struct OrbMap(pub Vec<Option<f32>>);
+
+/// A rectangle of the map's cells.
 #[derive(Clone, Copy)]
 pub struct Placement {
     corner: [usize; 2],
@@ -27,116 +41,102 @@ impl Placement {
     /// From the block's centre.
     pub fn centre(self) -> Xy {
         [0, 1].map(|axis| {
-            self.corner[axis] as f32 + (self.size[axis] as f32 - SURVEYED[axis] as f32) / 2.0
+            self.corner[axis] as f32 + (self.size[axis] as f32 - MAP_SIZE[axis] as f32) / 2.0
         })
     }
 }
 
-impl Survey {
-    fn orb_share(
-        &self,
-        Placement {
-            corner: [left, top],
-            size: [columns, rows],
-        }: Placement,
-    ) -> Option<f32> {
+impl OrbMap {
+    /// The mean chance in a rectangle, if the picture shows all of it.
+    fn orb_share(&self, [left, top]: [usize; 2], [columns, rows]: [usize; 2]) -> Option<f32> {
         let cells =
-            (top..top + rows).flat_map(|row| &self.0[row * SURVEYED[0] + left..][..columns]);
+            (top..top + rows).flat_map(|row| &self.0[row * MAP_SIZE[0] + left..][..columns]);
         Some(cells.copied().sum::<Option<f32>>()? / (columns * rows) as f32)
     }
 
     pub fn best_placement(&self) -> Option<Placement> {
-        let placements = SIZES.into_iter().flat_map(|size| {
-            let in_row = move |top| {
-                (1..SURVEYED[0] - size[0]).map(move |left| Placement {
-                    corner: [left, top],
-                    size,
-                })
-            };
-            (1..SURVEYED[1] - size[1]).flat_map(in_row)
-        });
+        let mut shown = Vec::new();
+        for size in SIZES {
+            for top in 1..MAP_SIZE[1] - size[1] {
+                for left in 1..MAP_SIZE[0] - size[0] {
+                    let corner = [left, top];
+                    if let Some(share) = self.orb_share(corner, size) {
+                        shown.push((Placement { corner, size }, share));
+                    }
+                }
+            }
+        }
         let worth = |&(Placement { size, .. }, share): &(_, f32)| {
             (share - WORTH_HAVING) * (size[0] * size[1]) as f32
         };
-        let shown =
-            placements.filter_map(|placement| Some((placement, self.orb_share(placement)?)));
-        let (best, share) = shown.max_by(|a, b| worth(a).total_cmp(&worth(b)))?;
+        let (best, share) = shown
+            .into_iter()
+            .max_by(|a, b| worth(a).total_cmp(&worth(b)))?;
         (share > LEAST_ORB_SHARE).then_some(best)
     }
 
-    /// Whether each side has orbs just inside it and none just outside. If not, the picture cuts the board off.
-    pub fn ends_at(
-        &self,
-        Placement {
-            corner: [left, top],
-            size: [columns, rows],
-        }: Placement,
-    ) -> bool {
-        let column = |left| {
-            self.orb_share(Placement {
-                corner: [left, top],
-                size: [1, rows],
-            })
-        };
-        let row = |top| {
-            self.orb_share(Placement {
-                corner: [left, top],
-                size: [columns, 1],
-            })
-        };
-        let inside = [
-            column(left),
-            column(left + columns - 1),
-            row(top),
-            row(top + rows - 1),
-        ];
+    /// Whether each side has orbs just inside it and none just outside. If not, the picture cuts
+    /// the board off.
+    pub fn ends_at(&self, placement: Placement) -> bool {
+        let [left, top] = placement.corner;
+        let [columns, rows] = placement.size;
+        let right = left + columns - 1;
+        let bottom = top + rows - 1;
+        let column = |left| self.orb_share([left, top], [1, rows]);
+        let row = |top| self.orb_share([left, top], [columns, 1]);
+        let inside = [column(left), column(right), row(top), row(bottom)];
         let outside = [
             column(left - 1),
-            column(left + columns),
+            column(right + 1),
             row(top - 1),
-            row(top + rows),
+            row(bottom + 1),
         ];
-        inside
-            .into_iter()
-            .flatten()
-            .all(|share| share > WORTH_HAVING)
-            && outside
-                .into_iter()
-                .flatten()
-                .all(|share| share < LEAST_ORB_SHARE)
+        let has_orbs = |share: &f32| *share > WORTH_HAVING;
+        let lacks_orbs = |share: &f32| *share < LEAST_ORB_SHARE;
+        inside.iter().flatten().all(has_orbs) && outside.iter().flatten().all(lacks_orbs)
     }
 }
 
-/// Whether slivers of more orbs show between the board and the picture's edge, too thin to classify.
-/// They are bright in the middle of each cell and dark at its ends, like the rims just inside.
+/// Whether slivers of more orbs, too thin to classify, show between the board and the picture's
+/// edge. They are bright in the middle of each cell and dark at its ends, like the rims inside.
 pub fn has_slivers(pyramid: &Pyramid, board: Lattice, size: [usize; 2]) -> bool {
-    const DEPTH: f32 = 0.15;
-    let level = pyramid.level(0.1 * board.pitch[0]);
-    [(0, -1.0), (0, 1.0), (1, -1.0), (1, 1.0)]
+    let sides = [(0, -1.0), (0, 1.0), (1, -1.0), (1, 1.0)];
+    sides
         .into_iter()
-        .any(|(axis, sign): (usize, f32)| {
-            let place = |outward: f32, along: f32| {
-                let across = sign * (size[axis] as f32 / 2.0 + outward);
-                if axis == 0 {
-                    [across, along]
-                } else {
-                    [along, across]
-                }
-            };
-            let bulge = |outward: f32| {
-                let sample = |along| brightness(level.colour(board.pixel(place(outward, along))));
-                let middles =
-                    (0..size[1 - axis]).map(|cell| cell as f32 + 0.5 - size[1 - axis] as f32 / 2.0);
-                let mut bulges =
-                    Vec::from_iter(middles.map(|middle| {
-                        sample(middle) - sample(middle - 0.5).max(sample(middle + 0.5))
-                    }));
-                bulges.sort_by(f32::total_cmp);
-                bulges[bulges.len() / 2]
-            };
-            // This overlaps with what the survey saw, whose lattice was a little different.
-            let is_sliver = board.shows(pyramid, place(DEPTH, 0.0), 0.0)
-                && !board.shows(pyramid, place(0.5, 0.0), LEAST_SHOWN + 0.15);
-            is_sliver && bulge(DEPTH) > (0.4 * bulge(-DEPTH)).max(8.0)
-        })
+        .any(|(axis, sign)| side_has_slivers(pyramid, board, size, axis, sign))
+}
+
+/// For the side that lies along `axis` from the centre, in the direction of `sign`.
+fn side_has_slivers(
+    pyramid: &Pyramid,
+    board: Lattice,
+    size: [usize; 2],
+    axis: usize,
+    sign: f32,
+) -> bool {
+    let level = pyramid.level(SLIVER_DETAIL * board.pitch[0]);
+    let length = size[1 - axis];
+    let place = |outward: f32, along: f32| {
+        let mut place = [along; 2];
+        place[axis] = sign * (size[axis] as f32 / 2.0 + outward);
+        place
+    };
+    // A cell's bulge is how much brighter its middle is than its ends.
+    let median_bulge = |outward: f32| {
+        let sample = |along| brightness(level.colour(board.pixel(place(outward, along))));
+        let bulge = |cell: usize| {
+            let middle = cell as f32 + 0.5 - length as f32 / 2.0;
+            sample(middle) - sample(middle - 0.5).max(sample(middle + 0.5))
+        };
+        let mut bulges = Vec::from_iter((0..length).map(bulge));
+        bulges.sort_by(f32::total_cmp);
+        bulges[bulges.len() / 2]
+    };
+    let shows_sliver = board.shows(pyramid, place(SLIVER_DEPTH, 0.0), 0.0);
+    let shows_cell = board.shows(pyramid, place(0.5, 0.0), LEAST_SHOWN + MAP_OVERLAP);
+    if !shows_sliver || shows_cell {
+        return false;
+    }
+    let least_bulge = (LEAST_BULGE_SHARE * median_bulge(-SLIVER_DEPTH)).max(NOISE_BULGE);
+    median_bulge(SLIVER_DEPTH) > least_bulge
 }

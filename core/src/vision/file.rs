@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage};
 
-use super::Unread;
+use super::error::Unread;
 use crate::budget::Demand;
 
 const MOST_PIXELS: u64 = 25_000_000;
@@ -28,11 +28,10 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
     /// Reads only the header. The format is known by the bytes.
     pub fn open(bytes: Bytes) -> Result<Self, Unread> {
         let format = format_of(bytes.as_ref())?;
-        let (memory, width, height) = {
-            let decoder = decoder(bytes.as_ref(), format)?;
-            let (width, height) = decoder.dimensions();
-            (decoder.total_bytes(), width, height)
-        };
+        let decoder = decoder(bytes.as_ref(), format)?;
+        let (width, height) = decoder.dimensions();
+        let memory = decoder.total_bytes();
+        drop(decoder);
         let pixels = u64::from(width) * u64::from(height);
         if pixels > MOST_PIXELS || width.max(height) > LONGEST_SIDE {
             return Err(Unread::TooLarge(format!(
@@ -62,9 +61,7 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
         // The decoders of these two fill in what is missing.
         let is_whole = match self.format {
             ImageFormat::Jpeg => jpeg_has_its_end(bytes),
-            ImageFormat::WebP => bytes[4..]
-                .first_chunk()
-                .is_some_and(|&size| u32::from_le_bytes(size) as usize <= bytes.len() - 8),
+            ImageFormat::WebP => webp_has_its_length(bytes),
             _ => true,
         };
         if !is_whole {
@@ -75,9 +72,11 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
         let orientation = decoder.orientation().map_err(failed)?;
         let mut picture = DynamicImage::from_decoder(decoder).map_err(failed)?;
         picture.apply_orientation(orientation);
-        Some(picture.into_rgb8())
-            .filter(|picture| !picture.is_empty())
-            .ok_or_else(|| damaged(self.format, "it has no pixels"))
+        let picture = picture.into_rgb8();
+        if picture.is_empty() {
+            return Err(damaged(self.format, "it has no pixels"));
+        }
+        Ok(picture)
     }
 }
 
@@ -117,7 +116,15 @@ fn damaged(format: ImageFormat, cause: &str) -> Unread {
     Unread::Unreadable(format!("the {name} is cut off or damaged ({cause})"))
 }
 
-/// Steps over the segments before the scan, since a thumbnail in them has an end marker of its own.
+/// The file begins with four letters, and then four bytes that give the length of the rest.
+fn webp_has_its_length(bytes: &[u8]) -> bool {
+    let Some((&length, rest)) = bytes[4..].split_first_chunk() else {
+        return false;
+    };
+    u32::from_le_bytes(length) as usize <= rest.len()
+}
+
+/// Steps over the segments before the scan, since a thumbnail in them has its own end marker.
 fn jpeg_has_its_end(bytes: &[u8]) -> bool {
     const START_OF_SCAN: u8 = 0xda;
     const END: [u8; 2] = [0xff, 0xd9];
@@ -126,9 +133,10 @@ fn jpeg_has_its_end(bytes: &[u8]) -> bool {
         rest = match *rest {
             [0xff, START_OF_SCAN, ..] => return rest.windows(2).any(|marker| marker == END),
             [0xff, 0xff, ..] => &rest[1..],
-            [0xff, _, high, low, ..] => rest
-                .get(2 + usize::from(u16::from_be_bytes([high, low]))..)
-                .unwrap_or(&[]),
+            [0xff, _, high, low, ..] => {
+                let length = usize::from(u16::from_be_bytes([high, low]));
+                rest.get(2 + length..).unwrap_or(&[])
+            }
             [_, ..] => &rest[1..],
             [] => return false,
         };

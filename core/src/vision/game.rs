@@ -2,15 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::lattice::{Lattice, places};
+use super::detection::Detection;
+use super::lattice::places;
 use super::network::Network;
 use super::pyramid::{Pyramid, Xy};
-use super::{pad, sigmar};
-
-/// A cell with less confidence than this is uncertain.
-pub const SURE: f32 = 0.9;
-/// The most confidence that a cell gets when there is a reason to doubt the network.
-pub const DOUBTED: f32 = 0.5;
+use super::{extent, marble, orb, pad, sigmar};
 
 /// A game whose screenshots can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,66 +19,62 @@ pub enum Game {
     Sigmar,
 }
 
-/// A board, as it was seen.
-pub struct Sighting {
-    pub lattice: Lattice,
-    pub row_lengths: Vec<usize>,
-    /// In board order: the class, and the confidence in it.
-    pub cells: Vec<(usize, f32)>,
-}
-
 impl Game {
-    /// The letter of each class. One more class, the last, is for whatever is no cell of the game.
+    /// The letter of each class.
     pub(super) fn letters(self) -> &'static [u8] {
         match self {
-            Game::Pad => pad::LETTERS,
-            Game::Sigmar => sigmar::LETTERS,
+            Game::Pad => orb::LETTERS,
+            Game::Sigmar => marble::LETTERS,
         }
+    }
+
+    /// A class for each letter, and a last one for whatever is no cell of the game.
+    pub(super) fn class_count(self) -> usize {
+        self.letters().len() + 1
+    }
+
+    pub(super) fn class_of(self, letter: u8) -> Option<usize> {
+        self.letters().iter().position(|&known| known == letter)
     }
 
     /// The rows of the game's board that has `cell_count` cells.
     pub(super) fn row_lengths(self, cell_count: usize) -> Option<Vec<usize>> {
-        match self {
-            Game::Pad => pad::SIZES
-                .iter()
-                .find(|[columns, rows]| columns * rows == cell_count)
-                .map(|&[columns, rows]| vec![columns; rows]),
-            Game::Sigmar => (cell_count == sigmar::ROW_LENGTHS.iter().sum::<usize>())
-                .then(|| sigmar::ROW_LENGTHS.to_vec()),
-        }
+        let boards = match self {
+            Game::Pad => Vec::from(extent::SIZES.map(|[columns, rows]| vec![columns; rows])),
+            Game::Sigmar => vec![sigmar::ROW_LENGTHS.to_vec()],
+        };
+        boards
+            .into_iter()
+            .find(|rows| rows.iter().sum::<usize>() == cell_count)
     }
 
     pub(super) fn places(self, row_lengths: &[usize]) -> Vec<Xy> {
-        places(
-            row_lengths,
-            if self == Game::Sigmar {
-                sigmar::ROW_PITCH
-            } else {
-                1.0
-            },
-        )
+        let row_pitch = match self {
+            Game::Pad => 1.0,
+            Game::Sigmar => sigmar::ROW_PITCH,
+        };
+        places(row_lengths, row_pitch)
     }
 
     pub(super) fn network(self) -> &'static Network {
-        static PAD: LazyLock<Network> = LazyLock::new(|| {
-            Network::from_bytes(include_bytes!("weights/pad.bin"), pad::LETTERS.len() + 1)
-        });
-        static SIGMAR: LazyLock<Network> = LazyLock::new(|| {
-            Network::from_bytes(
-                include_bytes!("weights/sigmar.bin"),
-                sigmar::LETTERS.len() + 1,
-            )
-        });
+        static PAD: LazyLock<Network> =
+            LazyLock::new(|| Game::Pad.network_from(include_bytes!("weights/pad.bin")));
+        static SIGMAR: LazyLock<Network> =
+            LazyLock::new(|| Game::Sigmar.network_from(include_bytes!("weights/sigmar.bin")));
         match self {
             Game::Pad => &PAD,
             Game::Sigmar => &SIGMAR,
         }
     }
 
-    pub(super) fn sight(self, pyramid: &Pyramid, network: &Network) -> Option<Sighting> {
+    pub(super) fn network_from(self, weights: &[u8]) -> Network {
+        Network::from_bytes(weights, self.class_count())
+    }
+
+    pub(super) fn detect(self, pyramid: &Pyramid, network: &Network) -> Option<Detection> {
         match self {
-            Game::Pad => pad::sight(pyramid, network),
-            Game::Sigmar => sigmar::sight(pyramid, network),
+            Game::Pad => pad::detect(pyramid, network),
+            Game::Sigmar => sigmar::detect(pyramid, network),
         }
     }
 }

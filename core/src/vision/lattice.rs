@@ -11,18 +11,20 @@ pub struct Lattice {
     pub pitch: Xy,
 }
 
-/// The places of the cells, in board order, for rows of these lengths that are centred on each other.
+/// The places of the cells, in board order, for centred rows of these lengths.
 pub fn places(row_lengths: &[usize], row_pitch: f32) -> Vec<Xy> {
     let centred = |index: usize, count: usize| index as f32 - (count - 1) as f32 / 2.0;
-    let row = |(row, &length): (usize, &usize)| {
-        (0..length).map(move |column| {
-            [
-                centred(column, length),
-                centred(row, row_lengths.len()) * row_pitch,
-            ]
-        })
-    };
-    row_lengths.iter().enumerate().flat_map(row).collect()
+    let mut places = Vec::new();
+    for (row, &length) in row_lengths.iter().enumerate() {
+        let y = centred(row, row_lengths.len()) * row_pitch;
+        places.extend((0..length).map(|column| [centred(column, length), y]));
+    }
+    places
+}
+
+/// How far right and down the outermost of `places` lie.
+pub fn reach(places: &[Xy]) -> Xy {
+    [0, 1].map(|axis| places.iter().map(|place| place[axis]).fold(0.0, f32::max))
 }
 
 /// The place at `distance` from `place`, `turns` of a circle clockwise from the right.

@@ -9,7 +9,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod backdrop;
 mod counts;
+mod detection;
+mod error;
 mod extent;
 mod file;
 mod game;
@@ -31,6 +34,7 @@ mod tests;
 #[doc(hidden)]
 pub mod tuning;
 
+pub use error::Unread;
 pub use file::Screenshot;
 pub use game::Game;
-pub use reading::{Pixel, Reading, SeenCell, Unread};
+pub use reading::{Pixel, Reading, SeenCell};

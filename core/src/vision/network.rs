@@ -70,13 +70,13 @@ impl Network {
 }
 
 pub fn add_scaled(sums: &mut Hidden, terms: &Hidden, factor: f32) {
-    sums.iter_mut()
-        .zip(terms)
-        .for_each(|(sum, term)| *sum += factor * term);
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += factor * term;
+    }
 }
 
 /// The index of the largest.
-pub fn likeliest(chances: &[f32]) -> usize {
+pub fn argmax(chances: &[f32]) -> usize {
     (0..chances.len())
         .max_by(|&a, &b| chances[a].total_cmp(&chances[b]))
         .unwrap_or(0)

@@ -1,4 +1,4 @@
-//! A picture at every halving of its size, so that it can be sampled at any spacing without aliasing.
+//! A picture at every halving of its size, to be sampled at any spacing without aliasing.
 
 use image::{RgbImage, imageops};
 
@@ -6,6 +6,9 @@ use image::{RgbImage, imageops};
 pub type Xy = [f32; 2];
 /// Red, green and blue, from 0 to 255.
 pub type Colour = [f32; 3];
+
+/// A level with a shorter side than this is not halved again.
+const LEAST_HALVED_SIDE: u32 = 16;
 
 /// One number for a colour.
 pub type Shade = fn(Colour) -> f32;
@@ -29,8 +32,9 @@ pub struct Pyramid(Vec<RgbImage>);
 impl Pyramid {
     /// `picture` has at least one pixel.
     pub fn new(picture: RgbImage) -> Self {
-        let smaller =
-            |level: &RgbImage| (level.width().min(level.height()) >= 16).then(|| halved(level));
+        let smaller = |level: &RgbImage| {
+            (level.width().min(level.height()) >= LEAST_HALVED_SIDE).then(|| halved(level))
+        };
         Self(std::iter::successors(Some(picture), smaller).collect())
     }
 
@@ -56,23 +60,16 @@ pub struct Level<'a> {
 }
 
 impl Level<'_> {
-    /// Its pixels between two corners in the whole picture, with the corners that they really have.
+    /// Its pixels between two corners in the whole picture, and the corners that they really have.
     pub fn crop(self, corners: [Xy; 2]) -> (RgbImage, [Xy; 2]) {
         let size = [self.picture.width(), self.picture.height()];
         let [from, to] = corners
             .map(|corner| [0, 1].map(|axis| ((corner[axis] * self.scale) as u32).min(size[axis])));
-        let part = imageops::crop_imm(
-            self.picture,
-            from[0],
-            from[1],
-            to[0] - from[0],
-            to[1] - from[1],
-        )
-        .to_image();
-        (
-            part,
-            [from, to].map(|corner| corner.map(|pixels| pixels as f32 / self.scale)),
-        )
+        let width = to[0] - from[0];
+        let height = to[1] - from[1];
+        let part = imageops::crop_imm(self.picture, from[0], from[1], width, height).to_image();
+        let corners = [from, to].map(|corner| corner.map(|pixels| pixels as f32 / self.scale));
+        (part, corners)
     }
 
     /// Bilinear, at a place in the whole picture. Beyond an edge the edge goes on.
@@ -83,10 +80,8 @@ impl Level<'_> {
             let before = place as u32;
             (before, (before + 1).min(length - 1), place - before as f32)
         };
-        let ((left, right, across), (top, bottom, down)) = (
-            taps(x, self.picture.width()),
-            taps(y, self.picture.height()),
-        );
+        let (left, right, across) = taps(x, self.picture.width());
+        let (top, bottom, down) = taps(y, self.picture.height());
         let pixel = |x, y| self.picture.get_pixel(x, y).0.map(f32::from);
         let in_row = |y| blend(pixel(left, y), pixel(right, y), across);
         blend(in_row(top), in_row(bottom), down)
@@ -95,25 +90,21 @@ impl Level<'_> {
 
 fn halved(picture: &RgbImage) -> RgbImage {
     let mut half = RgbImage::new(picture.width() / 2, picture.height() / 2);
-    let (row_bytes, half_row_bytes) = (3 * picture.width() as usize, 3 * half.width() as usize);
-    for (rows, half_row) in picture
-        .chunks_exact(2 * row_bytes)
-        .zip(half.chunks_exact_mut(half_row_bytes))
-    {
+    let row_bytes = 3 * picture.width() as usize;
+    let half_row_bytes = 3 * half.width() as usize;
+    let row_pairs = picture.chunks_exact(2 * row_bytes);
+    for (rows, half_row) in row_pairs.zip(half.chunks_exact_mut(half_row_bytes)) {
         let (upper, lower) = rows.split_at(row_bytes);
-        let squares = upper
-            .as_chunks::<6>()
-            .0
-            .iter()
-            .zip(lower.as_chunks::<6>().0);
-        for ((upper, lower), pixel) in squares.zip(half_row.as_chunks_mut::<3>().0) {
-            let sum = |at: usize| {
-                [upper[at], upper[at + 3], lower[at], lower[at + 3]]
-                    .map(u16::from)
-                    .iter()
-                    .sum::<u16>()
-            };
-            *pixel = std::array::from_fn(|channel| ((sum(channel) + 2) / 4) as u8);
+        // Six bytes are two pixels side by side.
+        let (upper, _) = upper.as_chunks::<6>();
+        let (lower, _) = lower.as_chunks::<6>();
+        let (pixels, _) = half_row.as_chunks_mut::<3>();
+        for ((upper, lower), pixel) in upper.iter().zip(lower).zip(pixels) {
+            *pixel = std::array::from_fn(|at| {
+                let square = [upper[at], upper[at + 3], lower[at], lower[at + 3]];
+                let sum: u16 = square.map(u16::from).iter().sum();
+                ((sum + 2) / 4) as u8
+            });
         }
     }
     half

@@ -1,28 +1,15 @@
-//! What was read in a screenshot, or why nothing was.
+//! What was read in a screenshot.
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::game::{SURE, Sighting};
-use super::picture::Backdrop;
-use super::pyramid::Pyramid;
-use super::{Game, Screenshot};
+use super::backdrop::Backdrop;
+use super::detection::{Detection, Prediction, SURE};
+use super::error::Unread;
+use super::file::Screenshot;
+use super::game::Game;
+use super::pyramid::{Pyramid, Xy};
 use crate::games::Cell;
-
-/// Why a screenshot gave no board. Each has the cause and the mend.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Unread {
-    /// Not a picture, or a damaged one.
-    #[error("{0}")]
-    Unreadable(String),
-    /// Too many pixels.
-    #[error("{0}")]
-    TooLarge(String),
-    /// No whole board of the game is in it.
-    #[error("{0}")]
-    NoBoard(String),
-}
 
 /// A pixel of the picture, once it is turned upright by its EXIF tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -79,46 +66,32 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
         let picture = self.decode()?;
         let (width, height) = picture.dimensions();
         let pyramid = Pyramid::new(picture);
-        let Sighting { lattice, row_lengths, cells } = game.sight(&pyramid, game.network()).ok_or_else(|| {
-            let (name, other) =
-                if game == Game::Pad { ("Puzzle & Dragons", "sigmar") } else { ("Sigmar's Garden", "pad") };
-            Unread::NoBoard(format!(
-                "no {name} board was found in the picture ({width}×{height}); all of the board must show, upright, \
-                 uncovered and in colour, with cells at least 20 pixels wide. If it is a very small part of the \
-                 picture, crop to it; if it is the other game's, use /{other}/detect"
-            ))
-        })?;
-        let seen = |(place, &(_, confidence)): (_, &(usize, f32))| {
+        let detection = game.detect(&pyramid, game.network());
+        let Detection {
+            lattice,
+            row_lengths,
+            cells,
+        } = detection.ok_or_else(|| no_board(game, width, height))?;
+        let places = game.places(&row_lengths);
+        let letter = |cell: &Prediction| char::from(game.letters()[cell.class]);
+        let board = cells.iter().map(letter).collect();
+        let seen = |(&place, cell): (&Xy, &Prediction)| {
             let [x, y] = lattice.pixel(place).map(|pixels| pixels as u32);
+            let centre = Pixel {
+                x: x.min(width - 1),
+                y: y.min(height - 1),
+            };
             // Rounded down, so that it is below the threshold exactly when the cell is uncertain.
-            SeenCell {
-                centre: Pixel {
-                    x: x.min(width - 1),
-                    y: y.min(height - 1),
-                },
-                confidence: (confidence * 1000.0).floor() / 1000.0,
-            }
+            let confidence = (cell.confidence * 1000.0).floor() / 1000.0;
+            SeenCell { centre, confidence }
         };
-        let board = cells
-            .iter()
-            .map(|&(class, _)| char::from(game.letters()[class]))
-            .collect();
-        let cells: Vec<SeenCell> = game
-            .places(&row_lengths)
-            .into_iter()
-            .zip(&cells)
-            .map(seen)
-            .collect();
-        let names = row_lengths
-            .iter()
-            .enumerate()
-            .flat_map(|(row, &length)| (0..length).map(move |column| Cell::new(row, column)));
-        let uncertain = names
+        let cells: Vec<SeenCell> = places.iter().zip(&cells).map(seen).collect();
+        let uncertain = board_order(&row_lengths)
             .zip(&cells)
             .filter(|(_, seen)| seen.confidence < SURE)
             .map(|(cell, _)| cell)
             .collect();
-        let backdrop = Backdrop::new(&pyramid, lattice, &game.places(&row_lengths));
+        let backdrop = Backdrop::new(&pyramid, lattice, &places);
         Ok(Reading {
             board,
             cells,
@@ -135,8 +108,28 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
 impl Reading {
     /// The centre of `cell`, if the board has it.
     pub fn centre(&self, cell: Cell) -> Option<Pixel> {
-        (cell.column < *self.row_lengths.get(cell.row)?).then(|| {
-            self.cells[self.row_lengths[..cell.row].iter().sum::<usize>() + cell.column].centre
-        })
+        if cell.column >= *self.row_lengths.get(cell.row)? {
+            return None;
+        }
+        let row_start: usize = self.row_lengths[..cell.row].iter().sum();
+        Some(self.cells[row_start + cell.column].centre)
     }
+}
+
+fn board_order(row_lengths: &[usize]) -> impl Iterator<Item = Cell> {
+    let rows = row_lengths.iter().enumerate();
+    rows.flat_map(|(row, &length)| (0..length).map(move |column| Cell::new(row, column)))
+}
+
+fn no_board(game: Game, width: u32, height: u32) -> Unread {
+    let (title, other) = match game {
+        Game::Pad => ("Puzzle & Dragons", "sigmar"),
+        Game::Sigmar => ("Sigmar's Garden", "pad"),
+    };
+    Unread::NoBoard(format!(
+        "no {title} board was found in the picture ({width}×{height}); all of the board must \
+         show, upright, uncovered and in colour, with cells at least 20 pixels wide. If it is a \
+         very small part of the picture, crop to it; if it is the other game's, use the command \
+         `puzzled {other} detect` or the route /{other}/detect"
+    ))
 }

@@ -10,12 +10,17 @@ use super::mock::{Mock, paint};
 use super::pyramid::Pyramid;
 use super::{Game, Reading, Screenshot, Unread, counts, sigmar};
 use crate::budget::Budget;
+use crate::games::sigmar::SolveRequest;
 use crate::games::{Cell, seeded};
 use crate::production::Random;
 
 const ORBS: &str = "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR";
 const DEAL: &str =
     "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s.";
+
+const FORMATS: &[ImageFormat] = &[ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP];
+/// Of the boards that `painted` gives.
+const PITCH: u32 = 48;
 
 fn file(picture: &RgbImage, format: ImageFormat) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
@@ -27,32 +32,35 @@ fn read(game: Game, picture: &RgbImage) -> Result<Reading, Unread> {
     Screenshot::open(file(picture, ImageFormat::Png))?.read(game)
 }
 
+fn picture_of(game: Game, board: &str) -> RgbImage {
+    paint(game, board, PITCH as f32, 0).unwrap().picture
+}
+
 fn painted(game: Game) -> Mock {
-    paint(game, if game == Game::Pad { ORBS } else { DEAL }, 48.0, 0).unwrap()
+    let board = if game == Game::Pad { ORBS } else { DEAL };
+    paint(game, board, PITCH as f32, 0).unwrap()
+}
+
+fn cropped(picture: &RgbImage, margin: u32, width: u32, height: u32) -> RgbImage {
+    imageops::crop_imm(picture, margin, margin, width, height).to_image()
 }
 
 /// The deal, and the board after each move of its solution.
 fn game_in_progress() -> Vec<String> {
-    let puzzle = crate::games::sigmar::SolveRequest::new(DEAL)
+    let answer = SolveRequest::new(DEAL)
         .validate()
-        .unwrap();
+        .unwrap()
+        .solve(&Budget::unlimited());
     let mut letters = DEAL.as_bytes().to_vec();
-    let after = |step: crate::games::sigmar::Move| {
-        step.cells.iter().for_each(|cell| {
-            letters[sigmar::ROW_LENGTHS[..cell.row].iter().sum::<usize>() + cell.column] = b'.'
-        });
-        String::from_utf8(letters.clone()).unwrap()
-    };
-    [DEAL.to_owned()]
-        .into_iter()
-        .chain(
-            puzzle
-                .solve(&Budget::unlimited())
-                .moves
-                .into_iter()
-                .map(after),
-        )
-        .collect()
+    let mut boards = vec![DEAL.to_owned()];
+    for step in answer.moves {
+        for cell in step.cells.iter() {
+            let row_start: usize = sigmar::ROW_LENGTHS[..cell.row].iter().sum();
+            letters[row_start + cell.column] = b'.';
+        }
+        boards.push(String::from_utf8(letters.clone()).unwrap());
+    }
+    boards
 }
 
 fn boards() -> impl Strategy<Value = (Game, String)> {
@@ -72,20 +80,30 @@ proptest! {
 
     #[test]
     fn a_board_is_read_at_any_place_scale_and_brightness(
-        (game, board) in boards(), skin: u64, pitch in 34.0..70f32, corner in [0..400u32, 0..300u32], shift in -25..25,
-        ground: [u8; 3], format in prop::sample::select(&[ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP][..]),
+        (game, board) in boards(),
+        skin: u64,
+        pitch in 34.0..70f32,
+        [left, top] in [0..400u32, 0..300u32],
+        shift in -25..25,
+        ground: [u8; 3],
+        format in prop::sample::select(FORMATS),
     ) {
         let Mock { picture, centres } = paint(game, &board, pitch, skin).unwrap();
-        let mut screen = RgbImage::from_pixel(picture.width() + 400, picture.height() + 300, Rgb(ground));
-        imageops::replace(&mut screen, &imageops::brighten(&picture, shift), corner[0].into(), corner[1].into());
+        let (width, height) = picture.dimensions();
+        let mut screen = RgbImage::from_pixel(width + 400, height + 300, Rgb(ground));
+        let brightened = imageops::brighten(&picture, shift);
+        imageops::replace(&mut screen, &brightened, left.into(), top.into());
         let reading = Screenshot::open(file(&screen, format)).unwrap().read(game).unwrap();
         prop_assert_eq!(&reading.board, &board);
         for (letter, seen) in board.chars().zip(&reading.cells) {
             // A hazard has no hue to go by.
-            prop_assert!(seen.confidence >= if "JPX".contains(letter) { 0.5 } else { 0.9 }, "{letter}: {seen:?}");
+            let least = if "JPX".contains(letter) { 0.5 } else { 0.9 };
+            prop_assert!(seen.confidence >= least, "{letter}: {seen:?}");
         }
         for (seen, [x, y]) in reading.cells.iter().zip(centres) {
-            let error = (seen.centre.x as f32 - corner[0] as f32 - x).hypot(seen.centre.y as f32 - corner[1] as f32 - y);
+            let across = seen.centre.x as f32 - left as f32 - x;
+            let down = seen.centre.y as f32 - top as f32 - y;
+            let error = across.hypot(down);
             prop_assert!(error < 0.12 * pitch, "{error} pixels off");
         }
     }
@@ -95,25 +113,35 @@ proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
-    fn each_level_of_the_pyramid_is_the_mean_of_four_pixels(width in 16..40u32, height in 16..40u32, seed: u64) {
+    fn each_level_of_the_pyramid_is_the_mean_of_four_pixels(
+        width in 16..40u32,
+        height in 16..40u32,
+        seed: u64,
+    ) {
         let mut random = Random::seed_from_u64(seed);
-        let picture = RgbImage::from_fn(width, height, |_, _| Rgb([random.random(), random.random(), random.random()]));
-        let pyramid = Pyramid::new(picture);
+        let noise = |_, _| Rgb([random.random(), random.random(), random.random()]);
+        let pyramid = Pyramid::new(RgbImage::from_fn(width, height, noise));
         for (x, y) in (0..width / 2).flat_map(|x| (0..height / 2).map(move |y| (x, y))) {
             let middle = [x, y].map(|step| 2.0 * step as f32 + 1.0);
-            prop_assert_eq!(pyramid.level(2.0).colour(middle), pyramid.level(1.0).colour(middle).map(f32::round));
+            let mean = pyramid.level(1.0).colour(middle).map(f32::round);
+            prop_assert_eq!(pyramid.level(2.0).colour(middle), mean);
         }
     }
 
     #[test]
     fn no_picture_or_damage_makes_it_panic(
-        width in 1..200u32, height in 1..200u32, at: prop::sample::Index, byte: u8,
-        format in prop::sample::select(&[ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP][..]),
+        width in 1..200u32,
+        height in 1..200u32,
+        at: prop::sample::Index,
+        byte: u8,
+        format in prop::sample::select(FORMATS),
     ) {
-        let mut bytes = file(&RgbImage::from_fn(width, height, |x, y| Rgb([(x * y) as u8, byte, x as u8])), format);
+        let picture = RgbImage::from_fn(width, height, |x, y| Rgb([(x * y) as u8, byte, x as u8]));
+        let mut bytes = file(&picture, format);
         for _ in 0..2 {
             for game in [Game::Pad, Game::Sigmar] {
-                prop_assert!(Screenshot::open(&bytes).and_then(|screenshot| screenshot.read(game)).is_err());
+                let reading = Screenshot::open(&bytes).and_then(|screenshot| screenshot.read(game));
+                prop_assert!(reading.is_err());
             }
             *at.get_mut(&mut bytes) = byte;
         }
@@ -122,50 +150,37 @@ proptest! {
 
 #[test]
 fn a_tight_crop_and_a_slight_stretch_are_read() {
-    let tight = imageops::crop_imm(&painted(Game::Pad).picture, 48, 48, 6 * 48, 5 * 48).to_image();
+    let tight = cropped(&painted(Game::Pad).picture, PITCH, 6 * PITCH, 5 * PITCH);
     assert_eq!(read(Game::Pad, &tight).unwrap().board, ORBS);
-    assert_eq!(
-        read(
-            Game::Pad,
-            &imageops::resize(&tight, 600, 480, FilterType::Triangle)
-        )
-        .unwrap()
-        .board,
-        ORBS
-    );
-    let hexagon =
-        imageops::crop_imm(&painted(Game::Sigmar).picture, 48, 48, 11 * 48, 463).to_image();
+    let stretched = imageops::resize(&tight, 600, 480, FilterType::Triangle);
+    assert_eq!(read(Game::Pad, &stretched).unwrap().board, ORBS);
+    let hexagon = cropped(&painted(Game::Sigmar).picture, PITCH, 11 * PITCH, 463);
     assert_eq!(read(Game::Sigmar, &hexagon).unwrap().board, DEAL);
 }
 
 #[test]
 fn part_of_a_board_or_another_games_is_no_board() {
-    for (game, other) in [(Game::Pad, Game::Sigmar), (Game::Sigmar, Game::Pad)] {
+    for (game, other, name) in [
+        (Game::Pad, Game::Sigmar, "pad"),
+        (Game::Sigmar, Game::Pad, "sigmar"),
+    ] {
         let whole = painted(game).picture;
-        let part =
-            imageops::crop_imm(&whole, 0, 0, whole.width(), whole.height() - 2 * 48).to_image();
-        assert!(
-            matches!(read(game, &part), Err(Unread::NoBoard(_))),
-            "{game:?}"
-        );
-        assert!(
-            matches!(read(other, &whole), Err(Unread::NoBoard(_))),
-            "{game:?}"
-        );
+        let part = cropped(&whole, 0, whole.width(), whole.height() - 2 * PITCH);
+        let refusal = read(game, &part).unwrap_err();
+        assert!(matches!(refusal, Unread::NoBoard(_)), "{game:?}");
+        let Err(Unread::NoBoard(advice)) = read(other, &whole) else {
+            panic!("{game:?} was not refused as {other:?}");
+        };
+        assert!(advice.contains(&format!("puzzled {name} detect")));
+        assert!(advice.contains(&format!("/{name}/detect")));
     }
 }
 
 #[test]
 fn a_board_that_is_clipped_at_a_corner_is_never_taken_for_a_smaller_one() {
+    let whole = painted(Game::Pad).picture;
     for lost in (2..=38).step_by(4) {
-        let clipped = imageops::crop_imm(
-            &painted(Game::Pad).picture,
-            0,
-            0,
-            7 * 48 - lost,
-            6 * 48 - lost,
-        )
-        .to_image();
+        let clipped = cropped(&whole, 0, 7 * PITCH - lost, 6 * PITCH - lost);
         match read(Game::Pad, &clipped) {
             Ok(reading) => assert_eq!(reading.board, ORBS, "{lost} pixels"),
             Err(refusal) => assert!(lost > 10, "{lost} pixels: {refusal}"),
@@ -176,45 +191,26 @@ fn a_board_that_is_clipped_at_a_corner_is_never_taken_for_a_smaller_one() {
 #[test]
 fn a_board_of_dark_hazards_is_found() {
     let board = "JJXJRJJXJJJJXJBJJJXJJJJXJJGJJX";
-    assert_eq!(
-        read(
-            Game::Pad,
-            &paint(Game::Pad, board, 48.0, 0).unwrap().picture
-        )
-        .unwrap()
-        .board,
-        board
-    );
+    let reading = read(Game::Pad, &picture_of(Game::Pad, board)).unwrap();
+    assert_eq!(reading.board, board);
 }
 
 #[test]
 fn a_small_window_on_a_large_desktop_is_found() {
     let mut desktop = RgbImage::from_pixel(2560, 1440, Rgb([30, 60, 90]));
-    imageops::replace(
-        &mut desktop,
-        &paint(Game::Pad, ORBS, 36.0, 0).unwrap().picture,
-        1900,
-        700,
-    );
+    let window = paint(Game::Pad, ORBS, 36.0, 0).unwrap().picture;
+    imageops::replace(&mut desktop, &window, 1900, 700);
     assert_eq!(read(Game::Pad, &desktop).unwrap().board, ORBS);
 }
 
 #[test]
 fn no_marble_is_lost_in_white_as_a_sure_empty_cell() {
-    let reading = read(
-        Game::Sigmar,
-        &imageops::brighten(&painted(Game::Sigmar).picture, 85),
-    )
-    .unwrap();
+    let washed_out = imageops::brighten(&painted(Game::Sigmar).picture, 85);
+    let reading = read(Game::Sigmar, &washed_out).unwrap();
     assert!(reading.uncertain.len() > 30);
-    assert!(
-        reading
-            .board
-            .chars()
-            .zip(DEAL.chars())
-            .zip(reading.cells)
-            .all(|((seen, truth), cell)| seen == truth || cell.confidence < 0.9)
-    );
+    for ((seen, truth), cell) in reading.board.chars().zip(DEAL.chars()).zip(reading.cells) {
+        assert!(seen == truth || cell.confidence < 0.9);
+    }
 }
 
 #[test]
@@ -223,84 +219,62 @@ fn a_covered_cell_is_uncertain() {
         (Game::Pad, 8, Cell::new(1, 2)),
         (Game::Sigmar, 45, Cell::new(5, 5)),
     ] {
-        let Mock {
-            mut picture,
-            centres,
-        } = painted(game);
-        let [x, y] = centres[index].map(|pixels| pixels as i64 - 20);
-        imageops::replace(
-            &mut picture,
-            &RgbImage::from_pixel(40, 40, Rgb([235; 3])),
-            x,
-            y,
-        );
-        assert_eq!(read(game, &picture).unwrap().uncertain, [cell], "{game:?}");
+        let mut mock = painted(game);
+        let [x, y] = mock.centres[index].map(|pixels| pixels as i64 - 20);
+        let cover = RgbImage::from_pixel(40, 40, Rgb([235; 3]));
+        imageops::replace(&mut mock.picture, &cover, x, y);
+        let reading = read(game, &mock.picture).unwrap();
+        assert_eq!(reading.uncertain, [cell], "{game:?}");
     }
 }
 
 #[test]
 fn orbs_that_were_never_seen_in_the_game_are_never_sure() {
     let board = ORBS.replacen("RH", "M?", 1);
-    let reading = read(
-        Game::Pad,
-        &paint(Game::Pad, &board, 48.0, 0).unwrap().picture,
-    )
-    .unwrap();
-    assert_eq!(
-        (reading.board, reading.uncertain),
-        (board, vec![Cell::new(0, 0), Cell::new(0, 1)])
-    );
+    let reading = read(Game::Pad, &picture_of(Game::Pad, &board)).unwrap();
+    assert_eq!(reading.board, board);
+    assert_eq!(reading.uncertain, [Cell::new(0, 0), Cell::new(0, 1)]);
 }
 
 fn classes(board: &str) -> Vec<usize> {
-    board
-        .bytes()
-        .map(|letter| {
-            sigmar::LETTERS
-                .iter()
-                .position(|&known| known == letter)
-                .unwrap()
-        })
-        .collect()
+    let class = |letter| Game::Sigmar.class_of(letter).unwrap();
+    board.bytes().map(class).collect()
 }
 
 #[test]
 fn every_position_of_a_game_can_arise_and_none_with_a_marble_less() {
+    let can_arise = |board: &str| counts::can_arise(counts::count(&classes(board)));
     for board in game_in_progress() {
-        assert!(
-            counts::can_arise(counts::count(&classes(&board))),
-            "{board}"
-        );
-        for letter in "aefwsvmq12345"
-            .chars()
-            .filter(|&letter| board.contains(letter))
-        {
-            assert!(
-                !counts::can_arise(counts::count(&classes(&board.replacen(letter, ".", 1)))),
-                "{board} {letter}"
-            );
+        assert!(can_arise(&board), "{board}");
+        for letter in "aefwsvmq12345".chars() {
+            if board.contains(letter) {
+                assert!(
+                    !can_arise(&board.replacen(letter, ".", 1)),
+                    "{board} {letter}"
+                );
+            }
         }
     }
 }
 
 #[test]
 fn the_counts_settle_a_doubt_but_do_not_hide_a_conflict() {
-    let (truth, vitae) = (classes(DEAL), DEAL.find('v').unwrap());
+    let truth = classes(DEAL);
+    let vitae = DEAL.find('v').unwrap();
     let settled = |chance_of_mors: f32| {
         let one_hot = |&class: &usize| {
-            Vec::from_iter((0..=sigmar::LETTERS.len()).map(|other| f32::from(other == class)))
+            Vec::from_iter((0..Game::Sigmar.class_count()).map(|other| f32::from(other == class)))
         };
         let mut chances: Vec<Vec<f32>> = truth.iter().map(one_hot).collect();
-        (
-            chances[vitae][truth[vitae]],
-            chances[vitae][truth[vitae] + 1],
-        ) = (1.0 - chance_of_mors, chance_of_mors);
+        chances[vitae][truth[vitae]] = 1.0 - chance_of_mors;
+        chances[vitae][truth[vitae] + 1] = chance_of_mors;
         counts::settle(&chances)
     };
-    let (class, confidence) = settled(0.7)[vitae];
-    assert!(class == truth[vitae] && confidence > 0.99);
-    assert!(settled(0.999)[vitae].1 < 0.9);
-    assert!(settled(1.0).iter().any(|&(_, confidence)| confidence < 0.9));
+    let cell = settled(0.7)[vitae];
+    assert_eq!(cell.class, truth[vitae]);
+    assert!(cell.confidence > 0.99);
+    assert!(!settled(0.999)[vitae].is_sure());
+    assert!(settled(1.0).iter().any(|cell| !cell.is_sure()));
 }
 
 #[test]
@@ -308,24 +282,25 @@ fn a_picture_is_turned_upright_by_its_exif_tag() {
     let upright = painted(Game::Pad).picture;
     let mut bytes = Vec::new();
     let mut encoder = JpegEncoder::new_with_quality(&mut bytes, 90);
-    encoder
-        .set_exif_metadata(
-            b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0".to_vec(),
-        )
-        .unwrap();
+    // Its one tag is the orientation 6: a quarter turn clockwise makes the picture upright.
+    let exif = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    encoder.set_exif_metadata(exif.to_vec()).unwrap();
     encoder
         .encode_image(&imageops::rotate270(&upright))
         .unwrap();
     let reading = Screenshot::open(bytes).unwrap().read(Game::Pad).unwrap();
-    assert_eq!(
-        (reading.board.as_str(), (reading.width, reading.height)),
-        (ORBS, upright.dimensions())
-    );
+    assert_eq!(reading.board, ORBS);
+    assert_eq!((reading.width, reading.height), upright.dimensions());
 }
 
 #[test]
 fn a_file_that_is_cut_off_or_went_through_curl_d_is_refused() {
-    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP] {
+    let causes = [
+        "cut off or damaged",
+        "lost its line breaks",
+        "not a picture",
+    ];
+    for &format in FORMATS {
         let whole = file(&painted(Game::Pad).picture, format);
         let stripped = whole
             .iter()
@@ -338,7 +313,12 @@ fn a_file_that_is_cut_off_or_went_through_curl_d_is_refused() {
             let refusal = Screenshot::open(&bytes)
                 .and_then(|screenshot| screenshot.read(Game::Pad))
                 .err();
-            let is_explained = matches!(&refusal, Some(Unread::Unreadable(detail)) if detail.contains("cut off or damaged") || detail.contains("lost its line breaks") || detail.contains("not a picture"));
+            let is_explained = match &refusal {
+                Some(Unread::Unreadable(detail)) => {
+                    causes.iter().any(|cause| detail.contains(cause))
+                }
+                _ => false,
+            };
             assert!(
                 is_explained,
                 "{format:?}, {} bytes: {refusal:?}",
@@ -364,13 +344,10 @@ fn too_many_pixels_are_refused_by_the_header() {
         bytes[frame + 5..][..4]
             .copy_from_slice([height.to_be_bytes(), width.to_be_bytes()].as_flattened());
         let refusal = Screenshot::open(&bytes).err();
-        assert!(
-            if is_allowed {
-                refusal.is_none()
-            } else {
-                matches!(refusal, Some(Unread::TooLarge(_)))
-            },
-            "{refusal:?}"
-        );
+        if is_allowed {
+            assert_eq!(refusal, None);
+        } else {
+            assert!(matches!(refusal, Some(Unread::TooLarge(_))), "{refusal:?}");
+        }
     }
 }

@@ -2,13 +2,15 @@
 
 use rand::RngExt;
 
-use super::{Brush, Canvas, disc, length, square};
+use super::canvas::{Brush, Canvas, disc, length, square};
 use crate::production::Random;
-use crate::vision::pad::LETTERS;
+use crate::vision::orb::LETTERS;
 use crate::vision::pyramid::{Colour, Xy, blend};
 
 const WHITE: Colour = [250.0; 3];
 const BLACK: Colour = [12.0; 3];
+const LIGHT_SQUARE: Colour = [88.0, 52.0, 40.0];
+const DARK_SQUARE: Colour = [54.0, 36.0, 34.0];
 /// Fire, water, wood, light, dark and heal.
 const COLOURS: [Colour; 6] = [
     [232.0, 62.0, 44.0],
@@ -39,14 +41,8 @@ pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Random) {
     for &(place, class) in cells {
         let is_light = (place[0].floor() + place[1].floor()) % 2.0 == 0.0;
         let mut brush = canvas.brush(place, 0.52);
-        brush.fill(
-            if is_light {
-                [88.0, 52.0, 40.0]
-            } else {
-                [54.0, 36.0, 34.0]
-            },
-            square(0.51),
-        );
+        let ground = if is_light { LIGHT_SQUARE } else { DARK_SQUARE };
+        brush.fill(ground, square(0.51));
         orb(&mut brush, class, &skin);
     }
 }
@@ -67,22 +63,12 @@ fn orb(brush: &mut Brush, class: usize, skin: &Skin) {
         }
         letter @ (b'P' | b'M') => {
             brush.fill([120.0, 36.0, 130.0], star(4.0, 0.45, -0.08));
-            brush.fill(
-                if letter == b'P' {
-                    WHITE
-                } else {
-                    [70.0, 40.0, 90.0]
-                },
-                disc([0.0; 2], 0.33),
-            );
-            brush.fill(
-                if letter == b'P' {
-                    BLACK
-                } else {
-                    [235.0, 60.0, 120.0]
-                },
-                eyes(0.0, 0.09),
-            );
+            let (skull, sockets) = match letter {
+                b'P' => (WHITE, BLACK),
+                _ => ([70.0, 40.0, 90.0], [235.0, 60.0, 120.0]),
+            };
+            brush.fill(skull, disc([0.0; 2], 0.33));
+            brush.fill(sockets, eyes(0.0, 0.09));
         }
         b'X' => {
             brush.fill([36.0, 44.0, 44.0], disc([0.0, 0.08], 0.35));
@@ -107,18 +93,12 @@ fn orb(brush: &mut Brush, class: usize, skin: &Skin) {
             };
             brush.fill(blend(colour, WHITE, skin.rim), outline);
             let face = |[_, y]: Xy| {
-                blend(
-                    colour,
-                    if y < 0.0 { WHITE } else { BLACK },
-                    2.0 * y.abs() * skin.gloss,
-                )
+                let light = if y < 0.0 { WHITE } else { BLACK };
+                blend(colour, light, 2.0 * y.abs() * skin.gloss)
             };
             brush.shade(face, |place| outline(place) + 0.04);
-            let emblem = blend(
-                colour,
-                if skin.emblem < 0.0 { BLACK } else { WHITE },
-                skin.emblem.abs(),
-            );
+            let ink = if skin.emblem < 0.0 { BLACK } else { WHITE };
+            let emblem = blend(colour, ink, skin.emblem.abs());
             brush.fill(emblem, star(class as f32 + 3.0, skin.emblem_size, 0.3));
         }
     }

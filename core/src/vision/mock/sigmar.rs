@@ -2,13 +2,13 @@
 
 use rand::RngExt;
 
-use super::{Canvas, disc, length};
+use super::canvas::{Canvas, disc, length};
 use crate::production::Random;
 use crate::vision::pyramid::{Colour, Xy, blend};
 use crate::vision::sigmar::{FRAME_REACH, frame_edge};
 
-/// By class: the colour, and the sign's lines. Each line is a run of points, each of them an x and a
-/// y from 0 to 8.
+/// By class: the colour, and the sign's lines. Each line is a run of points, each of them an x and
+/// a y from 0 to 8.
 const MARBLES: [(Colour, &str); 15] = [
     ([130.0, 175.0, 240.0], "41177741 1474"),
     ([50.0, 135.0, 30.0], "47117147 1474"),
@@ -26,7 +26,10 @@ const MARBLES: [(Colour, &str); 15] = [
     ([70.0, 70.0, 80.0], "30626638554330"),
     ([155.0, 110.0, 35.0], "401104174877847140 4444"),
 ];
+/// The opacity of a marble that is not free.
 const FADED: f32 = 0.3;
+const DISH_SHADOW: Colour = [150.0, 134.0, 104.0];
+const DISH_LIGHT: Colour = [204.0, 190.0, 160.0];
 
 pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Random) {
     let frame = |[x, y]: Xy| (0.86 * (x.abs() - frame_edge(y))).max(y.abs() - FRAME_REACH);
@@ -38,20 +41,11 @@ pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Random) {
         let mut brush = canvas.brush(place, 0.6);
         brush.fill([186.0, 171.0, 140.0], hexagon);
         brush.fill([120.0, 106.0, 82.0], |place| hexagon(place).abs() - 0.016);
-        let dish = |[x, y]: Xy| {
-            blend(
-                [150.0, 134.0, 104.0],
-                [204.0, 190.0, 160.0],
-                0.5 + 0.4 * x + y,
-            )
-        };
+        let dish = |[x, y]: Xy| blend(DISH_SHADOW, DISH_LIGHT, 0.5 + 0.4 * x + y);
         brush.shade(dish, disc([0.0; 2], 0.41));
         if let Some(&(colour, sign)) = MARBLES.get(class) {
-            brush.opacity = if random.random_ratio(1, 3) {
-                1.0
-            } else {
-                FADED
-            };
+            let is_free = random.random_ratio(1, 3);
+            brush.opacity = if is_free { 1.0 } else { FADED };
             brush.fill(colour, disc([0.0; 2], 0.39));
             brush.reach = 0.25;
             brush.fill([255.0, 250.0, 235.0], |place| {
@@ -64,10 +58,12 @@ pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Random) {
 fn distance_to(sign: &str, [x, y]: Xy) -> f32 {
     let to_stroke = |digits: &[u8]| {
         let [x0, y0, x1, y1] = [0, 1, 2, 3].map(|at| (f32::from(digits[at] - b'0') - 4.0) * 0.05);
-        let (across, down) = (x1 - x0, y1 - y0);
-        let along = (((x - x0) * across + (y - y0) * down)
-            / (across * across + down * down + 1e-9))
-            .clamp(0.0, 1.0);
+        let across = x1 - x0;
+        let down = y1 - y0;
+        let projection = (x - x0) * across + (y - y0) * down;
+        // A dot is a stroke of no length.
+        let squared_length = across * across + down * down + 1e-9;
+        let along = (projection / squared_length).clamp(0.0, 1.0);
         length([x - x0 - along * across, y - y0 - along * down])
     };
     sign.split(' ')

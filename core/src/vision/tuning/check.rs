@@ -9,7 +9,7 @@ use super::distort::distort;
 use super::labelled::{Folders, Labelled};
 use crate::production::Random;
 use crate::vision::Game;
-use crate::vision::game::SURE;
+
 use crate::vision::network::Network;
 use crate::vision::pyramid::Pyramid;
 
@@ -29,88 +29,95 @@ pub struct Checking {
     smallest_pitch: f32,
 }
 
-/// Pictures, boards missed or imagined, cells, and of those the wrong, the uncertain, and the wrong but sure.
-type Tally = [usize; 6];
+#[derive(Default)]
+struct Tally {
+    pictures: usize,
+    /// Boards that were missed, imagined, or given the wrong size.
+    wrong_boards: usize,
+    cells: usize,
+    wrong: usize,
+    uncertain: usize,
+    wrong_but_sure: usize,
+}
 
 /// Prints a table, and each mistake.
 pub fn check(checking: &Checking) -> io::Result<()> {
     let game = checking.folders.game;
     let network = match &checking.weights {
-        Some(path) => Network::from_bytes(&std::fs::read(path)?, game.letters().len() + 1),
+        Some(path) => game.network_from(&std::fs::read(path)?),
         None => game.network().clone(),
     };
     let mut random = Random::seed_from_u64(u64::MAX);
-    let mut tallies = [Tally::default(); 2];
+    let mut originals = Tally::default();
+    let mut copies = Tally::default();
     for original in checking.folders.load()? {
         for copy in 0..=checking.copies {
             let pitch = checking.smallest_pitch * 3f32.powf(random.random::<f32>());
-            let labelled = if copy == 0 {
-                original.clone()
+            if copy == 0 {
+                originals.add(game, &network, original.clone(), copy);
             } else {
-                distort(&original, pitch, &mut random)
-            };
-            let tally = judge(game, &network, labelled, copy);
-            tallies[copy.min(1)]
-                .iter_mut()
-                .zip(tally)
-                .for_each(|(sum, count)| *sum += count);
+                copies.add(game, &network, distort(&original, pitch, &mut random), copy);
+            }
         }
     }
     println!(
-        "| | pictures | boards missed or imagined | cells | wrong | uncertain | wrong but sure |\n|{}",
-        " --- |".repeat(7)
+        "| | pictures | boards missed or imagined | cells | wrong | uncertain | wrong but sure |"
     );
-    for (name, tally) in ["as they are", "distorted"].into_iter().zip(tallies) {
-        println!(
-            "| {name} | {} |",
-            tally.map(|count| count.to_string()).join(" | ")
-        );
-    }
+    println!("|{}", " --- |".repeat(7));
+    originals.print_row("as they are");
+    copies.print_row("distorted");
     Ok(())
 }
 
-fn judge(
-    game: Game,
-    network: &Network,
-    Labelled {
-        name,
-        picture,
-        board,
-    }: Labelled,
-    copy: usize,
-) -> Tally {
-    let (board, sighting) = match (board, game.sight(&Pyramid::new(picture), network)) {
-        (None, None) => return [1, 0, 0, 0, 0, 0],
-        (Some(board), Some(sighting)) if sighting.cells.len() == board.classes.len() => {
-            (board, sighting)
+impl Tally {
+    /// Reads one picture, and prints each mistake and doubt.
+    fn add(&mut self, game: Game, network: &Network, labelled: Labelled, copy: usize) {
+        let name = labelled.name;
+        let detection = game.detect(&Pyramid::new(labelled.picture), network);
+        self.pictures += 1;
+        let (board, detection) = match (labelled.board, detection) {
+            (None, None) => return,
+            (Some(board), Some(found)) if found.cells.len() == board.classes.len() => {
+                (board, found)
+            }
+            (board, detection) => {
+                let truth = board.map(|board| board.lattice);
+                let seen = detection.map(|detection| detection.lattice);
+                eprintln!("{name}, copy {copy}: {truth:?} was seen as {seen:?}");
+                self.wrong_boards += 1;
+                return;
+            }
+        };
+        let pitch = board.lattice.pitch[0];
+        let letter = |class: usize| char::from(game.letters()[class]);
+        for (index, (&truth, cell)) in board.classes.iter().zip(&detection.cells).enumerate() {
+            let is_wrong = cell.class != truth;
+            if is_wrong || !cell.is_sure() {
+                let truth = letter(truth);
+                let seen = letter(cell.class);
+                let confidence = cell.confidence;
+                eprintln!(
+                    "{name}, copy {copy}, pitch {pitch:.0}: cell {index} is {truth}, read as \
+                     {seen} at {confidence:.2}"
+                );
+            }
+            self.cells += 1;
+            self.wrong += usize::from(is_wrong);
+            self.uncertain += usize::from(!cell.is_sure());
+            self.wrong_but_sure += usize::from(is_wrong && cell.is_sure());
         }
-        (board, sighting) => {
-            let (truth, seen) = (
-                board.map(|board| board.lattice),
-                sighting.map(|sighting| sighting.lattice),
-            );
-            eprintln!("{name}, copy {copy}: {truth:?} was seen as {seen:?}");
-            return [1, 1, 0, 0, 0, 0];
-        }
-    };
-    let mut tally = [1, 0, board.classes.len(), 0, 0, 0];
-    for (index, (&truth, &(class, confidence))) in
-        board.classes.iter().zip(&sighting.cells).enumerate()
-    {
-        let (is_wrong, is_sure) = (class != truth, confidence >= SURE);
-        if is_wrong || !is_sure {
-            let ([truth, seen], pitch) = (
-                [truth, class].map(|class| char::from(game.letters()[class])),
-                board.lattice.pitch[0],
-            );
-            eprintln!(
-                "{name}, copy {copy}, pitch {pitch:.0}: cell {index} is {truth}, read as {seen} at {confidence:.2}"
-            );
-        }
-        tally[3..]
-            .iter_mut()
-            .zip([is_wrong, !is_sure, is_wrong && is_sure])
-            .for_each(|(sum, is)| *sum += usize::from(is));
     }
-    tally
+
+    fn print_row(&self, name: &str) {
+        let counts = [
+            self.pictures,
+            self.wrong_boards,
+            self.cells,
+            self.wrong,
+            self.uncertain,
+            self.wrong_but_sure,
+        ];
+        let columns = counts.map(|count| count.to_string()).join(" | ");
+        println!("| {name} | {columns} |");
+    }
 }

@@ -1,16 +1,16 @@
 //! Screenshots whose boards are known.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use image::RgbImage;
 
-use super::class_of;
 use crate::vision::lattice::Lattice;
 use crate::vision::pyramid::{Pyramid, Xy};
-use crate::vision::{Game, pad, sigmar};
+use crate::vision::{Game, extent, pad, sigmar};
 
 #[derive(clap::Args)]
 pub struct Folders {
@@ -42,27 +42,25 @@ impl Folders {
     pub fn load(&self) -> io::Result<Vec<Labelled>> {
         let mut all = Vec::new();
         for folder in &self.folders {
-            let naming = |name: &str, cause: String| {
-                io::Error::other(format!("{}: {cause}", folder.join(name).display()))
-            };
-            let index = std::fs::read(folder.join("boards.json"))
-                .map_err(|error| naming("boards.json", error.to_string()))?;
-            let boards: BTreeMap<String, String> = serde_json::from_slice(&index)
-                .map_err(|error| naming("boards.json", error.to_string()))?;
+            let path = folder.join("boards.json");
+            let index = std::fs::read(&path).map_err(|error| fault_in(&path, error))?;
+            let boards: BTreeMap<String, String> =
+                serde_json::from_slice(&index).map_err(|error| fault_in(&path, error))?;
             for (name, letters) in boards {
-                if !self.without.iter().any(|part| name.contains(part)) {
-                    let picture = image::open(folder.join(&name))
-                        .map_err(|error| naming(&name, error.to_string()))?
-                        .into_rgb8();
-                    let board = self
-                        .board(&picture, &letters)
-                        .map_err(|cause| naming(&name, cause.to_owned()))?;
-                    all.push(Labelled {
-                        name,
-                        picture,
-                        board,
-                    });
+                if self.without.iter().any(|part| name.contains(part)) {
+                    continue;
                 }
+                let path = folder.join(&name);
+                let picture = image::open(&path).map_err(|error| fault_in(&path, error))?;
+                let picture = picture.into_rgb8();
+                let board = self
+                    .board(&picture, &letters)
+                    .map_err(|cause| fault_in(&path, cause))?;
+                all.push(Labelled {
+                    name,
+                    picture,
+                    board,
+                });
             }
         }
         Ok(all)
@@ -70,19 +68,15 @@ impl Folders {
 
     fn board(&self, picture: &RgbImage, letters: &str) -> Result<Option<Board>, &'static str> {
         let Some(row_lengths) = self.game.row_lengths(letters.len()) else {
-            let is_meant = letters.is_empty()
-                || Game::value_variants()
-                    .iter()
-                    .any(|game| game.row_lengths(letters.len()).is_some());
-            return if is_meant {
-                Ok(None)
-            } else {
-                Err("its board has the wrong length")
-            };
+            let fits = |game: &Game| game.row_lengths(letters.len()).is_some();
+            if letters.is_empty() || Game::value_variants().iter().any(fits) {
+                return Ok(None);
+            }
+            return Err("its board has the wrong length");
         };
         let classes = letters
             .bytes()
-            .map(|letter| class_of(self.game, letter))
+            .map(|letter| self.game.class_of(letter))
             .collect::<Option<_>>();
         let lattice = locate(self.game, &Pyramid::new(picture.clone()), &row_lengths)
             .ok_or("no board was found")?;
@@ -94,6 +88,10 @@ impl Folders {
     }
 }
 
+fn fault_in(path: &Path, cause: impl Display) -> io::Error {
+    io::Error::other(format!("{}: {cause}", path.display()))
+}
+
 /// Finds a board of a known size, with no network.
 fn locate(game: Game, pyramid: &Pyramid, row_lengths: &[usize]) -> Option<Lattice> {
     if game == Game::Sigmar {
@@ -101,14 +99,13 @@ fn locate(game: Game, pyramid: &Pyramid, row_lengths: &[usize]) -> Option<Lattic
     }
     let (block, shade) = pad::blocks(pyramid).next()?;
     let rims = pad::rims([row_lengths[0], row_lengths.len()], shade);
-    let leeway = row_lengths.len() + 1 - pad::SIZES[0][1];
+    // The block can lie in this many places each way within the board.
+    let leeway = row_lengths.len() + 1 - extent::BLOCK[1];
     let placements = game
         .places(&vec![leeway; leeway])
         .into_iter()
         .map(|shift| block.centred_on(shift));
-    let best = placements.max_by(|&a, &b| {
-        rims.contrast(pyramid, a)
-            .total_cmp(&rims.contrast(pyramid, b))
-    })?;
+    let contrast = |&lattice: &Lattice| rims.contrast(pyramid, lattice);
+    let best = placements.max_by(|a, b| contrast(a).total_cmp(&contrast(b)))?;
     Some(rims.climb(pyramid, best))
 }

@@ -1,72 +1,88 @@
-//! Lessons for Sigmar's Garden.
+//! Training examples for Sigmar's Garden.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::lessons::{Lesson, Scene, cover, jittered};
+use super::example::{Example, LabelledPatch, Scene, jittered, occlude};
 use crate::production::Random;
 use crate::vision::lattice::patch_places;
-use crate::vision::marble::{self, SIDE, SPAN};
+use crate::vision::marble::{self, LETTERS, LUMA_FLOOR, NO_CELL, SIDE, SPAN};
 use crate::vision::pyramid::{Colour, blend, luma};
-use crate::vision::sigmar::LETTERS;
 
-const EMPTY: usize = LETTERS.len() - 1;
-const NO_CELL: usize = LETTERS.len();
-/// By class. A deal has few of some marbles.
+pub const EMPTY: usize = LETTERS.len() - 1;
+/// The examples that are cut from a real cell, by class. A deal has few of some marbles.
 const REPEATS: [usize; LETTERS.len()] = [2, 2, 2, 2, 4, 20, 4, 4, 4, 10, 10, 10, 10, 10, 10, 1];
+const PAINTED_REPEATS: usize = 2;
+/// The examples of no cell that are cut from each picture.
+const NEGATIVES: usize = 30;
+/// How far a search may leave the lattice off, in pitches.
+const JITTER: f32 = 0.035;
+/// A marble's, in pitches.
 const RADIUS: f32 = 0.39;
+/// A marble whose luma nowhere differs from an empty cell's by this share is a faded one.
+const LIT_CONTRAST: f32 = 0.35;
 
-pub fn lessons(scene: &Scene, random: &mut Random) -> Vec<Lesson> {
+pub fn examples(scene: &Scene, random: &mut Random) -> Vec<Example> {
     let cut = |lattice| marble::patch(scene.pyramid, lattice, [0.0; 2]);
-    let mut patches: Vec<(Vec<Colour>, usize)> = (0..30)
-        .map(|_| (cut(scene.astray(random)), NO_CELL))
-        .collect();
+    let mut patches = Vec::new();
+    for _ in 0..NEGATIVES {
+        patches.push(LabelledPatch {
+            patch: cut(scene.negative(random)),
+            class: NO_CELL,
+        });
+    }
     if let Some(board) = scene.board {
-        let cells = || {
-            board
-                .places
-                .iter()
-                .copied()
-                .zip(board.classes.iter().copied())
-        };
-        let empty: Vec<_> = cells()
-            .filter(|cell| cell.1 == EMPTY)
-            .map(|cell| cut(board.lattice.centred_on(cell.0)))
+        let cells = board.places.iter().zip(&board.classes);
+        let empty: Vec<_> = cells
+            .clone()
+            .filter(|&(_, &class)| class == EMPTY)
+            .map(|(&place, _)| cut(board.lattice.centred_on(place)))
             .collect();
-        for (place, class) in cells() {
-            for _ in 0..if scene.is_real { REPEATS[class] } else { 2 } {
-                let mut patch = cut(jittered(board.lattice, place, 0.035, random));
-                if let Some(ground) = empty.choose(random).filter(|_| class != EMPTY) {
-                    restrengthen(&mut patch, ground, random);
+        for (&place, &class) in cells {
+            let repeats = if scene.is_real {
+                REPEATS[class]
+            } else {
+                PAINTED_REPEATS
+            };
+            for _ in 0..repeats {
+                let mut patch = cut(jittered(board.lattice, place, JITTER, random));
+                if let Some(ground) = empty.choose(random)
+                    && class != EMPTY
+                {
+                    vary_opacity(&mut patch, ground, random);
                 }
-                let is_covered = random.random_ratio(1, 25);
-                if is_covered {
-                    cover(&mut patch, &cut(scene.astray(random)), random);
+                let is_occluded = random.random_ratio(1, 25);
+                if is_occluded {
+                    occlude(&mut patch, &cut(scene.negative(random)), random);
                 }
-                patches.push((patch, if is_covered { NO_CELL } else { class }));
+                let class = if is_occluded { NO_CELL } else { class };
+                patches.push(LabelledPatch { patch, class });
             }
         }
     }
-    let lesson = |(mut patch, class): (Vec<Colour>, usize)| {
-        let cast = [(); 3].map(|()| random.random_range(0.93..1.07));
-        patch
-            .iter_mut()
-            .for_each(|colour| *colour = [0, 1, 2].map(|channel| colour[channel] * cast[channel]));
-        Lesson {
-            features: marble::features(&patch),
-            class,
-        }
+    let example = |LabelledPatch { mut patch, class }| {
+        add_colour_cast(&mut patch, random);
+        let features = marble::features(&patch);
+        Example { features, class }
     };
-    patches.into_iter().map(lesson).collect()
+    patches.into_iter().map(example).collect()
 }
 
-/// Some marbles are seldom seen lit. The game fades one by blending it with its cell, which can be undone.
-fn restrengthen(patch: &mut [Colour], ground: &[Colour], random: &mut Random) {
+fn add_colour_cast(patch: &mut [Colour], random: &mut Random) {
+    let cast = [(); 3].map(|()| random.random_range(0.93..1.07));
+    for colour in patch {
+        *colour = [0, 1, 2].map(|channel| colour[channel] * cast[channel]);
+    }
+}
+
+/// Some marbles are seldom seen lit. The game fades one by blending it with its cell, which can be
+/// undone.
+fn vary_opacity(patch: &mut [Colour], ground: &[Colour], random: &mut Random) {
     let difference = |(&colour, &ground): (&Colour, &Colour)| {
-        (luma(colour) - luma(ground)).abs() / (luma(ground) + 20.0)
+        (luma(colour) - luma(ground)).abs() / (luma(ground) + LUMA_FLOOR)
     };
     let strongest = patch.iter().zip(ground).map(difference).fold(0.0, f32::max);
-    let is_faded = strongest < 0.35;
+    let is_faded = strongest < LIT_CONTRAST;
     let strength = if is_faded && random.random_ratio(1, 3) {
         random.random_range(1.5..4.5)
     } else {

@@ -1,10 +1,11 @@
 //! Fits the networks to labelled screenshots, and measures them on others.
 
 mod check;
+mod dataset;
 mod descent;
 mod distort;
+mod example;
 mod labelled;
-mod lessons;
 mod marbles;
 mod orbs;
 #[cfg(test)]
@@ -17,7 +18,7 @@ use rand::SeedableRng;
 
 pub use self::check::{Checking, check};
 use self::labelled::Folders;
-use super::Game;
+
 use crate::production::Random;
 
 /// Fits a game's network.
@@ -35,16 +36,11 @@ pub struct Fitting {
 
 /// Runs the fit.
 pub fn fit(fitting: &Fitting) -> io::Result<()> {
-    let (game, mut random) = (fitting.folders.game, Random::seed_from_u64(fitting.seed));
-    let lessons = lessons::prepare(game, &fitting.folders.load()?, &mut random);
-    let network = descent::fit(lessons, game.letters().len() + 1, &mut random);
+    let game = fitting.folders.game;
+    let mut random = Random::seed_from_u64(fitting.seed);
+    let examples = dataset::build(game, &fitting.folders.load()?, &mut random);
+    let network = descent::fit(examples, game.class_count(), &mut random);
     let weights = network.inputs.iter().chain(&network.outputs).flatten();
-    std::fs::write(
-        &fitting.output,
-        Vec::from_iter(weights.flat_map(|weight| weight.to_le_bytes())),
-    )
-}
-
-fn class_of(game: Game, letter: u8) -> Option<usize> {
-    game.letters().iter().position(|&known| known == letter)
+    let bytes = Vec::from_iter(weights.flat_map(|weight| weight.to_le_bytes()));
+    std::fs::write(&fitting.output, bytes)
 }
