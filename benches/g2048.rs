@@ -10,10 +10,15 @@ use clap::Parser;
 use common::{megabytes, percentile, run_peer};
 use cpu_time::ProcessTime;
 use puzzled::budget::Budget;
-use puzzled::games::g2048::{Board, Game, PlayRequest, SolveRequest, Summary, Turn};
 use puzzled::input::from_json;
+use puzzled_core::games::g2048::{Game, PlayRequest, SolveRequest, Summary, rules};
 use puzzled_core::production::Run;
 use serde_json::{Value, json};
+
+/// The games are played in turns of this length, as a job's are.
+const TURN: Duration = Duration::from_secs(5);
+/// The table shows the share of games that reached each of these.
+const REPORTED_TILES: [u64; 4] = [2048, 8192, 16384, 32768];
 
 #[derive(Parser)]
 struct Options {
@@ -35,7 +40,8 @@ struct Options {
     /// Games to play at a time.
     #[arg(long, default_value_t = 1)]
     threads: usize,
-    /// In place of playing: time solves on this many positions from all through the first setting's games.
+    /// In place of playing, time solves on this many positions, taken evenly from the first
+    /// setting's games.
     #[arg(long)]
     positions: Option<usize>,
     /// A solver to compare with on those positions. It reads the 16 tiles from each line, and
@@ -53,16 +59,12 @@ fn main() -> io::Result<()> {
         return Ok(());
     }
     let before = megabytes("self", "VmHWM");
-    let first = solve_millis(
-        &json!([[2, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]),
-        "ntuple:1",
-    );
-    println!(
-        "The network unpacks in {first:.0} ms, and adds {:.0} MB\n",
-        megabytes("self", "VmHWM") - before
-    );
+    let board = json!([[2, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]);
+    let millis = solve_millis(&board, "ntuple:1");
+    let added = megabytes("self", "VmHWM") - before;
+    println!("The network unpacks in {millis:.0} ms, and adds {added:.0} MB\n");
     match options.positions {
-        Some(count) => race(&options, count)?,
+        Some(count) => report_speed(&options, count)?,
         None => report_strength(&options),
     }
     Ok(())
@@ -82,67 +84,55 @@ fn fields(setting: &str) -> Value {
 
 fn play(setting: &str, options: &Options, games: usize, record: bool) -> Vec<Game> {
     let mut request = fields(setting);
-    (request["games"], request["record"], request["max_moves"]) =
-        (json!(games), json!(record), json!(options.max_moves));
+    request["games"] = json!(games);
+    request["record"] = json!(record);
+    request["max_moves"] = json!(options.max_moves);
     request["board"] = json!(options.board);
-    let batch = from_json::<PlayRequest>(request.to_string().as_bytes())
+    let producer = from_json::<PlayRequest>(request.to_string().as_bytes())
         .and_then(|request| request.validate())
         .expect("the setting is valid");
-    let (mut run, mut played) = (Run::new(options.seed), Vec::new());
+    let mut run = Run::new(options.seed);
+    let mut played = Vec::new();
     while played.len() < games {
-        let turn = run.take_turn(
-            &batch,
-            options.threads,
-            Instant::now() + Duration::from_secs(5),
-            &Budget::unlimited(),
-        );
-        played.extend(
-            turn.items
-                .iter()
-                .map(|item| serde_json::from_str::<Game>(&item.json).expect("it is a game")),
-        );
+        let pause_at = Instant::now() + TURN;
+        let turn = run.take_turn(&producer, options.threads, pause_at, &Budget::unlimited());
+        for item in &turn.items {
+            played.push(serde_json::from_str::<Game>(&item.json).expect("it is a game"));
+        }
     }
     played
 }
 
 fn report_strength(options: &Options) {
-    println!(
-        "| setting | mean score | median | 2048 | 8192 | 16384 | 32768 | CPU µs a move |\n|{}",
-        " --- |".repeat(8)
-    );
+    println!("| setting | mean score | median | 2048 | 8192 | 16384 | 32768 | CPU µs a move |");
+    println!("|{}", " --- |".repeat(8));
     for setting in &options.settings {
-        let (started, games) = (
-            ProcessTime::now(),
-            play(setting, options, options.games, false),
-        );
-        let micros = started.elapsed().as_secs_f64() * 1e6
-            / games.iter().map(|game| game.move_count as f64).sum::<f64>();
-        let Summary {
-            mean_score,
-            standard_error,
-            median_score,
-            tile_rates,
-            ..
-        } = Summary::new(games.iter().map(|game| (game.score, game.max_tile)));
+        let started = ProcessTime::now();
+        let games = play(setting, options, options.games, false);
+        let moves: usize = games.iter().map(|game| game.move_count).sum();
+        let micros = started.elapsed().as_secs_f64() * 1e6 / moves as f64;
+        let summary = Summary::of(&games);
         let rate = |tile| {
-            let rate: f64 = tile_rates[&tile];
-            format!(
-                "{:.0} ± {:.0}%",
-                100.0 * rate,
-                100.0 * (rate * (1.0 - rate) / games.len() as f64).sqrt()
-            )
+            let rate: f64 = summary.tile_rates[&tile];
+            let standard_error = (rate * (1.0 - rate) / games.len() as f64).sqrt();
+            format!("{:.0} ± {:.0}%", 100.0 * rate, 100.0 * standard_error)
         };
-        let rates = [2048, 8192, 16384, 32768].map(rate).join(" | ");
-        println!(
-            "| {setting} | {mean_score:.0} ± {standard_error} | {median_score:.0} | {rates} | {micros:.1} |"
-        );
+        let rates = REPORTED_TILES.map(rate).join(" | ");
+        let mean = format!("{:.0} ± {}", summary.mean_score, summary.standard_error);
+        let median = summary.median_score;
+        println!("| {setting} | {mean} | {median:.0} | {rates} | {micros:.1} |");
     }
 }
 
 /// With the request's validation, and every shallower search.
 fn solve_millis(board: &Value, setting: &str) -> f64 {
-    let request = json!({"board": board, "algorithm": fields(setting)["algorithm"], "depth": fields(setting)["depth"]})
-        .to_string();
+    let fields = fields(setting);
+    let request = json!({
+        "board": board,
+        "algorithm": fields["algorithm"],
+        "depth": fields["depth"],
+    });
+    let request = request.to_string();
     let started = ProcessTime::now();
     let puzzle = from_json::<SolveRequest>(request.as_bytes())
         .and_then(|request| request.validate())
@@ -153,20 +143,17 @@ fn solve_millis(board: &Value, setting: &str) -> f64 {
 
 /// The board before each move of a recorded game.
 fn positions(game: &Game) -> Vec<Value> {
-    let mut board = json!(game.start);
-    let play = |turn: &Turn| {
-        let mut next = json!(
-            serde_json::from_value::<Board>(board.clone())
-                .expect("it is a board")
-                .after(turn.r#move)
-        );
-        next[turn.cell.row][turn.cell.column] = json!(turn.tile);
-        std::mem::replace(&mut board, next)
-    };
-    game.turns.iter().flatten().map(play).collect()
+    let mut board = game.start.expect("the game is recorded");
+    let mut positions = Vec::new();
+    for turn in game.turns.iter().flatten() {
+        positions.push(json!(board));
+        let slide = rules::slide(&board, turn.r#move).expect("the move is legal");
+        board = rules::spawn(&slide.board, turn.cell, turn.tile).expect("the spawn is legal");
+    }
+    positions
 }
 
-fn race(options: &Options, count: usize) -> io::Result<()> {
+fn report_speed(options: &Options, count: usize) -> io::Result<()> {
     let all: Vec<Value> = play(&options.settings[0], options, options.games, true)
         .iter()
         .flat_map(positions)
@@ -177,17 +164,13 @@ fn race(options: &Options, count: usize) -> io::Result<()> {
         .iter()
         .map(|board| board.to_string().replace(['[', ']', ','], " "))
         .collect();
-    let theirs = options
-        .peer
-        .as_ref()
-        .map(|peer| run_peer::<1>(peer, &[], &lines))
-        .transpose()?
-        .map(|rows| mean(rows.as_flattened()));
-    println!(
-        "{} positions\n\n| setting | median CPU ms | mean | worst | against the peer |\n|{}",
-        boards.len(),
-        " --- |".repeat(5)
-    );
+    let theirs = match &options.peer {
+        Some(peer) => Some(mean(run_peer::<1>(peer, &[], &lines)?.as_flattened())),
+        None => None,
+    };
+    println!("{} positions\n", boards.len());
+    println!("| setting | median CPU ms | mean | worst | against the peer |");
+    println!("|{}", " --- |".repeat(5));
     for setting in &options.settings {
         let millis: Vec<f64> = boards
             .iter()

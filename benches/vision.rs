@@ -33,44 +33,39 @@ fn main() -> Result<(), Box<dyn Error>> {
     if !options.bench {
         return Ok(());
     }
-    println!(
-        "| picture | game | board found | median CPU ms |\n|{}",
-        " --- |".repeat(4)
-    );
+    println!("| picture | game | board found | median CPU ms |");
+    println!("|{}", " --- |".repeat(4));
     for path in &options.files {
         let file = std::fs::read(path)?;
-        [Game::Pad, Game::Sigmar]
-            .into_iter()
-            .for_each(|game| report(&path.display().to_string(), game, &file));
+        for game in [Game::Pad, Game::Sigmar] {
+            report(&path.display().to_string(), game, &file);
+        }
     }
     if options.files.is_empty() {
-        for (game, board, pitch, [width, height]) in [
-            (Game::Pad, ORBS, 170.0, [1440, 2560]),
-            (Game::Sigmar, DEAL, 66.0, [2560, 1440]),
-        ] {
-            // Noise is the slowest ground to decode.
-            let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-            let mut screen = RgbImage::from_fn(width, height, |_, _| {
-                Rgb([(); 3].map(|()| random.random_range(40..70)))
-            });
-            imageops::replace(
-                &mut screen,
-                &mock::paint(game, board, pitch, 0)
-                    .ok_or("no board")?
-                    .picture,
-                40,
-                500,
-            );
-            for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP] {
-                let mut file = Cursor::new(Vec::new());
-                screen.write_to(&mut file, format)?;
-                report(
-                    &format!("{width}×{height} {format:?}"),
-                    game,
-                    file.get_ref(),
-                );
-            }
-        }
+        report_painted(Game::Pad, ORBS, 170.0, [1440, 2560])?;
+        report_painted(Game::Sigmar, DEAL, 66.0, [2560, 1440])?;
+    }
+    Ok(())
+}
+
+/// Times a painted board on a screen of this size, in each format.
+fn report_painted(
+    game: Game,
+    board: &str,
+    pitch: f32,
+    [width, height]: [u32; 2],
+) -> Result<(), Box<dyn Error>> {
+    // Noise is the slowest ground to decode.
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let noise = |_, _| Rgb([(); 3].map(|()| random.random_range(40..70)));
+    let mut screen = RgbImage::from_fn(width, height, noise);
+    let painted = mock::paint(game, board, pitch, 0).ok_or("no board")?;
+    imageops::replace(&mut screen, &painted.picture, 40, 500);
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP] {
+        let mut file = Cursor::new(Vec::new());
+        screen.write_to(&mut file, format)?;
+        let name = format!("{width}×{height} {format:?}");
+        report(&name, game, file.get_ref());
     }
     Ok(())
 }

@@ -4,6 +4,21 @@ use serde_json::{Value, json};
 
 use crate::client::{post, with};
 
+async fn solve(request: &Value) -> Value {
+    post("/2048/solve", request).await.answer()
+}
+
+async fn check(request: &Value, way: &str) -> Value {
+    let request = with(request.clone(), json!({"move": way}));
+    post("/2048/check", &request).await.answer()
+}
+
+async fn play(request: &Value) -> Value {
+    post("/2048/play?wait=300&format=json", request)
+        .await
+        .json()
+}
+
 #[tokio::test]
 async fn large_tiles_merge_in_every_algorithm() {
     for algorithm in ["ntuple", "expectimax", "minimax"] {
@@ -15,23 +30,12 @@ async fn large_tiles_merge_in_every_algorithm() {
                 [4, 8, 16, 32],
                 [2, 4, 8, 16]
             ]);
-            let answer = post(
-                "/2048/solve",
-                &json!({"board": board, "algorithm": algorithm}),
-            )
-            .await
-            .answer();
-            assert_eq!(
-                Vec::from_iter(answer["values"].as_object().unwrap().keys()),
-                ["left", "right"]
-            );
-            assert!(
-                answer["points"] == 2 * tile
-                    && answer["board_after"][0]
-                        .as_array()
-                        .unwrap()
-                        .contains(&json!(2 * tile))
-            );
+            let answer = solve(&json!({"board": board, "algorithm": algorithm})).await;
+            let moves = Vec::from_iter(answer["values"].as_object().unwrap().keys());
+            assert_eq!(moves, ["left", "right"]);
+            assert_eq!(answer["points"], 2 * tile);
+            let top_row = answer["board_after"][0].as_array().unwrap();
+            assert!(top_row.contains(&json!(2 * tile)));
         }
     }
 }
@@ -39,62 +43,42 @@ async fn large_tiles_merge_in_every_algorithm() {
 #[tokio::test]
 async fn a_dead_board_has_no_move() {
     let board = json!([[2, 4, 2], [4, 2, 4], [2, 4, 2]]);
-    let answer = post("/2048/solve", &json!({"board": board})).await.answer();
-    assert_eq!(
-        (&answer["move"], &answer["game_over"], &answer["values"]),
-        (&Value::Null, &json!(true), &json!({}))
-    );
-    assert_eq!(
-        (&answer["board_after"], &answer["algorithm"]),
-        (&board, &json!("expectimax"))
-    );
+    let answer = solve(&json!({"board": board})).await;
+    assert_eq!(answer["move"], Value::Null);
+    assert_eq!(answer["game_over"], true);
+    assert_eq!(answer["values"], json!({}));
+    assert_eq!(answer["board_after"], board);
+    assert_eq!(answer["algorithm"], "expectimax");
 }
 
 #[tokio::test]
 async fn a_check_gives_the_value_that_is_given_up() {
     let request = json!({"board": [[64, 32, 8, null], [4, 2, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]});
-    let answer = post("/2048/solve", &request).await.answer();
-    let check = async |way: &str| {
-        post("/2048/check", &with(request.clone(), json!({"move": way})))
-            .await
-            .answer()
-    };
-    let (best, down, up) = (
-        check(answer["move"].as_str().unwrap()).await,
-        check(" Down").await,
-        check("up").await,
-    );
-    assert_eq!(
-        (&best["loss"], &up["legal"], &up["loss"], &up["best_move"]),
-        (&json!(0.0), &json!(false), &Value::Null, &answer["move"])
-    );
-    let value = |way: &Value| answer["values"][way.as_str().unwrap()].as_f64().unwrap();
-    assert!(
-        (down["loss"].as_f64().unwrap() - (value(&answer["move"]) - value(&json!("down")))).abs()
-            < 1e-5
-    );
+    let answer = solve(&request).await;
+    let best = answer["move"].as_str().unwrap();
+    assert_eq!(check(&request, best).await["loss"], json!(0.0));
+
+    let up = check(&request, "up").await;
+    assert_eq!(up["legal"], false);
+    assert_eq!(up["loss"], Value::Null);
+    assert_eq!(up["best_move"], best);
+
+    let value = |way: &str| answer["values"][way].as_f64().unwrap();
+    let loss = check(&request, " Down").await["loss"].as_f64().unwrap();
+    assert!((loss - (value(best) - value("down"))).abs() < 1e-5);
 }
 
 #[tokio::test]
 async fn a_mirrored_move_loses_nothing() {
+    let request = json!({"board": [[0, 0, 0], [0, 2, 0], [0, 0, 0]]});
     for way in ["up", "down", "left", "right"] {
-        let judgement = post(
-            "/2048/check",
-            &json!({"board": [[0, 0, 0], [0, 2, 0], [0, 0, 0]], "move": way}),
-        )
-        .await;
-        assert_eq!(judgement.answer()["loss"], 0.0, "{way}");
+        assert_eq!(check(&request, way).await["loss"], 0.0, "{way}");
     }
 }
 
 #[tokio::test]
 async fn the_callers_weights_decide_for_minimax() {
-    let only = |term: &str| {
-        with(
-            json!({"empty": 0, "monotonicity": 0, "identicity": 0, "corner": 0, "penalty": 0}),
-            json!({term: 1}),
-        )
-    };
+    let zeros = json!({"empty": 0, "monotonicity": 0, "identicity": 0, "corner": 0, "penalty": 0});
     // Left makes the top row 8 8 2 0.
     for (term, left) in [
         ("empty", 9.0),
@@ -103,12 +87,13 @@ async fn the_callers_weights_decide_for_minimax() {
         ("corner", 3.0),
         ("penalty", -2.0),
     ] {
-        let request = json!({"board": [[4, 4, 8, 2], [0, 0, 0, 0], [0, 0, 0, 0]], "algorithm": "minimax", "depth": 1, "weights": only(term)});
-        assert_eq!(
-            post("/2048/solve", &request).await.answer()["values"]["left"].as_f64(),
-            Some(left),
-            "{term}"
-        );
+        let request = json!({
+            "board": [[4, 4, 8, 2], [0, 0, 0, 0], [0, 0, 0, 0]],
+            "algorithm": "minimax",
+            "depth": 1,
+            "weights": with(zeros.clone(), json!({term: 1})),
+        });
+        assert_eq!(solve(&request).await["values"]["left"], left, "{term}");
     }
 }
 
@@ -118,81 +103,46 @@ async fn a_search_that_is_cut_short_answers_with_a_shallower_one() {
     board[3][3] = 2;
     let request = json!({"board": board, "algorithm": "minimax", "depth": 12, "time_limit_ms": 30});
     let answer = post("/2048/solve", &request).await.json();
-    let shallow = post(
-        "/2048/solve",
-        &with(
-            request,
-            json!({"depth": answer["depth"], "time_limit_ms": 60_000}),
-        ),
-    )
-    .await
-    .json();
-    assert_eq!(
-        (&answer["stats"]["timed_out"], &answer["values"]),
-        (&json!(true), &shallow["values"])
-    );
+    assert_eq!(answer["stats"]["timed_out"], true);
+
+    let unhurried = json!({"depth": answer["depth"], "time_limit_ms": 60_000});
+    let shallow = solve(&with(request, unhurried)).await;
+    assert_eq!(answer["values"], shallow["values"]);
 }
 
 #[tokio::test]
 async fn recorded_games_replay_and_are_the_unrecorded_ones() {
     let request = json!({"size": 3, "depth": 1, "seed": 3, "four_chance": 1});
-    let play = async |more| {
-        post(
-            "/2048/play?wait=300&format=json",
-            &with(request.clone(), more),
-        )
-        .await
-        .json()
-    };
-    let (recorded, plain) = (
-        play(json!({"record": true})).await,
-        play(json!({"games": 3})).await,
-    );
+    let recorded = play(&with(request.clone(), json!({"record": true}))).await;
     let game = &recorded["games"][0];
-    let (mut board, mut score) = (game["start"].clone(), 0);
+    let mut board = game["start"].clone();
+    let mut score = 0;
     for turn in game["turns"].as_array().unwrap() {
-        let answer = post("/2048/solve", &json!({"board": board, "depth": 1}))
-            .await
-            .json();
-        assert_eq!((&answer["move"], &turn["tile"]), (&turn["move"], &json!(4)));
-        (board, score) = (
-            answer["board_after"].clone(),
-            score + answer["points"].as_u64().unwrap(),
-        );
-        assert_eq!(
-            board
-                .pointer_mut(&format!("/{}/{}", turn["cell"][0], turn["cell"][1]))
-                .map(|cell| std::mem::replace(cell, json!(4))),
-            Some(json!(0))
-        );
+        let answer = solve(&json!({"board": board, "depth": 1})).await;
+        assert_eq!(answer["move"], turn["move"]);
+        assert_eq!(turn["tile"], 4);
+        board = answer["board_after"].clone();
+        score += answer["points"].as_u64().unwrap();
+        let pointer = format!("/{}/{}", turn["cell"][0], turn["cell"][1]);
+        let cell = board.pointer_mut(&pointer).unwrap();
+        assert_eq!(*cell, 0);
+        *cell = json!(4);
     }
+    assert_eq!(recorded["mean_score"], score as f64);
+
+    let plain = play(&with(request, json!({"games": 3}))).await;
     let first = &plain["games"][0];
-    assert_eq!(
-        (&first["final_board"], &first["score"], &first["game_over"]),
-        (&board, &json!(score), &json!(true))
-    );
-    assert_eq!(
-        (
-            recorded["mean_score"].as_f64(),
-            plain["tile_rates"]["4"].as_f64()
-        ),
-        (Some(score as f64), Some(1.0))
-    );
+    assert_eq!(first["final_board"], board);
+    assert_eq!(first["score"], score);
+    assert_eq!(first["game_over"], true);
+    assert_eq!(plain["tile_rates"]["4"], 1.0);
 }
 
 #[tokio::test]
 async fn the_shipped_network_plays_well() {
-    let result = post(
-        "/2048/play?wait=300&format=json",
-        &json!({"games": 30, "depth": 1, "seed": 1}),
-    )
-    .await
-    .json();
-    assert!(
-        result["mean_score"].as_f64() > Some(100_000.0),
-        "{}",
-        result["mean_score"]
-    );
+    let result = play(&json!({"games": 30, "depth": 1, "seed": 1})).await;
+    let mean_score = result["mean_score"].as_f64().unwrap();
+    assert!(mean_score > 100_000.0, "{mean_score}");
 }
 
 #[tokio::test]
@@ -230,11 +180,8 @@ async fn bad_requests_name_their_field() {
         ),
     ];
     for (fields, field, cause) in cases {
-        post(
-            "/2048/solve",
-            &with(json!({"board": [row(), row(), row()]}), fields),
-        )
-        .await
-        .assert_problem(422, "invalid_value", Some(field), cause);
+        let request = with(json!({"board": [row(), row(), row()]}), fields);
+        let reply = post("/2048/solve", &request).await;
+        reply.assert_problem(422, "invalid_value", Some(field), cause);
     }
 }
