@@ -1,7 +1,6 @@
 //! How far a Puzzle & Dragons board reaches around a block of orbs that was found.
 
 use super::lattice::Lattice;
-
 use super::pyramid::{Pyramid, Xy, brightness};
 
 /// The sizes of a board, as columns and rows.

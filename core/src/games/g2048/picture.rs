@@ -6,7 +6,6 @@ use svg::node::element::{Group, Rectangle};
 
 use super::board::tile;
 use super::{Answer, Board, Game, Judgement, Move};
-
 use crate::games::drawing::{INK, Point, Tile, framed, label, polyline, sheet};
 
 const CELL: f64 = 72.0;

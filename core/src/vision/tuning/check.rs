@@ -9,7 +9,6 @@ use super::distort::distort;
 use super::labelled::{Folders, Labelled};
 use crate::production::Random;
 use crate::vision::Game;
-
 use crate::vision::network::Network;
 use crate::vision::pyramid::Pyramid;
 

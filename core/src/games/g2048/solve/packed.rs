@@ -3,7 +3,6 @@
 //! Four bits end at 32768, so this form serves only searches in which 65536 cannot arise.
 
 use super::position::Position;
-
 use crate::games::g2048::board::{Board, tile};
 use crate::games::hash::mix;
 
