@@ -53,3 +53,8 @@ pub mod vision {
         pub use puzzled_core::vision::mock::*;
     }
 }
+
+/// Runs the examples on the library's page as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

@@ -27,7 +27,6 @@ pub fn games() -> impl Iterator<Item = Command> {
         let verbs: Vec<&str> = game.operations.iter().map(|op| op.verb).collect();
         Command::new(game.name)
             .about(format!("{}: {}", game.title, verbs.join(", ")))
-            .display_order(0)
             .subcommand_required(true)
             .arg_required_else_help(true)
             .defer(add_verbs)
@@ -76,7 +75,8 @@ fn verb(game: &Game, operation: &Operation) -> Command {
                 .after_help(example)
         }
         Work::Job(job) => {
-            let page_help = format!("The page of a contact sheet, which has {ITEMS_PER_SHEET}.");
+            let page_help =
+                format!("The page of a contact sheet, which shows {ITEMS_PER_SHEET} items.");
             command
                 .arg(inputs("JSON"))
                 .arg(option(format_parameter(Job::FORMATS, Job::FORMATS_HELP)))
@@ -145,6 +145,7 @@ fn help_text(description: &str, schema: &Value) -> String {
     let text = description.replace('\n', " ");
     match &schema["default"] {
         Value::Null | Value::Bool(false) => text,
+        Value::String(default) if default.is_empty() => text,
         default => format!("{text} [default: {default}]"),
     }
 }

@@ -15,7 +15,7 @@ mod shape;
 use std::io;
 use std::process::ExitCode;
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, Args, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 use puzzled_core::operations::{self, Operation, Work};
 
@@ -74,7 +74,9 @@ pub fn main() -> ExitCode {
 }
 
 fn command() -> clap::Command {
-    Cli::command().subcommands(commands::games())
+    // The help lists the games first.
+    let games = clap::Command::new("puzzled").subcommands(commands::games());
+    Cli::augment_args(games)
 }
 
 fn chosen_operation(matches: &ArgMatches) -> Option<(&'static Operation, &ArgMatches)> {

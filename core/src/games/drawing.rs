@@ -117,14 +117,14 @@ pub fn framed(drawing: Group, size: Point, title: &str, note: &str) -> String {
 }
 
 /// One level of a contact sheet.
-pub struct Tile {
+pub struct Thumbnail {
     pub drawing: Group,
     pub size: Point,
     pub caption: String,
 }
 
-/// A finished picture of many tiles at a smaller scale, in rows, numbered from `first`.
-pub fn sheet(tiles: Vec<Tile>, first: usize, title: &str, note: &str) -> String {
+/// A finished picture of many thumbnails at a smaller scale, in rows, numbered from `first`.
+pub fn sheet(thumbnails: Vec<Thumbnail>, first: usize, title: &str, note: &str) -> String {
     const SCALE: f64 = 0.7;
     const WIDTH: f64 = 1700.0;
     const CAPTION: Point = Point { x: 370.0, y: 26.0 };
@@ -132,21 +132,21 @@ pub fn sheet(tiles: Vec<Tile>, first: usize, title: &str, note: &str) -> String 
     let mut all = Group::new();
     let mut corner = Point::new(0.0, 0.0);
     let mut size = Point::new(0.0, 0.0);
-    for (tile, number) in tiles.into_iter().zip(first..) {
+    for (thumbnail, number) in thumbnails.into_iter().zip(first..) {
         let room = Point::new(
-            (tile.size.x * SCALE).max(CAPTION.x),
-            tile.size.y * SCALE + CAPTION.y,
+            (thumbnail.size.x * SCALE).max(CAPTION.x),
+            thumbnail.size.y * SCALE + CAPTION.y,
         );
         if corner.x > 0.0 && corner.x + room.x > WIDTH {
             corner = Point::new(0.0, size.y + GAP);
         }
-        let text = format!("{number}: {}", tile.caption);
+        let text = format!("{number}: {}", thumbnail.caption);
         let caption = label(&text, corner + Point::new(0.0, CAPTION.y / 2.0), 14.0, INK);
         let under_caption = corner + Point::new(0.0, CAPTION.y);
         let place = format!("translate({under_caption}) scale({SCALE})");
         all = all
             .add(caption.set("text-anchor", "start"))
-            .add(tile.drawing.set("transform", place));
+            .add(thumbnail.drawing.set("transform", place));
         size = Point::new(size.x.max(corner.x + room.x), size.y.max(corner.y + room.y));
         corner.x += room.x + GAP;
     }

@@ -31,7 +31,7 @@ pub(super) enum Stop {
     /// It found as many solutions as were asked for.
     CountLimit,
     /// It visited as many nodes as it was allowed.
-    Patience,
+    NodeLimit,
     /// The budget ran out.
     Spent,
 }
@@ -53,7 +53,7 @@ impl Count {
     pub fn settled(found: u64, end: Result<(), Stop>) -> Result<Option<Self>, Spent> {
         match end {
             Err(Stop::Spent) => Err(Spent),
-            Err(Stop::Patience) => Ok(None),
+            Err(Stop::NodeLimit) => Ok(None),
             end => Ok(Some(Self {
                 found,
                 is_exact: end.is_ok(),

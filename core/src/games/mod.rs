@@ -14,7 +14,6 @@ mod rows;
 pub mod sigmar;
 pub(crate) mod wording;
 
-pub(crate) use crate::hash;
 pub use crate::production::{Cause, Production, Shortfall};
 pub use cell::Cell;
 pub use difficulty::{Difficulty, Solutions};

@@ -5,7 +5,7 @@ use svg::node::element::{Circle, Group, Rectangle, Text, Title};
 use super::board::{Layout, Slot};
 use super::{Answer, Card, GeneratedLevel, Judgement, Rule};
 use crate::games::difficulty::caption;
-use crate::games::drawing::{Point, Tile, framed, label, polyline, printable, sheet};
+use crate::games::drawing::{Point, Thumbnail, framed, label, polyline, printable, sheet};
 use crate::games::{Cell, Status};
 
 const PITCH: Point = Point { x: 84.0, y: 100.0 };
@@ -52,9 +52,9 @@ impl Judgement {
 
 /// Solved levels side by side, as an SVG picture. The first has the number `first`.
 pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
-    let tile = |level: &GeneratedLevel| {
+    let thumbnail = |level: &GeneratedLevel| {
         let (drawing, size) = layout(&level.rule, &level.level_layout, &level.solution);
-        Tile {
+        Thumbnail {
             drawing,
             size,
             caption: format!(
@@ -64,7 +64,7 @@ pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> St
             ),
         }
     };
-    sheet(levels.iter().map(tile).collect(), first, title, KEY)
+    sheet(levels.iter().map(thumbnail).collect(), first, title, KEY)
 }
 
 fn layout(rule: &Rule, level: &Layout, filled: &Layout) -> (Group, Point) {

@@ -6,7 +6,7 @@ use svg::node::element::{Group, Rectangle};
 
 use super::board::tile;
 use super::{Answer, Board, Game, Judgement, Move};
-use crate::games::drawing::{INK, Point, Tile, framed, label, polyline, sheet};
+use crate::games::drawing::{INK, Point, Thumbnail, framed, label, polyline, sheet};
 
 const CELL: f64 = 72.0;
 /// Between the boards before and after a move.
@@ -49,13 +49,13 @@ impl Judgement {
 
 /// Games' last boards side by side, as an SVG picture. The first has the number `first`.
 pub fn contact_sheet(games: &[Game], first: usize, title: &str) -> String {
-    let tile = |game: &Game| Tile {
+    let thumbnail = |game: &Game| Thumbnail {
         drawing: drawing(&game.final_board),
         size: size(&game.final_board),
         caption: game.caption(),
     };
     sheet(
-        games.iter().map(tile).collect(),
+        games.iter().map(thumbnail).collect(),
         first,
         title,
         "The last board of each game.",

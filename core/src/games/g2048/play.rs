@@ -11,7 +11,7 @@ use super::rules;
 use super::solve::{Solver, Strategy};
 use crate::budget::{Budget, Spent};
 use crate::games::Cell;
-use crate::games::hash::mix;
+use crate::hash::mix;
 use crate::production::{Attempt, Item, Order, Producer, Task, read_item};
 
 const OPENING_TILES: u64 = 2;

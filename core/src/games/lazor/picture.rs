@@ -55,7 +55,7 @@ pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> St
         let level = read_bff(&made.bff).expect("a generated level is valid");
         let grid = read_grid("solution", &made.solution).expect("its solution is a grid");
         let (drawing, size) = drawing(&level, &grid, &rules::beams(&level, &grid));
-        drawing::Tile {
+        drawing::Thumbnail {
             drawing,
             size,
             caption: caption(made.solution_count, true),

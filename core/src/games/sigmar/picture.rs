@@ -4,7 +4,7 @@ use svg::node::element::{Circle, Group};
 
 use super::board::{Board, Marble, ROW_LENGTHS, cells};
 use super::{Answer, GeneratedLevel, Judgement, Move};
-use crate::games::drawing::{Point, Tile, badge, framed, label, sheet};
+use crate::games::drawing::{Point, Thumbnail, badge, framed, label, sheet};
 use crate::games::wording::counted;
 use crate::games::{Cell, Status};
 
@@ -61,12 +61,12 @@ impl Judgement {
 
 /// Deals side by side, as an SVG picture. The first has the number `first`.
 pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
-    let tile = |level: &GeneratedLevel| Tile {
+    let thumbnail = |level: &GeneratedLevel| Thumbnail {
         drawing: drawing(&level.board, &level.moves),
         size: SIZE,
         caption: level.caption(),
     };
-    sheet(levels.iter().map(tile).collect(), first, title, KEY)
+    sheet(levels.iter().map(thumbnail).collect(), first, title, KEY)
 }
 
 fn picture(board: &Board, moves: &[Move], title: &str, note: &str) -> String {

@@ -70,7 +70,7 @@ impl Enumeration {
                 let mut search = Search::new(&constraints, limit, nodes_left, budget);
                 let end = search.run();
                 let Some(Count { found: count, .. }) = Count::settled(search.count, end)? else {
-                    return Err(Stop::Patience);
+                    return Err(Stop::NodeLimit);
                 };
                 nodes_left = search.nodes_left;
                 counts.extend((count > 0).then_some(count));

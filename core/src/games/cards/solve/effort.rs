@@ -72,7 +72,7 @@ impl Player<'_> {
                 let card = (position.options[slot] & singles).trailing_zeros() as usize;
                 position = self.placed(position, slot, card);
             } else if self.guesses == MOST_GUESSES {
-                return Err(Stop::Patience);
+                return Err(Stop::NodeLimit);
             } else {
                 self.guesses += 1;
                 let card = random_bit(options, &mut self.random);

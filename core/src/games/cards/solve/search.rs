@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
         loop {
             self.restart_at = self.nodes_left.saturating_sub(length);
             match self.explore(start, start.open) {
-                Err(Stop::Patience) if self.nodes_left > 0 => length = length.saturating_mul(2),
+                Err(Stop::NodeLimit) if self.nodes_left > 0 => length = length.saturating_mul(2),
                 end => return end,
             }
         }
@@ -98,7 +98,7 @@ impl<'a> Search<'a> {
         loop {
             self.meter.tick(POSITION_WEIGHT)?;
             if self.nodes_left <= self.restart_at {
-                return Err(Stop::Patience);
+                return Err(Stop::NodeLimit);
             }
             self.nodes_left -= 1;
             if let Err(slots) = self.propagate(&mut position, changed) {

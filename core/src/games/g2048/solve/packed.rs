@@ -4,7 +4,7 @@
 
 use super::position::Position;
 use crate::games::g2048::board::{Board, tile};
-use crate::games::hash::mix;
+use crate::hash::mix;
 
 /// Cell `i`, in row order, is at bit `4 * i`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! What the searches need from a board, and the board of any size that gives it.
 
 use crate::games::g2048::board::{Board, LONGEST_SIDE};
-use crate::games::hash::mix;
+use crate::hash::mix;
 
 /// A board in a form that is quick to search. Tiles are exponents: 1 is the tile 2, and 0 is empty.
 pub trait Position: Copy + Eq + Default {

@@ -38,7 +38,7 @@ impl<'a> NodeCounter<'a> {
 
     #[inline(always)]
     pub fn visit(&mut self, count: usize) -> Result<(), Stop> {
-        self.remaining = self.remaining.checked_sub(count).ok_or(Stop::Patience)?;
+        self.remaining = self.remaining.checked_sub(count).ok_or(Stop::NodeLimit)?;
         Ok(self.meter.tick(count)?)
     }
 }

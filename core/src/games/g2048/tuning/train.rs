@@ -13,7 +13,7 @@ use super::checkpoint::Checkpoint;
 use super::learner::Learner;
 use super::starts::{Focus, StartPool};
 use crate::games::g2048::solve::packed::Packed;
-use crate::games::hash::mix;
+use crate::hash::mix;
 use crate::production::Random;
 use crate::simd::with_best_simd;
 

@@ -90,7 +90,7 @@ impl<'a> Search<'a> {
     fn explore(&mut self, first_waiting: usize, wanted: Option<CellSet>) -> Result<(), Stop> {
         let steps = std::mem::take(&mut self.tracer.steps_taken);
         self.meter.tick(1 + steps / STEPS_PER_NODE)?;
-        self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Stop::Patience)?;
+        self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Stop::NodeLimit)?;
         if self.dark_targets == 0 {
             return self.record();
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::bits::{SPARE_BYTE, each, spread};
 use super::weights::Weights;
-use crate::games::hash::mix;
+use crate::hash::mix;
 use crate::simd::Simd;
 
 /// Orbs further from a placement than this count as this far.

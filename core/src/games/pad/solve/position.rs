@@ -3,10 +3,10 @@
 use bytemuck::Zeroable;
 
 use super::bits::{SPARE_BYTE, bit_of};
-use crate::games::hash::mix;
 use crate::games::pad::Puzzle;
 use crate::games::pad::board::{Board, Orb};
 use crate::games::pad::rules::Matching;
+use crate::hash::mix;
 
 /// Inert, and one for each kind.
 pub const CODES: usize = 1 + Orb::ALL.len();
