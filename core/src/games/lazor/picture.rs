@@ -51,7 +51,7 @@ impl Judgement {
 
 /// Solved levels side by side, as an SVG picture. The first has the number `first`.
 pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
-    let tile = |made: &GeneratedLevel| {
+    let thumbnail = |made: &GeneratedLevel| {
         let level = read_bff(&made.bff).expect("a generated level is valid");
         let grid = read_grid("solution", &made.solution).expect("its solution is a grid");
         let (drawing, size) = drawing(&level, &grid, &rules::beams(&level, &grid));
@@ -61,7 +61,7 @@ pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> St
             caption: caption(made.solution_count, true),
         }
     };
-    sheet(levels.iter().map(tile).collect(), first, title, KEY)
+    sheet(levels.iter().map(thumbnail).collect(), first, title, KEY)
 }
 
 fn picture(
