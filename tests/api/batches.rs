@@ -17,8 +17,10 @@ async fn each_line_is_what_the_single_route_answers() {
     for (game, operation) in operations::all().filter(|(_, op)| op.has_batch_route()) {
         let examples = operation.examples.iter();
         let mut requests: Vec<Value> = examples.map(|(_, json)| json.parse().unwrap()).collect();
-        // Its answer would depend on how busy the machine is.
-        requests.retain(|request| request["time_limit_ms"].is_null());
+        // An answer that is cut short depends on how busy the machine is.
+        for request in &mut requests {
+            request["time_limit_ms"] = json!(60_000);
+        }
         requests.insert(1, json!({"bord": 1}));
 
         let path = format!("/{}/solve", game.name);
