@@ -10,7 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use puzzled_core::budget::Budget;
-use puzzled_core::operations::{self, Search, Work};
+use puzzled_core::operations::{self, Format, Search, Work};
 use serde_json::{Value, json};
 
 use crate::common::{cores, count_lines, megabytes, percentile};
@@ -108,22 +108,27 @@ pub fn batches(service: &Service, time: Duration) {
         let route = format!("/{game}/solve/batch");
 
         let mut bare_rates = Vec::new();
+        let mut loop_shares = Vec::new();
         let mut command_shares = Vec::new();
         let mut route_shares = Vec::new();
         for _ in 0..ROUNDS {
             let by_command = seconds(|| assert_eq!(run_batch(game, &file), count));
             let bare = seconds(|| solve_bare(search, &requests, count));
+            let by_loop = seconds(|| answer_in_a_loop(search, &lines));
             let by_route = seconds(|| {
                 let answers = bodies.iter().map(|body| service.count_lines(&route, body));
                 assert_eq!(answers.sum::<usize>(), count);
             });
             bare_rates.push(count as f64 / bare);
+            loop_shares.push(100.0 * bare / by_loop);
             command_shares.push(100.0 * bare / by_command);
             route_shares.push(100.0 * bare / by_route);
         }
         println!(
-            "{game}: the bare solver {:.0} a second; --batch {:.0}% of that, the route {:.0}%",
+            "{game}: the bare solver {:.0} a second; a loop that also reads and writes JSON \
+             {:.0}% of that, --batch {:.0}%, the route {:.0}%",
             percentile(&bare_rates, 50),
+            percentile(&loop_shares, 50),
             percentile(&command_shares, 50),
             percentile(&route_shares, 50),
         );
@@ -152,13 +157,29 @@ fn solve_of(name: &str) -> &'static Search {
 fn solve_bare(search: &Search, requests: &[Value], count: usize) {
     let prepare = |request: &Value| (search.prepare)(request.clone()).expect("it is valid");
     let puzzles: Vec<_> = requests.iter().map(prepare).collect();
+    on_every_core(count, |index| {
+        let puzzle = &puzzles[index % puzzles.len()];
+        drop(black_box(puzzle.run(&Budget::within(puzzle.time_limit()))));
+    });
+}
+
+/// The least that any batch must do: it reads, solves and writes each line, in no order.
+fn answer_in_a_loop(search: &Search, lines: &[String]) {
+    on_every_core(lines.len(), |index| {
+        let request = search.read_request(lines[index].as_bytes());
+        let puzzle = request.and_then(search.prepare).expect("it is valid");
+        let answer = puzzle.run(&Budget::within(puzzle.time_limit()));
+        drop(black_box(
+            answer.expect("it is a solve").write(Format::Json),
+        ));
+    });
+}
+
+fn on_every_core(count: usize, task: impl Fn(usize) + Sync) {
     let next = AtomicUsize::new(0);
     let work = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-        for index in indices.take_while(|&index| index < count) {
-            let puzzle = &puzzles[index % puzzles.len()];
-            drop(black_box(puzzle.run(&Budget::within(puzzle.time_limit()))));
-        }
+        indices.take_while(|&index| index < count).for_each(&task);
     };
     thread::scope(|scope| {
         for _ in 0..cores() {
