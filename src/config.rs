@@ -91,7 +91,7 @@ pub struct Settings {
     #[arg(value_parser = range)]
     pub trusted_proxy: Vec<IpNet>,
 
-    /// A site whose pages may call the service, such as https://app.example.com, or * for any.
+    /// A site whose pages may call the service, such as `https://app.example.com`, or `*` for any.
     /// Repeat the flag, or separate them with commas.
     #[arg(
         long,
@@ -193,7 +193,7 @@ fn origin(text: &str) -> Result<String, &'static str> {
     if is_sound {
         Ok(origin)
     } else {
-        Err("give a scheme and a host, such as https://app.example.com, or * for any")
+        Err("give a scheme and a host, such as `https://app.example.com`, or `*` for any")
     }
 }
 
