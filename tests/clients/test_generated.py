@@ -49,7 +49,8 @@ def test_it_solves_cards(client):
         free_cards=["B3", {"color": "red", "number": 3}],
         level_layout=[["R1", None, None, "B7"]],
     )
-    assert api.CardsApi(client).cards_solve(request).solution[0][2] == "B3"
+    solution = api.CardsApi(client).cards_solve(request).solution
+    assert solution[0][2] == {"color": "blue", "number": 3}
 
 
 def test_it_reads_a_batch_and_a_problem(client):
