@@ -59,22 +59,27 @@ impl<R: Read> Requests<R> {
                          request to a line",
                     ));
                 }
-                (State::Start | State::Lines, Some(_)) => return self.read_line().map(Some),
+                (State::Start | State::Lines, Some(_)) => {
+                    if let Some(request) = self.read_line()? {
+                        return Ok(Some(request));
+                    }
+                }
             }
         }
     }
 
-    fn read_line(&mut self) -> io::Result<RequestText> {
+    /// `None` for a comment, such as a level file has above each board.
+    fn read_line(&mut self) -> io::Result<Option<RequestText>> {
         let line = self.read_until(|byte| matches!(byte, b'\n' | b'\r'))?;
-        let is_only_brace = line.as_ref().is_ok_and(|line| line.trim_ascii() == b"{");
-        if self.state == State::Start && is_only_brace {
-            return Err(io::Error::other(
-                "the first request spans several lines; give each on one line, as jq -c writes \
-                 them, or all in one JSON array",
-            ));
+        let text = line.as_deref().unwrap_or_default().trim_ascii();
+        if text.starts_with(b"#") || text.starts_with(b"//") {
+            return Ok(None);
+        }
+        if let Some(fault) = fault_in_first_line(text).filter(|_| self.state == State::Start) {
+            return Err(io::Error::other(fault));
         }
         self.state = State::Lines;
-        Ok(line)
+        Ok(Some(line))
     }
 
     /// Steps over one byte of the array's own punctuation.
@@ -127,6 +132,22 @@ impl<R: Read> Iterator for Requests<R> {
             Refusal::new(Code::UnreadableBody, error.to_string())
         });
         next.transpose()
+    }
+}
+
+/// What shows that the stream as a whole is not one request to a line.
+fn fault_in_first_line(line: &[u8]) -> Option<&'static str> {
+    if line == b"{" {
+        Some(
+            "the first request spans several lines; give each on one line, as jq -c writes them, \
+             or all in one JSON array",
+        )
+    } else if line.starts_with(b"```") {
+        Some("the requests are inside a Markdown fence; give only what is between the ```")
+    } else if line.contains(&0) {
+        Some("the requests hold zero bytes, as UTF-16 without its mark does; save them as UTF-8")
+    } else {
+        None
     }
 }
 
@@ -206,6 +227,8 @@ mod tests {
             b"{\xc3\xa9}\n{b}".to_vec(),
             "\u{feff}\r\n{é}\r\n \t\r\n{b}\r\n\r\n".into(),
             "{é}\r{b}\r".into(),
+            "# one\n{é}\n  // two\n{b}\n#".into(),
+            "# an array\n[{é},{b}]".into(),
             utf16.flat_map(u16::to_le_bytes).collect(),
         ];
         for file in files {
@@ -226,6 +249,8 @@ mod tests {
             ("[{}, {}", "closing ]"),
             ("[{}] [{}]", "more after the array"),
             ("{\n  \"board\": 1\n}", "spans several lines"),
+            ("```json\n{}\n```", "Markdown fence"),
+            ("{\0}\0\n\0", "UTF-16"),
         ];
         for (input, cause) in cases {
             let refusal = texts(input.as_bytes()).unwrap_err();

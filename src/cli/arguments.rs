@@ -88,7 +88,9 @@ impl Arguments {
                 Err(lack.into())
             }
             (Some(_), false) => Ok(vec![Input::Standard]),
-            (None, false) if self.fields.is_empty() => Ok(vec![Input::Standard]),
+            (None, false) if self.fields.is_empty() && self.options.is_empty() => {
+                Ok(vec![Input::Standard])
+            }
             (None, _) => Ok(vec![Input::Flags]),
         }
     }

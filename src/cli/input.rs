@@ -66,6 +66,9 @@ impl Input {
             Self::File(path) if path.to_string_lossy().trim_start().starts_with('{') => {
                 "; an INPUT is a file's name, so pipe JSON in"
             }
+            _ if error.kind() == io::ErrorKind::NotFound => {
+                "; an INPUT is a file's name, and --help lists the flag for each field"
+            }
             _ => "",
         };
         let detail = format!("it cannot be read: {error}{advice}");

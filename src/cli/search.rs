@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use puzzled_core::budget::Budget;
-use puzzled_core::input::Invalid;
+use puzzled_core::input::{Invalid, parse_json};
 use puzzled_core::operations::{
     Code, LARGEST_REQUEST, LARGEST_UPLOAD, Options, Outcome, Prepared, Refusal, Search,
 };
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::arguments::Arguments;
 use super::report::{Reply, Status, answer_each};
+use crate::batch::{RequestText, Requests};
 
 pub fn run(search: &Search, arguments: &Arguments) -> Result<Status, Refusal> {
     let options = search.read_options(arguments.options.clone())?;
@@ -26,7 +27,7 @@ pub fn run(search: &Search, arguments: &Arguments) -> Result<Status, Refusal> {
         let request = if arguments.stand_alone(&bytes) {
             json!({})
         } else {
-            search.read_request(&bytes)?
+            read_one_request(search, &bytes)?
         };
         let prepared = prepare(search, arguments, &options, request)?;
         let outcome = answer(&*prepared, prepared.time_limit(), arguments)?;
@@ -38,6 +39,20 @@ pub fn run(search: &Search, arguments: &Arguments) -> Result<Status, Refusal> {
         };
         Ok(Reply { written, failure })
     }))
+}
+
+fn read_one_request(search: &Search, bytes: &[u8]) -> Result<Value, Invalid> {
+    let is_object = |next: Result<RequestText, Refusal>| {
+        let text = next.flatten().unwrap_or_default();
+        parse_json(&text).is_ok_and(|request| request.is_object())
+    };
+    let request = search.read_request(bytes);
+    let is_single = request.as_ref().is_ok_and(Value::is_object);
+    if !is_single && Requests::new(bytes).take(2).map(is_object).eq([true, true]) {
+        let detail = "it holds several requests; add --batch to answer each";
+        return Err(Invalid::value("INPUT", detail));
+    }
+    request
 }
 
 /// Validates a request, once the flags have had their say.

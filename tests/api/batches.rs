@@ -58,6 +58,7 @@ async fn a_body_that_is_no_batch_is_told_why() {
     let pretty = format!("{:#}", HINT.parse::<Value>().unwrap());
     for (body, cause) in [
         (HINT.repeat(2), "--data-binary"),
+        (format!("# hints{HINT}"), "--data-binary"),
         (pretty, "spans several lines"),
         (format!("[{HINT}"), "closing ]"),
     ] {

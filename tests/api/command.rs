@@ -173,6 +173,33 @@ fn input_that_whole_flags_leave_unread_is_mentioned_unless_a_loop_reads_it() {
 }
 
 #[test]
+fn a_format_alone_makes_a_whole_request() {
+    let shell = Shell::new();
+    let finished = shell.run("puzzled sigmar generate --format text");
+    assert!(finished.output.starts_with('#'), "{}", finished.errors);
+}
+
+#[test]
+fn a_file_of_deals_is_a_batch() {
+    let shell = Shell::new();
+    shell.run("puzzled sigmar generate --seed 3 --count 3 --format text > deals");
+    let solved = shell.run("puzzled sigmar solve --batch deals");
+    assert_eq!(solved.errors, "");
+    assert_eq!(json_lines(&solved.output).len(), 3);
+}
+
+#[test]
+fn several_requests_without_batch_are_told_of_it() {
+    let shell = Shell::new();
+    for requests in ["{}\n{}\n", "[{}, {}]"] {
+        shell.save("requests", requests);
+        shell
+            .run("puzzled pad solve requests")
+            .assert_ends(2, "--batch");
+    }
+}
+
+#[test]
 fn a_level_file_that_it_wrote_is_read_back() {
     let shell = Shell::new();
     for (game, made, solved) in [("sigmar", "board", "board"), ("lazor", "solution", "grid")] {

@@ -58,7 +58,7 @@ const CHECK: Operation = Operation {
             "level_layout": ["R1", null, null, "B7"], "solution": ["R1", "B3", "R3", "B7"]
         }"#,
     )],
-    command_example: "level.json --solution R1,B3,R3,B7",
+    command_example: "level.json --solution R1,R3,B3,B7",
     work: Work::Search(Search::of::<CheckRequest>()),
 };
 

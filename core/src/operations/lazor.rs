@@ -58,7 +58,7 @@ const CHECK: Operation = Operation {
         "solution": ["ooo", "Aoo", "oCx"]
         }"#,
     )],
-    command_example: "level.bff --solution ooo/Aoo/oCx",
+    command_example: "level.bff --solution ooo/ooC/AAx",
     work: Work::Search(Search::of::<CheckRequest>()),
 };
 

@@ -85,16 +85,19 @@ fn split(body: &[u8]) -> Result<Vec<RequestText>, Problem> {
         .collect::<Result<_, _>>()?;
     let has_lost_line_breaks =
         |text: &[u8]| text.windows(2).any(|pair| pair == b"}{") && parse_json(text).is_err();
+    let not_lines = || {
+        let detail = "the body is not one request to a line; with curl, send a file by \
+            --data-binary @FILE, since -d drops its line breaks";
+        Problem::new(Code::UnreadableBody, detail)
+    };
     match &requests[..] {
         all if all.len() > MOST_REQUESTS => Err(Problem::new(
             Code::BodyTooLarge,
             format!("a batch may have {MOST_REQUESTS} requests at most; send it in parts"),
         )),
-        [Ok(only)] if only.starts_with(b"@") || has_lost_line_breaks(only) => Err(Problem::new(
-            Code::UnreadableBody,
-            "the body is not one request to a line; with curl, send a file by --data-binary \
-             @FILE, since -d drops its line breaks",
-        )),
+        [Ok(only)] if only.starts_with(b"@") || has_lost_line_breaks(only) => Err(not_lines()),
+        // Without its line breaks, a file that begins with a comment is all comment.
+        [] if body.starts_with(b"#") && !body.contains(&b'\n') => Err(not_lines()),
         _ => Ok(requests),
     }
 }

@@ -17,7 +17,8 @@ pub async fn answer(
 ) -> Result<Response, Problem> {
     let options = query.read(|given| search.read_options(given))?;
     let body = read_body(request).await?;
-    let prepared = prepare(search, &options, &body)?;
+    let refuse = |invalid| Problem::from(invalid).with_curl_advice(&body);
+    let prepared = prepare(search, &options, &body).map_err(refuse)?;
     let time_limit = prepared.time_limit();
     let outcome = solver.answer(prepared, time_limit).await?;
     let written = outcome.write(options.format)?;
@@ -29,11 +30,8 @@ pub fn prepare(
     search: &Search,
     options: &Options,
     body: &[u8],
-) -> Result<Box<dyn Prepared>, Problem> {
-    let read = || -> Result<_, Invalid> {
-        let mut request = search.read_request(body)?;
-        search.apply_options(options, &mut request)?;
-        (search.prepare)(request)
-    };
-    read().map_err(|invalid| Problem::from(invalid).with_curl_advice(body))
+) -> Result<Box<dyn Prepared>, Invalid> {
+    let mut request = search.read_request(body)?;
+    search.apply_options(options, &mut request)?;
+    (search.prepare)(request)
 }
