@@ -90,7 +90,18 @@ impl OrbSet {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Orb> {
-        Orb::ALL.into_iter().filter(move |&orb| self.contains(orb))
+        let mut remaining = self.0;
+        std::iter::from_fn(move || {
+            let orb = *Orb::ALL.get(remaining.trailing_zeros() as usize)?;
+            remaining &= remaining - 1;
+            Some(orb)
+        })
+    }
+}
+
+impl From<Orb> for OrbSet {
+    fn from(orb: Orb) -> Self {
+        Self(1 << orb as u16)
     }
 }
 

@@ -29,6 +29,24 @@
 //! # Ok::<(), puzzled_core::input::Invalid>(())
 //! ```
 //!
+//! With a team, the search looks for the most damage. With a hand, it looks for the drag that is
+//! quickest to make, which has few turns.
+//!
+//! ```
+//! use puzzled_core::games::pad::{HandRequest, MemberRequest, SolveRequest, TeamRequest};
+//!
+//! let mut member = MemberRequest::new(3200.0, "DR");
+//! member.shapes = Some([("two_way".to_owned(), 4.84)].into());
+//!
+//! let mut request = SolveRequest::new("RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR");
+//! request.team = Some(TeamRequest::new([member]));
+//! request.hand = Some(HandRequest::default());
+//! request.max_turns = Some(10);
+//! let best = request.solve()?.best;
+//! assert!(best.damage > Some(30_000.0) && best.turns <= 10);
+//! # Ok::<(), puzzled_core::input::Invalid>(())
+//! ```
+//!
 //! To cancel a search or give it more threads, call [`SolveRequest::validate`] and pass a
 //! [`Budget`](crate::budget::Budget) of your own to [`Puzzle::solve`].
 //!
@@ -52,7 +70,9 @@
 
 mod answer;
 mod board;
+mod hand;
 mod notation;
+mod optima;
 mod path;
 mod path_drawing;
 mod picture;
@@ -63,15 +83,20 @@ pub mod rules;
 mod shape;
 mod skyfall;
 mod solve;
+mod stock;
 #[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub mod tuning;
 
 pub use answer::{Answer, Solution};
 pub use board::{Board, Orb};
+pub use hand::HandRequest;
 pub use path::Move;
 pub(crate) use path_drawing::{CELL, route};
-pub use profile::{ProfileKind, ProfileRequest, ProfileResult};
+pub use profile::{
+    BonusRequest, EnemyRequest, Hit, HitEffect, MemberRequest, MemberResult, ProfileKind,
+    ProfileRequest, ProfileResult, TeamRequest, UnmetReason,
+};
 pub use puzzle::Puzzle;
 pub use request::{CheckRequest, SolveRequest};
 pub use rules::Combo;

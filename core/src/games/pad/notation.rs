@@ -52,7 +52,7 @@ pub(super) fn read_orb_set(field: &str, text: &str) -> Result<OrbSet, Invalid> {
 }
 
 /// Letters, or names such as `red`, which must not be taken for the letters R, E and D.
-fn read_named_orbs(field: &str, text: &str) -> Result<Vec<Orb>, Invalid> {
+pub(super) fn read_named_orbs(field: &str, text: &str) -> Result<Vec<Orb>, Invalid> {
     let as_letters = |word| match str::to_ascii_lowercase(word).as_str() {
         "fire" | "red" => "R",
         "water" | "blue" => "B",

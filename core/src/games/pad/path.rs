@@ -7,9 +7,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::board::Size;
+use super::hand::{Cost, Hand, Tally};
 use super::notation::read_name;
 use crate::games::Cell;
-use crate::input::Invalid;
+use crate::input::{Invalid, at_most};
 
 /// One step of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -89,9 +90,57 @@ pub(super) struct Movement {
     pub diagonal: bool,
     pub start: Option<Cell>,
     pub sealed: Vec<Cell>,
+    /// With a hand, solutions rank by their time in place of their steps.
+    pub hand: Option<Hand>,
+    pub max_turns: Option<usize>,
+    pub move_time_ms: Option<u32>,
+}
+
+/// For at most 255 moves.
+pub(super) fn tally(moves: &[Move]) -> Tally {
+    let turns = moves.array_windows().filter(|[one, next]| one != next);
+    Tally {
+        steps: moves.len() as u8,
+        turns: turns.count() as u8,
+        diagonals: moves.iter().filter(|step| step.is_diagonal()).count() as u8,
+    }
 }
 
 impl Movement {
+    pub fn unrestricted(size: Size) -> Self {
+        Self {
+            size,
+            max_steps: usize::MAX,
+            diagonal: true,
+            start: None,
+            sealed: Vec::new(),
+            hand: None,
+            max_turns: None,
+            move_time_ms: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn cost(&self, tally: Tally) -> Cost {
+        match self.hand {
+            Some(hand) => hand.drag_ms(tally),
+            None => tally.steps.into(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn drag_ms(&self, tally: Tally) -> u32 {
+        self.hand.unwrap_or(Hand::USUAL).drag_ms(tally)
+    }
+
+    /// Whether a path keeps to the limits on its steps, its turns and its time.
+    #[inline(always)]
+    pub fn allows(&self, tally: Tally) -> bool {
+        usize::from(tally.steps) <= self.max_steps
+            && usize::from(tally.turns) <= self.max_turns.unwrap_or(usize::MAX)
+            && self.drag_ms(tally) <= self.move_time_ms.unwrap_or(u32::MAX)
+    }
+
     pub fn starts(&self) -> impl Iterator<Item = Cell> {
         self.size
             .cells()
@@ -113,7 +162,7 @@ impl Movement {
         if self.diagonal { 8 } else { 4 }
     }
 
-    fn is_open(&self, cell: Cell) -> bool {
+    pub fn is_open(&self, cell: Cell) -> bool {
         self.size.contains(cell) && !self.sealed.contains(&cell)
     }
 
@@ -128,6 +177,15 @@ impl Movement {
             "{cell} is off the {size} board; a cell is [row, column], from [0, 0] to {last}"
         );
         Err(Invalid::value(field, detail))
+    }
+
+    /// Refuses a list of cells that is too long, or has one that is off the board.
+    pub fn require_all_on_board(&self, field: &str, cells: &[Cell]) -> Result<(), Invalid> {
+        at_most(field, cells, Size::MOST_CELLS)?;
+        for (index, &cell) in cells.iter().enumerate() {
+            self.require_on_board(&format!("{field}[{index}]"), cell)?;
+        }
+        Ok(())
     }
 
     /// The moves of `path`, or its first fault.
@@ -161,7 +219,22 @@ impl Movement {
                 moves.push(self.step(from, cell).map_err(refuse)?);
             }
         }
+        self.require_within_hand(tally(&moves))?;
         Ok(moves)
+    }
+
+    fn require_within_hand(&self, tally: Tally) -> Result<(), Invalid> {
+        let turns = usize::from(tally.turns);
+        if let Some(most) = self.max_turns.filter(|&most| turns > most) {
+            let detail = format!("the path has {turns} turns, but max_turns is {most}");
+            return Err(Invalid::value("path", detail));
+        }
+        if let Some(most) = self.move_time_ms.filter(|&most| self.drag_ms(tally) > most) {
+            let millis = self.drag_ms(tally);
+            let detail = format!("the path takes {millis} ms, but move_time_ms is {most}");
+            return Err(Invalid::value("path", detail));
+        }
+        Ok(())
     }
 
     fn step(&self, from: Cell, to: Cell) -> Result<Move, &'static str> {

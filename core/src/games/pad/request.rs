@@ -1,22 +1,27 @@
 //! The requests as users send them, and their validation.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa::openapi::Schema;
 
 use super::answer::Answer;
-use super::board::{Board, Size};
+use super::board::Board;
+use super::hand::HandRequest;
 use super::notation::{read_board, read_orb_set};
 use super::path::Movement;
-use super::profile::{ProfileRequest, Profiles};
+use super::profile::{EnemyRequest, ProfileRequest, Profiles, TeamRequest, validate_team};
 use super::puzzle::Puzzle;
 use super::rules::{MIN_ERASE_RANGE, Matching, TRIPLE};
+use super::stock::Stock;
 use crate::budget::Budget;
 use crate::games::{Cell, Rows};
-use crate::input::{self, Invalid, at_most, within};
+use crate::input::{self, Invalid, within};
 
 const DEFAULT_MAX_STEPS: usize = 50;
 const MOST_STEPS: usize = 200;
+const LONGEST_MOVE_MS: usize = 600_000;
 const WIDEST_BEAM: usize = 1_000_000;
 const MOST_ALTERNATIVES: usize = 20;
 
@@ -50,8 +55,26 @@ macro_rules! request {
             /// The letters of orbs that do not erase.
             #[schema(default = "", example = "H")]
             pub unmatchable: Option<String>,
-            /// Goals, most important first; by default the most combos. Solutions rank by the
-            /// profiles in order, then by combos, then by fewer steps.
+            /// Cells whose orb keeps changing colour. The path may cross them, but an orb that lies
+            /// on one is `?` from then on. The held orb is safe while it is held.
+            #[schema(max_items = 42, example = json!([[1, 1], [3, 4]]))]
+            pub spinners: Option<Vec<Cell>>,
+            /// What a drag costs this player. With it, even as `{}`, the last thing that solutions
+            /// rank by is less `drag_ms` in place of fewer steps.
+            #[schema(example = json!({"turn_ms": 250}))]
+            pub hand: Option<HandRequest>,
+            /// The most turns that the path may have. It implies `hand`.
+            #[schema(minimum = 0, maximum = 200, example = 10)]
+            pub max_turns: Option<i64>,
+            /// The most `drag_ms` that the path may take. It implies `hand`.
+            #[schema(minimum = 1, maximum = 600000, example = 4000)]
+            pub move_time_ms: Option<i64>,
+            /// The team that attacks. With it the answer has `damage`, and that is the default goal.
+            pub team: Option<TeamRequest>,
+            /// What the team attacks; by default an enemy with no colour and no defences.
+            pub enemy: Option<EnemyRequest>,
+            /// Goals, most important first; by default the most damage, or without a team the most
+            /// combos. Solutions rank by the profiles in order, then by combos, then by their cost.
             #[schema(
                 max_items = 8,
                 example = json!([{"kind": "plus", "orbs": "R"}, {"kind": "colour"}])
@@ -70,6 +93,9 @@ macro_rules! request {
             /// ignores it.
             #[schema(minimum = 0, maximum = 20, default = 0, example = 2)]
             pub alternatives: Option<i64>,
+            /// Also give the solutions that achieve less but cost less. A check ignores it.
+            #[schema(default = false, example = true)]
+            pub tradeoffs: Option<bool>,
             /// Milliseconds from the request's arrival after which the best answer so far is given.
             #[schema(minimum = 1, maximum = 60000, default = 5000, example = 1000)]
             pub time_limit_ms: Option<i64>,
@@ -85,28 +111,49 @@ macro_rules! request {
                     min_erase: min_erase.unwrap_or(TRIPLE),
                     unmatchable: read_orb_set("unmatchable", unmatchable)?,
                 };
-                let max_steps = within("max_steps", self.max_steps, 1..=MOST_STEPS)?;
-                let movement = validated(Movement {
-                    size: board.size,
-                    max_steps: max_steps.unwrap_or(default_max_steps),
-                    diagonal: self.diagonal == Some(true),
-                    start: self.start,
-                    sealed: self.sealed.clone().unwrap_or_default(),
-                })?;
+                let movement = self.movement(&board, default_max_steps)?;
+                let spinners = self.spinners.clone().unwrap_or_default();
+                movement.require_all_on_board("spinners", &spinners)?;
+                let starts: Vec<Cell> = movement.starts().collect();
+                let stock = Stock::new(&board, matching, &spinners, &starts);
+                let team = validate_team(self.team.as_ref(), self.enemy.as_ref(), &stock)?;
+                let team = team.map(Arc::new);
                 let profiles = self.profiles.as_deref().unwrap_or_default();
-                let profiles = Profiles::new(profiles, &board, matching)?;
+                let profiles = Profiles::new(profiles, team.as_ref(), &stock)?;
                 let beam_size = within("beam_size", self.beam_size, 1..=WIDEST_BEAM)?;
                 let alternatives =
                     within("alternatives", self.alternatives, 0..=MOST_ALTERNATIVES)?;
                 Ok(Puzzle {
                     board,
                     matching,
+                    spinners,
+                    stock,
                     movement,
+                    team,
                     profiles,
                     skyfall: self.skyfall == Some(true),
                     beam_size,
                     alternatives: alternatives.unwrap_or(0),
+                    tradeoffs: self.tradeoffs == Some(true),
                     time_limit: input::time_limit(self.time_limit_ms)?,
+                })
+            }
+
+            fn movement(&self, board: &Board, default_steps: usize) -> Result<Movement, Invalid> {
+                let max_steps = within("max_steps", self.max_steps, 1..=MOST_STEPS)?;
+                let max_turns = within("max_turns", self.max_turns, 0..=MOST_STEPS)?;
+                let move_time_ms = within("move_time_ms", self.move_time_ms, 1..=LONGEST_MOVE_MS)?;
+                let has_limit = max_turns.is_some() || move_time_ms.is_some();
+                let hand = self.hand.or(has_limit.then(HandRequest::default));
+                validated(Movement {
+                    size: board.size,
+                    max_steps: max_steps.unwrap_or(default_steps),
+                    diagonal: self.diagonal == Some(true),
+                    start: self.start,
+                    sealed: self.sealed.clone().unwrap_or_default(),
+                    hand: hand.map(|hand| hand.validate()).transpose()?,
+                    max_turns,
+                    move_time_ms: move_time_ms.map(|millis| millis as u32),
                 })
             }
         }
@@ -194,10 +241,7 @@ fn board_schema() -> Schema {
 }
 
 fn validated(movement: Movement) -> Result<Movement, Invalid> {
-    at_most("sealed", &movement.sealed, Size::MOST_CELLS)?;
-    for (index, &cell) in movement.sealed.iter().enumerate() {
-        movement.require_on_board(&format!("sealed[{index}]"), cell)?;
-    }
+    movement.require_all_on_board("sealed", &movement.sealed)?;
     if let Some(start) = movement.start {
         movement.require_on_board("start", start)?;
         if movement.sealed.contains(&start) {

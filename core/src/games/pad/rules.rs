@@ -38,6 +38,11 @@ pub(super) const TRIPLE: usize = 3;
 pub(super) const MIN_ERASE_RANGE: RangeInclusive<usize> = TRIPLE..=5;
 /// What each combo after the first adds to the attack multiplier.
 const COMBO_BONUS: f64 = 0.25;
+/// The HP that a combo of poison takes for each of its orbs, and one more, in per cent.
+const POISON_PERCENT: f64 = 5.0;
+const MORTAL_POISON_PERCENT: f64 = 12.5;
+/// The HP that a bomb takes when it goes off, in per cent.
+pub(super) const BOMB_PERCENT: f64 = 20.0;
 
 /// Which matches erase. By default, any three or more orbs of a kind in a line do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,33 +124,69 @@ pub struct Cleared {
     pub combos: Vec<Combo>,
     /// The orbs that are left, after their last fall.
     pub board: Board,
+    /// The bombs that went off, in row order.
+    pub exploded: Vec<Cell>,
+}
+
+impl Cleared {
+    /// The share of the player's HP that poison and bombs take.
+    pub fn hp_loss_percent(&self) -> f64 {
+        let combos = self.combos.iter();
+        let sizes = combos.map(|combo| (combo.orb, combo.cells.len()));
+        hp_loss_percent(sizes, self.exploded.len())
+    }
+}
+
+/// For combos given by their kind and size, and the bombs that went off.
+pub(super) fn hp_loss_percent(combos: impl IntoIterator<Item = (Orb, usize)>, bombs: usize) -> f64 {
+    let mut percent = BOMB_PERCENT * bombs as f64;
+    for (orb, size) in combos {
+        let rate = match orb {
+            Orb::Poison => POISON_PERCENT,
+            Orb::MortalPoison => MORTAL_POISON_PERCENT,
+            _ => 0.0,
+        };
+        percent += rate * (size + 1) as f64;
+    }
+    percent
 }
 
 /// The board after the orb at the start of `path` is dragged along it.
 ///
 /// Diagonal steps are allowed. A path that is empty, leaves the board or skips a cell is refused.
 pub fn drag(board: &Board, path: &[Cell]) -> Result<Board, Invalid> {
-    let unrestricted = Movement {
-        size: board.size,
-        max_steps: path.len(),
-        diagonal: true,
-        start: None,
-        sealed: Vec::new(),
-    };
+    drag_over(board, path, &[])
+}
+
+/// [`drag`] on a board with spinners. An orb that lies on one, at the start, on the way or at the
+/// end, is unseen from then on. The held orb is safe for as long as it is held.
+pub fn drag_over(board: &Board, path: &[Cell], spinners: &[Cell]) -> Result<Board, Invalid> {
+    let unrestricted = Movement::unrestricted(board.size);
     unrestricted.moves(path)?;
+    unrestricted.require_all_on_board("spinners", spinners)?;
+    let spin = |board: &mut Board, finger: Option<Cell>| {
+        for &spinner in spinners.iter().filter(|&&cell| Some(cell) != finger) {
+            board[spinner] = Some(Orb::Unseen);
+        }
+    };
     let mut board = *board;
     for &[from, to] in path.array_windows() {
+        spin(&mut board, Some(from));
         let held = board[from];
         board[from] = board[to];
         board[to] = held;
     }
+    spin(&mut board, None);
     Ok(board)
 }
 
 /// Sets off the bombs that do not match, then erases and lets fall until nothing more matches.
 pub fn clear(board: &Board, matching: Matching) -> Cleared {
+    let blasted = blast(board, matching);
+    let is_bomb = |&cell: &Cell| board[cell] == Some(Orb::Bomb);
+    let exploded = blasted.iter().copied().filter(is_bomb).collect();
     let mut board = *board;
-    for cell in blast(&board, matching) {
+    for cell in blasted {
         board[cell] = None;
     }
     let mut combos = Vec::new();
@@ -156,7 +197,11 @@ pub fn clear(board: &Board, matching: Matching) -> Cleared {
             break;
         }
     }
-    Cleared { combos, board }
+    Cleared {
+        combos,
+        board,
+        exploded,
+    }
 }
 
 /// One wave: erases what matches, and lets the rest fall.
@@ -262,7 +307,7 @@ mod tests {
     /// The combos as `R3@0` (kind, orbs, wave), and the board that is left.
     fn cleared(board: &str, min_erase: usize, unmatchable: &[Orb]) -> (String, String) {
         let matching = Matching::new(min_erase, unmatchable).unwrap();
-        let Cleared { combos, board } = clear(&board.parse().unwrap(), matching);
+        let Cleared { combos, board, .. } = clear(&board.parse().unwrap(), matching);
         let name = |combo: &Combo| format!("{}{}@{}", combo.orb, combo.cells.len(), combo.wave);
         let names: Vec<String> = combos.iter().map(name).collect();
         (names.join(" "), board.to_string())
@@ -308,6 +353,28 @@ mod tests {
             (String::new(), "........??...??...??".into())
         );
         assert_eq!(cleared("R???? ????X R???? R????", 3, &[]).0, "R3@1");
+    }
+
+    #[test]
+    fn poison_and_bombs_that_go_off_take_hp() {
+        let board = "PPPP? MMM?? XXX?? ????X".parse().unwrap();
+        let cleared = clear(&board, Matching::default());
+        assert_eq!(cleared.exploded, [Cell::new(3, 4)]);
+        assert_eq!(cleared.hp_loss_percent(), 25.0 + 50.0 + 20.0);
+    }
+
+    #[test]
+    fn a_spinner_takes_every_orb_but_the_held_one() {
+        let board = "RBGLD HHHHH HHHHH HHHHH".parse().unwrap();
+        let top_row = |columns: &[usize]| {
+            let path: Vec<Cell> = columns.iter().map(|&column| Cell::new(0, column)).collect();
+            let dragged = drag_over(&board, &path, &[Cell::new(0, 1)]).unwrap();
+            dragged.to_string()[..5].to_owned()
+        };
+        assert_eq!(top_row(&[4, 3]), "R?GDL");
+        assert_eq!(top_row(&[0, 1, 2]), "??RLD");
+        assert_eq!(top_row(&[0, 1]), "??GLD");
+        assert_eq!(top_row(&[1, 2, 3]), "R?LBD");
     }
 
     #[test]

@@ -144,6 +144,15 @@ impl ShapeSet {
         Self(self.0 & other.0)
     }
 
+    pub fn contains(self, shape: Shape) -> bool {
+        self.includes(Self::of(shape))
+    }
+
+    /// A different number for each set.
+    pub fn bits(self) -> u16 {
+        self.0
+    }
+
     pub fn includes(self, other: Self) -> bool {
         self.intersection(other) == other
     }

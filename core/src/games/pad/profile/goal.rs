@@ -1,28 +1,43 @@
 //! What the search needs to know of a profile.
 
 use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
 
 use super::outcome::{Outcome, Piece};
+use crate::games::pad::board::OrbSet;
+use crate::games::pad::stock::Stock;
+
+/// The [`Goal::progress`] of one good combo.
+pub const PROGRESS_PER_COMBO: i32 = 16;
 
 /// One thing that a team needs.
-pub(super) trait Goal: Debug + Send + Sync {
+pub(super) trait Goal: Debug + Send + Sync + RefUnwindSafe {
     /// The number that the answer reports.
     fn achieved(&self, outcome: &Outcome) -> usize;
 
     fn is_met(&self, outcome: &Outcome) -> bool;
 
     /// Higher ranks first.
-    fn merit(&self, outcome: &Outcome) -> u32;
+    fn merit(&self, outcome: &Outcome) -> u64;
 
-    /// About how much merit one good combo earns, which puts all goals on one scale for the search.
-    fn merit_per_combo(&self) -> u32 {
-        1
+    /// False only if no layout of these orbs could meet it.
+    fn has_enough_orbs(&self, stock: &Stock) -> bool;
+
+    /// A hint for the search, which puts all goals on one scale. Unlike the merit, it may give
+    /// credit for a part of the goal.
+    fn progress(&self, outcome: &Outcome) -> i32 {
+        self.merit(outcome) as i32 * PROGRESS_PER_COMBO
     }
 
-    /// Combos other than the smallest that could raise the merit. The search tries out mixes of
-    /// them and steers the orbs toward the best.
+    /// Combos other than the smallest that could raise the merit. The planner tries out mixes of
+    /// them, and of their sizes and shapes.
     fn useful_combos(&self) -> Vec<Piece> {
         Vec::new()
+    }
+
+    /// The kinds whose entry in [`Outcome::left`] it reads.
+    fn watched_kinds(&self) -> OrbSet {
+        OrbSet::default()
     }
 
     /// Whether the merit depends on nothing but the number of combos.
@@ -30,8 +45,13 @@ pub(super) trait Goal: Debug + Send + Sync {
         false
     }
 
-    /// The number of combos beyond which more earn nothing.
-    fn combo_target(&self) -> Option<usize> {
-        None
+    /// Whether more combos earn nothing beside it, so that only a cheaper path is better.
+    fn ends_ranking_by_combos(&self) -> bool {
+        false
+    }
+
+    /// Whether the merit is an amount, so that coming close to the best is nearly as good.
+    fn is_gradual(&self) -> bool {
+        false
     }
 }

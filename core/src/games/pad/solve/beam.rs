@@ -1,35 +1,38 @@
-//! One pass of beam search, a layer for each step of the path.
+//! One pass of beam search, a layer for each [move](super::moves) of the path.
 //!
 //! Threads share out a layer in chunks of a fixed size, and the results are read in chunk order,
 //! so the number of threads never changes what is found.
 
 use super::back_pointers::{BackPointers, Link};
-use super::best_paths::{BestPaths, Quality};
 use super::expand::{Candidate, Chunk, Expander, Scratch};
+use super::findings::Findings;
 use super::position::Position;
 use super::select::Selector;
 use crate::budget::{Budget, Spent};
+use crate::games::pad::hand::Cost;
 use crate::simd::with_best_simd;
 
-/// Positions in a chunk: few enough for their children to stay in cache.
+/// Positions in a chunk: few enough for their children to stay in cache. Its room for candidates
+/// also holds the children of every start, which have more moves than later positions.
 const CHUNK_LEN: usize = 256;
 
-/// The positions along a path, the start first.
+/// The positions along a path, one for each step, the start first.
 pub type Route = Vec<Position>;
 
 #[derive(Clone)]
 struct ChunkResult {
     /// How many candidates the chunk made.
     count: usize,
-    best: BestPaths<Link>,
+    found: Findings<Link>,
 }
 
 pub struct Beam<'a> {
     expander: &'a Expander<'a>,
-    starts: &'a [Position],
-    /// The length of the paths whose ends have been judged.
-    pub steps: usize,
-    pub best: BestPaths<Route>,
+    /// The beginnings that every path has one of.
+    stems: &'a [Route],
+    /// The moves after the stem in the paths whose ends have been judged.
+    depth: usize,
+    pub findings: Findings<Route>,
     back_pointers: BackPointers,
     selector: Selector,
     /// The layer expanded last, and room for the next.
@@ -38,29 +41,31 @@ pub struct Beam<'a> {
     links: Vec<Link>,
     candidates: Vec<Candidate>,
     results: Vec<ChunkResult>,
-    scratch: Vec<Scratch>,
+    scratch: &'a mut Vec<Scratch>,
 }
 
 impl<'a> Beam<'a> {
-    /// A beam that keeps its best `paths_kept` paths.
+    /// A beam that adds what it finds to `findings`.
     pub fn new(
         expander: &'a Expander<'a>,
-        starts: &'a [Position],
+        stems: &'a [Route],
         width: usize,
-        paths_kept: usize,
+        mut findings: Findings<Route>,
+        scratch: &'a mut Vec<Scratch>,
     ) -> Self {
         // Leaving the board as it stands is a solution too.
-        let start = starts[0];
-        let quality = Quality::new(expander.rank(&start), 0);
-        let mut best = BestPaths::new(paths_kept);
-        best.offer(quality, start.planes, || vec![start]);
+        let context = expander.context;
+        let end = end_of(&stems[0]);
+        let planes = context.judge.released(&end);
+        findings.offer(context.quality(&end), planes, || stems[0].clone());
 
-        let capacity = Selector::capacity(width).max(starts.len());
+        scratch.iter_mut().for_each(|it| it.steering.clear());
+        let capacity = Selector::capacity(width).max(CHUNK_LEN);
         Self {
             expander,
-            starts,
-            steps: 0,
-            best,
+            stems,
+            depth: 0,
+            findings,
             back_pointers: BackPointers::default(),
             selector: Selector::new(width),
             // Zeroed memory costs nothing until it is used, so a wide beam starts at once.
@@ -68,89 +73,103 @@ impl<'a> Beam<'a> {
             links: Vec::new(),
             candidates: bytemuck::zeroed_vec(capacity * expander.branching),
             results: Vec::new(),
-            scratch: Vec::new(),
+            scratch,
         }
     }
 
     /// The most memory that a pass can need, in bytes.
-    pub fn memory(width: usize, branching: usize, max_steps: usize) -> usize {
+    pub fn memory(width: usize, branching: usize, most_layers: usize) -> usize {
         let layers = 2 * size_of::<Position>();
         let candidates = branching * size_of::<Candidate>();
         // A growing vector may hold twice what it needs.
         let links = 2 * size_of::<Link>();
-        let back_pointers = max_steps;
+        let back_pointers = most_layers * branching.div_ceil(u8::BITS as usize);
         let per_position = layers + candidates + links + back_pointers;
         Selector::capacity(width) * per_position + Selector::memory(width)
     }
 
+    /// Whether a path that is one move longer could cost less than `cost_limit`.
+    pub fn can_advance(&self, cost_limit: Cost) -> bool {
+        let moves = &self.expander.context.moves;
+        let steps = self.stems[0].len() + self.depth;
+        self.len() > 0
+            && moves
+                .least_cost(steps)
+                .is_some_and(|least| least < cost_limit)
+    }
+
     /// Positions in the layer to expand next.
-    pub fn len(&self) -> usize {
-        if self.steps == 0 {
-            self.starts.len()
+    fn len(&self) -> usize {
+        if self.depth == 0 {
+            self.stems.len()
         } else {
             self.links.len()
         }
     }
 
-    /// Judges every path one step longer, and keeps the most promising.
-    pub fn advance(&mut self, budget: &Budget) -> Result<(), Spent> {
-        let expanded = self.expand_layer(budget);
+    /// Judges every path that is one move longer and costs less than `cost_limit`, and keeps the
+    /// most promising.
+    pub fn advance(&mut self, cost_limit: Cost, budget: &Budget) -> Result<(), Spent> {
+        let expanded = self.expand_layer(cost_limit, budget);
         // What a layer found counts even if time ran out before its end.
-        self.keep_best_paths();
+        self.keep_findings();
         expanded?;
         let candidates = filled(&self.candidates, &self.results, self.expander);
         self.selector.select(&candidates, &mut self.links, budget)?;
         self.back_pointers.push(&self.links);
         self.layers.swap(0, 1);
-        self.steps += 1;
+        self.depth += 1;
         Ok(())
     }
 
     /// Builds the layer that the links lead to, and fills the candidates with its children.
-    fn expand_layer(&mut self, budget: &Budget) -> Result<(), Spent> {
+    fn expand_layer(&mut self, cost_limit: Cost, budget: &Budget) -> Result<(), Spent> {
         let expander = self.expander;
         let len = self.len();
-        let steps = self.steps + 1;
-        let threshold = self.best.threshold();
         let empty = ChunkResult {
             count: 0,
-            best: BestPaths::new(self.best.capacity()),
+            found: self.findings.emptied(),
         };
         self.results = vec![empty; len.div_ceil(CHUNK_LEN)];
 
         let [previous, current] = &mut self.layers;
+        if self.depth == 0 {
+            for (position, stem) in current.iter_mut().zip(self.stems) {
+                *position = end_of(stem);
+            }
+        }
         let parents = current[..len].chunks_mut(CHUNK_LEN);
         let candidates = self.candidates.chunks_mut(CHUNK_LEN * expander.branching);
         let tasks = parents.zip(candidates).zip(&mut self.results).enumerate();
-        budget.share_out(tasks, &mut self.scratch, |scratch, task| {
+        budget.share_out(tasks, self.scratch, |scratch, task| {
             let (index, ((parents, candidates), result)) = task;
             let first = index * CHUNK_LEN;
-            if steps == 1 {
-                parents.copy_from_slice(self.starts);
-            }
-            for (parent, &link) in parents.iter_mut().zip(&self.links[first..]) {
-                *parent = expander.follow(previous[link.parent()], link);
-            }
             let chunk = Chunk {
                 parents,
                 first,
-                steps,
-                threshold,
+                ancestry: (self.depth > 0).then(|| (&previous[..], &self.links[first..])),
+                cost_limit,
+                known: &self.findings,
+                found: &mut result.found,
                 candidates,
-                best: &mut result.best,
             };
             result.count = with_best_simd!(|simd| expander.expand(simd, chunk, scratch));
             budget.advance(result.count);
         })
     }
 
-    fn keep_best_paths(&mut self) {
-        for found in self.results.iter().flat_map(|result| &result.best.entries) {
+    fn keep_findings(&mut self) {
+        let moves = &self.expander.context.moves;
+        for found in self.results.iter().flat_map(|result| result.found.all()) {
             let route = || {
-                let links = self.back_pointers.links_through(self.steps, found.path);
-                follow_all(self.expander, self.starts, &links)
+                let links = self.back_pointers.links_through(self.depth, found.path);
+                let mut route = self.stems[links[0].parent()].clone();
+                for link in links {
+                    moves.follow(end_of(&route), link.choice(), |&next, _| route.push(next));
+                }
+                route
             };
-            self.best.offer(found.quality, found.planes, route);
+            self.findings.offer(found.quality, found.planes, route);
         }
     }
 }
@@ -163,9 +182,14 @@ impl Beam<'_> {
     }
 
     pub fn position_of(&self, candidate: &Candidate) -> Position {
-        let parent = self.layers[0][candidate.link.parent()];
-        self.expander.follow(parent, candidate.link)
+        let link = candidate.link;
+        let moves = &self.expander.context.moves;
+        moves.follow(self.layers[0][link.parent()], link.choice(), |_, _| {})
     }
+}
+
+pub fn end_of(route: &[Position]) -> Position {
+    route[route.len() - 1]
 }
 
 /// The part of each chunk's room that holds candidates.
@@ -179,15 +203,4 @@ fn filled<'a>(
         .zip(results)
         .map(|(room, result)| &room[..result.count])
         .collect()
-}
-
-/// The route that `links` take from one of `starts`.
-fn follow_all(expander: &Expander, starts: &[Position], links: &[Link]) -> Route {
-    let mut position = starts[links[0].parent()];
-    let mut route = vec![position];
-    for &link in links {
-        position = expander.follow(position, link);
-        route.push(position);
-    }
-    route
 }

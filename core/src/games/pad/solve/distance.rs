@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use super::bits::{SPARE_BYTE, each, spread};
+use super::position::Position;
 use super::weights::Weights;
 use crate::hash::mix;
 use crate::simd::Simd;
 
 /// Orbs further from a placement than this count as this far.
 const REACH: usize = 8;
+/// The same for the finger and the nearest orb that it has yet to fetch.
+const FINGER_REACH: usize = 6;
 /// The cost of a combo that has no room left beside the earlier ones of its kind.
 const NO_ROOM: i32 = 30;
 /// The distance to a placement that earlier combos are in the way of.
@@ -88,14 +91,22 @@ pub struct Subgoal {
     pub urgency: i32,
 }
 
+/// How far one kind is from its combos.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Estimate {
+    pub cost: i32,
+    /// The orbs that have yet to be moved into them.
+    pub astray: u64,
+}
+
 impl Subgoal {
     /// The cost of bringing `orbs` into place. The held orb, if it is of this kind, is not among
     /// them: the path can end wherever it is needed.
     #[inline(always)]
-    pub fn cost(&self, orbs: u64, held: bool, weights: &Weights) -> i32 {
+    pub fn estimate(&self, orbs: u64, held: bool, weights: &Weights) -> Estimate {
         // Greedy from each of the best three places for the first combo.
         let Some(first) = self.combos.first() else {
-            return 0;
+            return Estimate::default();
         };
         let mut best = [(u32::MAX, 0); 3];
         let wanted = self.wanted(0, held);
@@ -109,15 +120,23 @@ impl Subgoal {
                 ];
             }
         }
-        let mut cost = i32::MAX;
-        for (_, index) in best.into_iter().take(first.len()) {
-            cost = cost.min(self.cost_from(&first[index], orbs, held, weights));
+        let mut least = self.estimate_from(&first[best[0].1], orbs, held, weights);
+        for &(_, index) in &best[1..best.len().min(first.len())] {
+            least = least.min(self.estimate_from(&first[index], orbs, held, weights));
         }
-        cost * self.urgency / Weights::NORMAL_URGENCY
+        least.cost = least.cost * self.urgency / Weights::NORMAL_URGENCY;
+        least
     }
 
     #[inline(always)]
-    fn cost_from(&self, first: &Placement, mut orbs: u64, held: bool, weights: &Weights) -> i32 {
+    fn estimate_from(
+        &self,
+        first: &Placement,
+        mut orbs: u64,
+        held: bool,
+        weights: &Weights,
+    ) -> Estimate {
+        let mut astray = 0;
         let mut cost = 0;
         let mut blocked = 0;
         for (index, placements) in self.combos.iter().enumerate() {
@@ -149,8 +168,9 @@ impl Subgoal {
             // Combos of one kind that touch would merge.
             blocked |= spread(placement.cells());
             orbs ^= taken;
+            astray |= taken & !placement.cells();
         }
-        cost
+        Estimate { cost, astray }
     }
 
     /// The orbs that a combo needs from the board. The last one gets the held orb.
@@ -161,35 +181,51 @@ impl Subgoal {
     }
 }
 
-/// Remembers costs, since a kind's cells recur across a beam far more often than whole boards do.
+/// The steps from the finger to the nearest of `orbs`, or 0 if there are none.
+#[inline(always)]
+pub fn finger_distance(finger: u8, orbs: u64) -> i32 {
+    let mut reached = 1 << finger;
+    let mut distance = 0;
+    for _ in 0..FINGER_REACH {
+        reached = spread(reached);
+        distance += i32::from(reached & orbs == 0);
+    }
+    distance * i32::from(orbs != 0)
+}
+
+/// Remembers estimates, since a kind's cells recur across a beam far more often than whole boards do.
 #[derive(Default)]
-pub struct CostCache(Vec<(u64, i32)>);
+pub struct CostCache(Vec<(u64, Estimate)>);
 
 impl CostCache {
     const ENTRIES: usize = 1 << 14;
 
+    pub fn clear(&mut self) {
+        self.0.fill(Default::default());
+    }
+
     #[inline(always)]
-    pub fn cost(
+    pub fn estimate(
         &mut self,
         simd: impl Simd,
         subgoal: &Subgoal,
-        orbs: u64,
-        held: bool,
+        position: &Position,
         weights: &Weights,
-    ) -> i32 {
+    ) -> Estimate {
+        let (orbs, held) = position.orbs_of(subgoal.code);
         if self.0.is_empty() {
-            self.0 = vec![(0, 0); Self::ENTRIES];
+            self.0 = vec![Default::default(); Self::ENTRIES];
         }
         let code_and_held = subgoal.code as u64 | u64::from(held) << (u8::BITS - 1);
         let key = orbs | code_and_held << SPARE_BYTE;
-        let (known_key, cost) = &mut self.0[mix(key, 0) as usize % Self::ENTRIES];
+        let (known_key, estimate) = &mut self.0[mix(key, 0) as usize % Self::ENTRIES];
         if *known_key != key {
             *known_key = key;
-            *cost = simd.run(
+            *estimate = simd.run(
                 #[inline(always)]
-                || subgoal.cost(orbs, held, weights),
+                || subgoal.estimate(orbs, held, weights),
             );
         }
-        *cost
+        *estimate
     }
 }

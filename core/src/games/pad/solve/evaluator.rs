@@ -20,8 +20,11 @@ pub struct Evaluator<'a> {
     triple_weights: [[i32; 2]; CODES],
     /// The place of a kind's bias among its rows.
     bias: usize,
-    finger_rows: &'a Window,
-    output_rows: &'a Window,
+    /// By whether the last step was upright.
+    finger_rows: [&'a Window; 2],
+    output_rows: [&'a Window; 2],
+    /// The row of an orb that is not on the board.
+    absent: &'a Row,
     missing_rows: [&'a Row; MISSING_SLOTS],
     slack: &'a Row,
     cell_of_bit: [u8; BITS],
@@ -60,8 +63,9 @@ impl<'a> Evaluator<'a> {
             kind_rows,
             triple_weights,
             bias: layout.cells,
-            finger_rows: network.window(layout.finger(0)),
-            output_rows: network.window(layout.output(0)),
+            finger_rows: [false, true].map(|upright| network.window(layout.finger(0, upright))),
+            output_rows: [false, true].map(|upright| network.window(layout.output(0, upright))),
+            absent: &zeros[0],
             missing_rows: std::array::from_fn(|combos| &network.rows[layout.missing(combos)]),
             slack: &network.rows[layout.slack(slack)],
             cell_of_bit: network.cell_of_bit,
@@ -115,19 +119,34 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     fn move_orbs(&self, after: Planes, accumulator: &mut Accumulator) {
-        let before = &accumulator.lying;
-        let mut arriving = before.differences(after);
-        let leaving = arriving & before.union(|plane| plane);
-        for from in each(leaving) {
+        let Accumulator {
+            kinds,
+            pooled,
+            lying: before,
+            held,
+            ..
+        } = accumulator;
+        let changed = before.differences(after);
+        let mut arriving = changed & after.union(|plane| plane);
+        let rows_of = |code: usize| self.kind_rows[code][usize::from(code == *held)];
+        for from in each(changed & before.union(|plane| plane)) {
             let code = before.code_at(from);
-            let to = (after.cells_of(code) & arriving).trailing_zeros() as u8;
-            arriving ^= 1 << to;
-            let rows = self.kind_rows[code][usize::from(code == accumulator.held)];
+            let rows = rows_of(code);
+            let mut entered = self.absent;
+            if let Some(to) = each(after.cells_of(code) & arriving).next() {
+                arriving ^= 1 << to;
+                entered = &rows[self.cell(to)];
+            }
+            move_orb(&mut kinds[code], pooled, &rows[self.cell(from)], entered);
+        }
+        // Spinners may have taken other orbs in one position than in the other.
+        for to in each(arriving) {
+            let code = after.code_at(to);
             move_orb(
-                &mut accumulator.kinds[code],
-                &mut accumulator.pooled,
-                &rows[self.cell(from)],
-                &rows[self.cell(to)],
+                &mut kinds[code],
+                pooled,
+                self.absent,
+                &rows_of(code)[self.cell(to)],
             );
         }
     }
@@ -146,7 +165,8 @@ impl<'a> Evaluator<'a> {
         let rows = self.kind_rows[displaced][usize::from(displaced == parent.held)];
         let left = &rows[finger].0;
         let entered = &rows[self.cell(child.came_from)].0;
-        let at_finger = &self.finger_rows[finger].0;
+        let upright = usize::from(child.is_upright());
+        let at_finger = &self.finger_rows[upright][finger].0;
         let for_missing = &self.missing_rows[missing % MISSING_SLOTS].0;
         let kind = &parent.kinds[displaced].0;
         let pooled = &parent.pooled.0;
@@ -165,7 +185,7 @@ impl<'a> Evaluator<'a> {
         let cost_change =
             i32::from(child.triple_costs[displaced]) - i32::from(parent.triple_costs[displaced]);
         let triples_score = parent.triples_score + cost_change * parent.triple_weights[displaced];
-        let units_score = simd.dot(&units, &self.output_rows[finger].0);
+        let units_score = simd.dot(&units, &self.output_rows[upright][finger].0);
         units_score.wrapping_add(triples_score)
     }
 

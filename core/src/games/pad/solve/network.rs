@@ -8,6 +8,9 @@
 //! finger and the combos still missing, rectified again, and weighted by the finger's cell. The
 //! held orb is left out of its kind's cells, so a step changes the units of one kind only.
 //!
+//! A search that moves by whole runs has networks of its own. Their rows for the finger also depend
+//! on whether the last run was upright, since the next one must go the other way.
+//!
 //! All of it is 16-bit integer arithmetic, so every processor gives the same scores.
 
 use std::sync::OnceLock;
@@ -30,11 +33,20 @@ pub const CLASSES: usize = 2 * (LARGEST_CLASS - TRIPLE + 1);
 const MISSING_ROWS: usize = 13;
 const SLACK_ROWS: usize = 8;
 
-/// The shipped weights, by board size.
-pub static FILES: [&[u8]; Size::ALL.len()] = [
-    include_bytes!("../weights/5x4.bin"),
-    include_bytes!("../weights/6x5.bin"),
-    include_bytes!("../weights/7x6.bin"),
+/// The shipped weights, by board size: for a search by steps, and for one by runs.
+static FILES: [[&[u8]; 2]; Size::ALL.len()] = [
+    [
+        include_bytes!("../weights/5x4.bin"),
+        include_bytes!("../weights/5x4-runs.bin"),
+    ],
+    [
+        include_bytes!("../weights/6x5.bin"),
+        include_bytes!("../weights/6x5-runs.bin"),
+    ],
+    [
+        include_bytes!("../weights/7x6.bin"),
+        include_bytes!("../weights/7x6-runs.bin"),
+    ],
 ];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -47,13 +59,17 @@ pub type Window = [Row; BITS];
 /// Which row of the weights is which. A weights file is these rows, as little-endian `i16`.
 #[derive(Clone, Copy)]
 pub struct Layout {
+    pub size: Size,
     pub cells: usize,
+    pub by_runs: bool,
 }
 
 impl Layout {
-    pub fn of(size: Size) -> Self {
+    pub fn new(size: Size, by_runs: bool) -> Self {
         Self {
+            size,
             cells: size.cell_count(),
+            by_runs,
         }
     }
 
@@ -62,17 +78,22 @@ impl Layout {
         class(orbs, held) * (self.cells + 1)
     }
 
-    pub fn finger(self, cell: usize) -> usize {
-        CLASSES * (self.cells + 1) + cell
+    /// The rows for the finger, and the rows that weigh the units, are each this many.
+    pub fn finger_rows(self) -> usize {
+        self.cells * (1 + usize::from(self.by_runs))
     }
 
-    pub fn output(self, cell: usize) -> usize {
-        self.finger(self.cells) + cell
+    pub fn finger(self, cell: usize, upright: bool) -> usize {
+        CLASSES * (self.cells + 1) + usize::from(self.by_runs && upright) * self.cells + cell
+    }
+
+    pub fn output(self, cell: usize, upright: bool) -> usize {
+        self.finger(cell, upright) + self.finger_rows()
     }
 
     /// For the combos that the board as it stands is short of the goal.
     pub fn missing(self, combos: usize) -> usize {
-        self.output(self.cells) + combos.min(MISSING_ROWS - 1)
+        self.output(0, false) + self.finger_rows() + combos.min(MISSING_ROWS - 1)
     }
 
     /// For the combos that the board has orbs for beyond the goal.
@@ -103,14 +124,15 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn shipped(size: Size) -> &'static Self {
-        static BY_SIZE: [OnceLock<Network>; Size::ALL.len()] = [const { OnceLock::new() }; _];
-        let load = || Self::new(size, &weights_in(FILES[size.ordinal()]));
-        BY_SIZE[size.ordinal()].get_or_init(load)
+    pub fn shipped(layout: Layout) -> &'static Self {
+        static LOADED: [[OnceLock<Network>; 2]; Size::ALL.len()] =
+            [const { [const { OnceLock::new() }; _] }; _];
+        let load = || Self::new(layout, &shipped_weights(layout));
+        LOADED[layout.size.ordinal()][usize::from(layout.by_runs)].get_or_init(load)
     }
 
-    pub fn new(size: Size, weights: &[i16]) -> Self {
-        let layout = Layout::of(size);
+    pub fn new(layout: Layout, weights: &[i16]) -> Self {
+        let size = layout.size;
         assert_eq!(
             weights.len(),
             layout.rows() * UNITS,
@@ -136,6 +158,10 @@ impl Network {
             .first_chunk()
             .expect("a window of zeros follows the rows")
     }
+}
+
+pub fn shipped_weights(layout: Layout) -> Vec<i16> {
+    weights_in(FILES[layout.size.ordinal()][usize::from(layout.by_runs)])
 }
 
 pub fn weights_in(file: &[u8]) -> Vec<i16> {

@@ -1,295 +1,284 @@
-//! Which combos to aim for: sets of the profiles' useful combos that the board has orbs and room
-//! for.
+//! Which combos to aim for: a [split](super::splits) for each kind, chosen by local search on what
+//! the profiles make of the whole.
 
-use std::cell::RefCell;
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::bits::{set_of, spread};
 use super::distance::Placement;
-use super::shape_index::ShapeIndex;
+use super::placing::Placer;
+use super::splits::{Split, splits};
 use crate::budget::Budget;
 use crate::games::pad::Puzzle;
-use crate::games::pad::board::Orb;
+use crate::games::pad::board::{Board, Orb};
 use crate::games::pad::profile::{Outcome, Piece, Rank};
-use crate::games::pad::shape::ShapeSet;
 
-/// Packings that are extended by one more piece in each round.
-const PACKINGS_PER_ROUND: usize = 12;
-/// Placements tried before pieces are taken not to fit together.
-const PACKING_EFFORT: usize = 4000;
-/// The most places that the search weighs for one combo.
-const MOST_PLACEMENTS: usize = 64;
+const KINDS: usize = Orb::ALL.len();
+/// Two kinds are changed at once only among this many of the simplest splits of each.
+const SPLITS_IN_PAIRS: usize = 24;
+/// Packings to try among those that achieve the most.
+const BEST_PACKINGS: usize = 3;
+/// Packings that achieve less but are easier, for when the best are out of reach.
+const FALLBACK_PACKINGS: usize = 5;
+/// Each of those has at most this percentage of the last one's difficulty.
+const FALLBACK_DIFFICULTY_PERCENT: u32 = 85;
+/// The sets of pieces that may be found not to fit, which is slow, before no more are tried.
+const MOST_MISFITS: usize = 300;
+
+/// For each kind, the place of a split in its list.
+type Choice = [u16; KINDS];
+/// Higher is better: the rank, and then less difficulty.
+type Worth = (Rank, Reverse<u32>);
 
 /// A set of combos that fit on the board together.
 #[derive(Clone)]
 pub struct Packing {
-    /// The combos that the profiles ask for, each with a place where it fits beside the others.
+    /// The combos of a certain size or shape, each with a place where it fits beside the others.
     pub placed: Vec<(Piece, Placement)>,
-    /// The smallest combos, as many as the other orbs make and the profiles reward.
+    /// The smallest combos.
     pub fillers: Vec<Piece>,
     /// The rank if all of them are made.
     pub ideal: Rank,
-    /// The steps that the orbs of the placed combos are from their places.
-    distance: u32,
+    /// Whether it is among those that achieve the most.
+    pub is_best: bool,
+    /// About how many steps the placed combos take.
+    difficulty: u32,
 }
 
 impl Packing {
-    pub fn pieces(&self) -> impl Iterator<Item = Piece> {
+    pub fn specials(&self) -> impl Iterator<Item = Piece> + Clone {
         self.placed.iter().map(|&(piece, _)| piece)
     }
 
-    fn sort_key(&self) -> (Reverse<Rank>, u32) {
-        (Reverse(self.ideal), self.distance)
+    /// Whether `other` makes all of its placed combos.
+    fn is_within(&self, other: &Self) -> bool {
+        let count = |packing: &Self, piece| packing.specials().filter(|&it| it == piece).count();
+        self.specials()
+            .all(|piece| count(self, piece) <= count(other, piece))
     }
 }
 
-pub struct Packer<'a> {
+/// Some of the best packings, then easier ones, down to that of fillers alone.
+pub fn packings(puzzle: &Puzzle, board: &Board, placer: &Placer, budget: &Budget) -> Vec<Packing> {
+    let useful = puzzle.profiles.useful_combos();
+    let mut packer = Packer {
+        puzzle,
+        placer,
+        budget,
+        untouched: Outcome::nothing_erased(board),
+        splits: Orb::ALL.map(|orb| splits(orb, &useful, puzzle.matching.min_erase, placer)),
+        worths: HashMap::new(),
+        rooms: BTreeMap::new(),
+    };
+    packer.explore();
+    packer.shortlist()
+}
+
+struct Packer<'a> {
     puzzle: &'a Puzzle,
-    shape_index: &'static ShapeIndex,
-    /// The cells of the orbs that can match, by kind.
-    orbs: [u64; Orb::ALL.len()],
-    movable: u64,
-    /// The shapes that the smallest combos have by their size alone.
-    filler_shapes: ShapeSet,
-    placements: RefCell<HashMap<Piece, Arc<[Placement]>>>,
+    placer: &'a Placer,
+    budget: &'a Budget,
+    untouched: Outcome,
+    splits: [Vec<Split>; KINDS],
+    /// Every choice that was valued.
+    worths: HashMap<Choice, Worth>,
+    /// Where each set of specials that was tried fits.
+    rooms: BTreeMap<Vec<Piece>, Option<Vec<(Piece, Placement)>>>,
 }
 
-impl<'a> Packer<'a> {
-    pub fn new(puzzle: &'a Puzzle) -> Self {
-        let board = &puzzle.board;
-        let size = board.size;
-        let matchable_cells = |orb| {
-            let can_match = puzzle.matching.can_match(orb);
-            let cells = size
-                .cells()
-                .filter(|&cell| can_match && board[cell] == Some(orb));
-            set_of(cells, size)
-        };
-        let sealed = set_of(puzzle.movement.sealed.iter().copied(), size);
-        let shape_index = ShapeIndex::of(size);
-        let smallest = shape_index.placements(puzzle.matching.min_erase as u8, ShapeSet::default());
-        Self {
-            puzzle,
-            shape_index,
-            orbs: Orb::ALL.map(matchable_cells),
-            movable: set_of(size.cells(), size) & !sealed,
-            filler_shapes: shape_index.common_shapes(smallest).unwrap_or_default(),
-            placements: RefCell::default(),
-        }
-    }
-
-    /// Packings, best first, found by adding one more piece in each round for as long as that
-    /// raises the rank. The packing of fillers alone is always among them.
-    pub fn packings(&self, budget: &Budget) -> Vec<Packing> {
-        let distinct = BTreeSet::from_iter(self.puzzle.profiles.useful_combos());
-        let feasible = distinct
-            .into_iter()
-            .filter_map(|piece| self.feasible(piece));
-        let useful: Vec<Piece> = feasible.collect();
-        let mut packings = Vec::from_iter(self.packing(&[], None));
-        let mut round = packings.clone();
-        let mut tried = BTreeSet::new();
-        while !round.is_empty() {
-            round = self.next_round(&round, &useful, &mut tried, budget);
-            round.sort_by_key(Packing::sort_key);
-            round.truncate(PACKINGS_PER_ROUND);
-            packings.extend_from_slice(&round);
-        }
-        packings.sort_by_key(Packing::sort_key);
-        packings
-    }
-
-    /// The untried packings that improve on one of `round` by one of the `useful` pieces.
-    fn next_round(
-        &self,
-        round: &[Packing],
-        useful: &[Piece],
-        tried: &mut BTreeSet<Vec<Piece>>,
-        budget: &Budget,
-    ) -> Vec<Packing> {
-        let mut next = Vec::new();
-        for packing in round {
-            for &piece in useful {
-                if budget.is_spent() {
-                    return next;
-                }
-                for pieces in self.ways_to_add(packing, piece) {
-                    if tried.insert(pieces.clone()) {
-                        next.extend(self.packing(&pieces, Some(packing.ideal)));
-                    }
-                }
+impl Packer<'_> {
+    /// Climbs from several seeds by changing one kind, and from the best by changing two. A leader
+    /// may reward only several shapes together, which no single change would find.
+    fn explore(&mut self) {
+        let nothing = [0; KINDS];
+        let mut best = (self.worth(nothing), nothing);
+        for seed in self.seeds() {
+            if self.has_room(seed) {
+                let top = self.climb(seed);
+                best = best.max((self.worth(top), top));
             }
         }
-        next
-    }
-
-    /// Where `piece` can be made, nearest to its orbs first.
-    pub fn placements(&self, piece: Piece) -> Arc<[Placement]> {
-        self.placements
-            .borrow_mut()
-            .entry(piece)
-            .or_insert_with(|| self.find_placements(piece).into())
-            .clone()
-    }
-
-    fn find_placements(&self, piece: Piece) -> Vec<Placement> {
-        let orbs = self.orbs[piece.orb as usize];
-        let movable_orbs = (orbs & self.movable).count_ones();
-        let can_fill = |&cells: &u64| {
-            let sealed_with_other_orb = cells & !self.movable & !orbs;
-            sealed_with_other_orb == 0 && (cells & self.movable).count_ones() <= movable_orbs
-        };
-        let mut placements: Vec<Placement> = self
-            .shape_index
-            .placements(piece.size, piece.shapes)
-            .filter(can_fill)
-            .map(|cells| Placement::new(cells, self.movable))
-            .collect();
-        placements.sort_by_cached_key(|placement| self.distance(piece, placement));
-        placements.truncate(MOST_PLACEMENTS);
-        placements
-    }
-
-    fn distance(&self, piece: Piece, placement: &Placement) -> u32 {
-        placement.orb_distance(self.orbs[piece.orb as usize], piece.size.into())
-    }
-
-    /// `piece` with every shape that comes with it, if it can be made at all.
-    fn feasible(&self, piece: Piece) -> Option<Piece> {
-        let available = self.orbs[piece.orb as usize].count_ones() as usize;
-        let sizes = self.puzzle.matching.min_erase..=available;
-        if !sizes.contains(&piece.size.into()) {
-            return None;
+        let mut best = best.1;
+        while let Some(better) = self.best_of(self.pair_changes(best), best) {
+            best = self.climb(better);
         }
-        let placements = self.placements(piece);
-        let cells = placements.iter().map(Placement::cells);
-        let shapes = self.shape_index.common_shapes(cells)?;
-        Some(Piece { shapes, ..piece })
     }
 
-    /// The packing's pieces with one more: as a combo of its own, or as one combo with an earlier
-    /// piece, such as a row that is a soybean too.
-    fn ways_to_add(&self, packing: &Packing, added: Piece) -> Vec<Vec<Piece>> {
-        let pieces: Vec<Piece> = packing.pieces().collect();
-        let separate = packing.pieces().chain([added]).collect();
-        let mut ways: Vec<Vec<Piece>> = vec![separate];
-        for (index, &piece) in pieces.iter().enumerate() {
-            if piece.orb != added.orb || piece == added {
-                continue;
-            }
-            let shapes = piece.shapes.union(added.shapes);
-            // A row and a column share one orb; other pairs fit in the larger of the two.
-            for size in [piece.size.max(added.size), piece.size + added.size - 1] {
-                let merged = Piece {
-                    size,
-                    shapes,
-                    ..added
-                };
-                if let Some(merged) = self.feasible(merged) {
-                    let mut way = pieces.clone();
-                    way[index] = merged;
-                    ways.push(way);
-                }
+    /// Nothing, the most fillers, and for each sort of piece, one of it in every kind that can.
+    fn seeds(&self) -> Vec<Choice> {
+        let sort_of = |piece: &Piece| (piece.size, piece.shapes);
+        let useful = self.puzzle.profiles.useful_combos();
+        let feasible = useful.iter().filter_map(|&it| self.placer.feasible(it));
+        let sorts: BTreeSet<_> = feasible.map(|piece| sort_of(&piece)).collect();
+        let mut seeds = vec![[0; KINDS], self.fullest(|_| false)];
+        for sort in sorts {
+            seeds.push(self.fullest(|specials| specials.iter().map(sort_of).eq([sort])));
+        }
+        seeds
+    }
+
+    /// For each kind, the most combos with specials that are `wanted`, or else with none.
+    fn fullest(&self, wanted: impl Fn(&[Piece]) -> bool) -> Choice {
+        // Where not all can be made, it is the commonest kind whose combos run together.
+        let mut rarest_first = Orb::ALL;
+        rarest_first.sort_by_key(|&orb| self.placer.available(orb));
+        let mut choice = [0; KINDS];
+        let mut room = self.puzzle.stock.possible_combos;
+        for kind in rarest_first.map(|orb| orb as usize) {
+            let splits = self.splits[kind].iter().zip(0..);
+            let allowed = splits.filter(|(split, _)| split.pieces.len() <= room);
+            let preference = |(split, _): &(&Split, u16)| {
+                let specials = split.specials();
+                (wanted(specials), specials.is_empty(), split.pieces.len())
+            };
+            if let Some((split, index)) = allowed.max_by_key(preference) {
+                choice[kind] = index;
+                room -= split.pieces.len();
             }
         }
-        for way in &mut ways {
-            way.sort_by_key(|&piece| (Reverse(piece.size), piece));
-        }
-        ways
+        choice
     }
 
-    /// The packing of `pieces`, if they fit and its rank is above `to_beat`.
-    fn packing(&self, pieces: &[Piece], to_beat: Option<Rank>) -> Option<Packing> {
-        let (fillers, ideal) = self.fill(pieces)?;
-        if Some(ideal) <= to_beat {
-            return None;
+    fn climb(&mut self, mut choice: Choice) -> Choice {
+        while let Some(better) = self.best_of(self.single_changes(choice), choice) {
+            choice = better;
         }
-        let options: Vec<_> = pieces.iter().map(|&piece| self.placements(piece)).collect();
-        let mut placed = Vec::new();
-        let mut effort = PACKING_EFFORT;
-        if !place_rest(pieces, &options, &mut placed, &mut effort) {
-            return None;
-        }
-        let distance = placed
-            .iter()
-            .map(|(piece, placement)| self.distance(*piece, placement))
-            .sum();
-        Some(Packing {
-            placed,
-            fillers,
-            ideal,
-            distance,
+        choice
+    }
+
+    fn changes(&self, choice: Choice, kind: usize, most: usize) -> impl Iterator<Item = Choice> {
+        let others =
+            (0..self.splits[kind].len().min(most) as u16).filter(move |&it| it != choice[kind]);
+        others.map(move |index| {
+            let mut changed = choice;
+            changed[kind] = index;
+            changed
         })
     }
 
-    /// The smallest combos that raise the rank when added to `pieces`, and the rank with them. It
-    /// is `None` if there are too few orbs for the pieces themselves.
-    fn fill(&self, pieces: &[Piece]) -> Option<(Vec<Piece>, Rank)> {
-        let profiles = &self.puzzle.profiles;
-        let mut spare = self.orbs.map(|orbs| orbs.count_ones() as u8);
-        let mut outcome = Outcome::nothing_erased(&self.puzzle.board);
-        for &piece in pieces {
-            let spare = &mut spare[piece.orb as usize];
-            *spare = spare.checked_sub(piece.size)?;
-            outcome = outcome.with(piece);
-        }
-        let size = self.puzzle.matching.min_erase as u8;
-        let shapes = self.filler_shapes;
-        let mut rank = profiles.rank(&outcome);
-        loop {
-            let fillers = Orb::ALL
-                .into_iter()
-                .filter(|&orb| spare[orb as usize] >= size)
-                .map(|orb| Piece { orb, size, shapes });
-            // Among equals, a kind with many orbs tends to have some close together.
-            let preference = |filler: Piece| {
-                let rank = profiles.rank(&outcome.with(filler));
-                (rank, spare[filler.orb as usize], filler)
-            };
-            match fillers.map(preference).max() {
-                Some((higher, _, filler)) if higher > rank => {
-                    spare[filler.orb as usize] -= size;
-                    outcome = outcome.with(filler);
-                    rank = higher;
-                }
-                _ => return Some((outcome.combos[pieces.len()..].to_vec(), rank)),
+    fn single_changes(&self, choice: Choice) -> Vec<Choice> {
+        let changes = |kind| self.changes(choice, kind, usize::MAX);
+        (0..KINDS).flat_map(changes).collect()
+    }
+
+    fn pair_changes(&self, choice: Choice) -> Vec<Choice> {
+        let mut changes = Vec::new();
+        for kind in 0..KINDS {
+            for changed in self.changes(choice, kind, SPLITS_IN_PAIRS) {
+                let further = |other| self.changes(changed, other, SPLITS_IN_PAIRS);
+                changes.extend((0..kind).flat_map(further));
             }
         }
+        changes
     }
-}
 
-/// Backtracks for places that do not overlap, nor touch where they are of one kind.
-fn place_rest(
-    pieces: &[Piece],
-    options: &[Arc<[Placement]>],
-    placed: &mut Vec<(Piece, Placement)>,
-    effort: &mut usize,
-) -> bool {
-    let Some(&piece) = pieces.get(placed.len()) else {
-        return true;
-    };
-    let mut blocked = 0;
-    for (other, placement) in placed.iter() {
-        blocked |= placement.cells();
-        if other.orb == piece.orb {
-            blocked |= spread(placement.cells());
-        }
+    /// The best of `choices` that beats `current` and has room, while there is time.
+    fn best_of(&mut self, choices: Vec<Choice>, current: Choice) -> Option<Choice> {
+        self.budget.poll().ok()?;
+        let to_beat = self.worth(current);
+        let valued = choices
+            .into_iter()
+            .map(|choice| (self.worth(choice), choice));
+        let mut better: Vec<_> = valued.filter(|&(worth, _)| worth > to_beat).collect();
+        better.sort_unstable();
+        let mut best_first = better.into_iter().rev().map(|(_, choice)| choice);
+        best_first.find(|&choice| self.has_room(choice))
     }
-    for &placement in options[placed.len()].iter() {
-        if placement.cells() & blocked != 0 {
-            continue;
-        }
-        if *effort == 0 {
-            return false;
-        }
-        *effort -= 1;
-        placed.push((piece, placement));
-        if place_rest(pieces, options, placed, effort) {
-            return true;
-        }
-        placed.pop();
+
+    fn chosen(&self, choice: Choice) -> impl Iterator<Item = &Split> + Clone {
+        let kinds = self.splits.iter().zip(choice);
+        kinds.map(|(splits, index)| &splits[usize::from(index)])
     }
-    false
+
+    /// `None` if no layout makes so many combos.
+    fn worth(&mut self, choice: Choice) -> Option<Worth> {
+        if let Some(&worth) = self.worths.get(&choice) {
+            return Some(worth);
+        }
+        let pieces = self.chosen(choice).flat_map(|split| &split.pieces);
+        let outcome = self.untouched.after_erasing(pieces.copied());
+        if outcome.combos.len() > self.puzzle.stock.possible_combos {
+            return None;
+        }
+        let difficulty = self.chosen(choice).map(|split| split.difficulty).sum();
+        let worth = (self.puzzle.profiles.rank(&outcome), Reverse(difficulty));
+        self.worths.insert(choice, worth);
+        Some(worth)
+    }
+
+    /// The largest first, since they are the hardest to find room for.
+    fn specials(&self, choice: Choice) -> Vec<Piece> {
+        let mut specials = Vec::from_iter(self.chosen(choice).flat_map(Split::specials).copied());
+        specials.sort_by_key(|&piece| (Reverse(piece.size), piece));
+        specials
+    }
+
+    fn has_room(&mut self, choice: Choice) -> bool {
+        self.room_for(self.specials(choice)).is_some()
+    }
+
+    fn room_for(&mut self, specials: Vec<Piece>) -> Option<&Vec<(Piece, Placement)>> {
+        let failures = self.rooms.values().filter(|room| room.is_none()).count();
+        let may_try = specials.len() <= 1 || failures < MOST_MISFITS && !self.budget.is_spent();
+        let place = |specials: &Vec<Piece>| may_try.then(|| self.placer.place(specials))?;
+        self.rooms
+            .entry(specials)
+            .or_insert_with_key(place)
+            .as_ref()
+    }
+
+    fn shortlist(&mut self) -> Vec<Packing> {
+        let mut best_first: Vec<(Worth, Choice)> = self
+            .worths
+            .iter()
+            .map(|(&choice, &worth)| (worth, choice))
+            .collect();
+        best_first.sort_unstable_by(|a, b| b.cmp(a));
+        let mut shortlist: Vec<Packing> = Vec::new();
+        for ((ideal, _), choice) in best_first {
+            let is_best = shortlist.len() < BEST_PACKINGS
+                && shortlist
+                    .first()
+                    .is_none_or(|first| self.is_as_good(&ideal, &first.ideal));
+            let difficulty = self.difficulty_of_specials(choice);
+            let easiest = shortlist.iter().map(|packing| packing.difficulty).min();
+            let is_fallback = shortlist.len() < BEST_PACKINGS + FALLBACK_PACKINGS
+                && easiest.is_some_and(|easiest| {
+                    100 * difficulty <= FALLBACK_DIFFICULTY_PERCENT * easiest
+                });
+            if !(is_best || is_fallback || difficulty == 0) {
+                continue;
+            }
+            let fillers = self
+                .chosen(choice)
+                .flat_map(|split| &split.pieces[..split.fillers]);
+            let fillers = fillers.copied().collect();
+            let Some(placed) = self.room_for(self.specials(choice)) else {
+                continue;
+            };
+            let packing = Packing {
+                placed: placed.clone(),
+                fillers,
+                ideal,
+                is_best,
+                difficulty,
+            };
+            // More pieces for no better rank would only be harder.
+            if !shortlist.iter().any(|earlier| earlier.is_within(&packing)) {
+                shortlist.push(packing);
+            }
+            if difficulty == 0 {
+                break;
+            }
+        }
+        shortlist
+    }
+
+    fn is_as_good(&self, ideal: &Rank, best: &Rank) -> bool {
+        ideal.merits() == best.merits() || self.puzzle.profiles.is_short_by_degree(ideal, best)
+    }
+
+    fn difficulty_of_specials(&self, choice: Choice) -> u32 {
+        let specials = self.chosen(choice).flat_map(Split::specials);
+        specials.map(|&piece| self.placer.difficulty(piece)).sum()
+    }
 }

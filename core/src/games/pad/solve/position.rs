@@ -2,17 +2,18 @@
 
 use bytemuck::Zeroable;
 
-use super::bits::{SPARE_BYTE, bit_of};
+use super::bits::{SPARE_BYTE, UP, bit_of, cell_of};
+use crate::games::Cell;
 use crate::games::pad::Puzzle;
-use crate::games::pad::board::{Board, Orb};
-use crate::games::pad::rules::Matching;
+use crate::games::pad::board::{Board, Orb, Size};
+use crate::games::pad::hand::Tally;
 use crate::hash::mix;
 
-/// Inert, and one for each kind.
-pub const CODES: usize = 1 + Orb::ALL.len();
+/// Inert, and one for each kind but the unseen.
+pub const CODES: usize = Orb::ALL.len();
 /// The bits in a code.
 pub const PLANES: usize = 4;
-/// Empty cells, and orbs that can never erase. Telling those apart would change no outcome.
+/// Empty cells, and orbs that never erase and that no goal counts. No outcome tells those apart.
 pub const INERT: usize = 0;
 
 pub fn code_of(orb: Orb) -> usize {
@@ -43,8 +44,13 @@ impl KindCount {
 pub struct Planes(pub [u64; PLANES]);
 
 impl Planes {
-    pub fn new(board: &Board, matching: Matching) -> Self {
-        let matters = |orb: Orb| orb == Orb::Bomb || matching.most_combos_of(orb, board) > 0;
+    /// `board` is the puzzle's, or one that its spinners leave.
+    pub fn new(board: &Board, puzzle: &Puzzle) -> Self {
+        let watched = puzzle.profiles.watched_kinds();
+        let matters = |orb: Orb| {
+            let can_erase = puzzle.matching.most_combos_of(orb, board) > 0;
+            can_erase || orb == Orb::Bomb || watched.contains(orb)
+        };
         let codes = Orb::ALL.map(|orb| if matters(orb) { code_of(orb) } else { INERT });
         Self::from_codes(board, |orb| codes[orb as usize])
     }
@@ -84,6 +90,15 @@ impl Planes {
         Self([change(a), change(b), change(c), change(d)])
     }
 
+    #[inline(always)]
+    pub fn swapped(self, one: u8, other: u8) -> Self {
+        let both = 1 << one | 1 << other;
+        self.map(|plane| {
+            let differ = (plane >> one ^ plane >> other) & 1;
+            plane ^ (both & differ.wrapping_neg())
+        })
+    }
+
     /// The cells whose codes differ.
     #[inline(always)]
     pub fn differences(self, other: Self) -> u64 {
@@ -103,49 +118,51 @@ impl Planes {
 pub struct Position {
     pub planes: Planes,
     pub finger: u8,
-    /// Where the finger was one step ago. Stepping back would only undo that step.
+    /// Where the finger was one step ago, or at the start where it is.
     pub came_from: u8,
+    pub tally: Tally,
     /// By code. A step leaves them for [`super::triple_costs`] to update.
     pub triple_costs: [u8; CODES],
 }
 
 impl Position {
-    /// Every way to pick up an orb.
-    pub fn starts(puzzle: &Puzzle) -> Vec<Self> {
-        let planes = Planes::new(&puzzle.board, puzzle.matching);
-        let fingers = puzzle
-            .movement
-            .starts()
-            .map(|cell| bit_of(cell, puzzle.board.size));
-        fingers
-            .map(|finger| Self {
-                planes,
-                finger,
-                came_from: finger,
-                triple_costs: [0; CODES],
-            })
-            .collect()
+    /// The moment that the orb in `cell` is picked up.
+    pub fn start(planes: Planes, cell: Cell, size: Size) -> Self {
+        let finger = bit_of(cell, size);
+        Self {
+            planes,
+            finger,
+            came_from: finger,
+            ..Self::zeroed()
+        }
     }
 
+    /// Where the finger is.
+    pub fn cell(&self, size: Size) -> Cell {
+        cell_of(self.finger, size)
+    }
+
+    /// What the last step added to the finger's bit.
+    #[inline(always)]
+    pub fn heading(&self) -> i8 {
+        self.finger.wrapping_sub(self.came_from) as i8
+    }
+
+    /// Whether the last step was up or down.
+    #[inline(always)]
+    pub fn is_upright(&self) -> bool {
+        u32::from(self.heading().unsigned_abs()) == UP
+    }
+
+    /// Swaps the held orb with the one at `bit`. [`super::moves`] does the rest of a step.
     #[inline(always)]
     pub fn step_to(self, bit: u8) -> Self {
-        let both = 1 << self.finger | 1 << bit;
-        let swap = |plane: u64| {
-            let differ = (plane >> self.finger ^ plane >> bit) & 1;
-            plane ^ (both & differ.wrapping_neg())
-        };
         Self {
-            planes: self.planes.map(swap),
+            planes: self.planes.swapped(self.finger, bit),
             finger: bit,
             came_from: self.finger,
             ..self
         }
-    }
-
-    /// The code of the orb that the last step moved.
-    #[inline(always)]
-    pub fn displaced(&self) -> usize {
-        self.planes.code_at(self.came_from)
     }
 
     /// The cells of a kind's orbs other than the held one, and whether that is of the kind.
@@ -157,9 +174,12 @@ impl Position {
         (lying, held)
     }
 
+    /// Of the board, the finger and `heading`.
     #[inline(always)]
-    pub fn hash(self) -> u64 {
+    pub fn hash(&self, heading: i8) -> u64 {
         let [a, b, c, d] = self.planes.0;
-        mix(mix(a, b) ^ c, d ^ u64::from(self.finger) << SPARE_BYTE)
+        let with_heading = c ^ u64::from(heading as u8) << SPARE_BYTE;
+        let with_finger = d ^ u64::from(self.finger) << SPARE_BYTE;
+        mix(mix(a, b) ^ with_heading, with_finger)
     }
 }

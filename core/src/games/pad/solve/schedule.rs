@@ -1,118 +1,160 @@
 //! The widths of a search's passes. They depend on the request and on what was found, never on
 //! the clock, so the same request gets the same answer on any machine.
 
-use super::plan::Plan;
+use super::moves::{branching, goes_by_runs, usual_layers};
+use super::planner::is_plain;
 use crate::games::pad::Puzzle;
-use crate::games::pad::profile::Rank;
-use crate::games::pad::rules::TRIPLE;
 
 /// The first pass, which takes a fraction of a millisecond.
 const NARROWEST: usize = 64;
 /// Without a `beam_size`, the width that a plain search, for combos alone, always tries.
 const USUAL: usize = 1600;
 /// The same for other searches, which run two plans at their last width.
-const USUAL_WITH_PLANS: usize = USUAL / 2;
+const USUAL_WITH_PLANS: usize = 500;
+/// A search by runs has half as many layers, and more to choose from in each.
+const WIDER_BY_RUNS_PERCENT: usize = 300;
 /// Without a `beam_size`, the most that the beam widens to.
 const WIDEST_UNASKED: usize = 64_000;
-/// The work that widening may do, in children of a plain search: about half a second.
-const WIDENING_EFFORT: usize = 8_000_000;
 /// Beams above this run on several threads and count as long work.
 const WIDEST_QUICK: usize = 5000;
 
 /// The ratio of one width to the last. With a choice of plans, small steps let the worse ones drop
 /// out before they cost much.
 const GROWTH: usize = 4;
-/// A plain search has one plan, and its narrow passes serve only to have an answer early.
+/// A plain search has little choice, and its narrow passes serve only to have an answer early.
 const PLAIN_GROWTH: usize = 16;
+/// Beyond the usual widths each pass costs more than all before it, so the steps are smaller.
+const WIDENING_GROWTH: usize = 3;
 /// A pass that is not this many percent of the last one's width would mostly repeat it.
 const LEAST_GROWTH_PERCENT: usize = 150;
 
-/// After a pass this wide, only the best [`FEWEST_PLANS`] go on. After narrower ones, half do.
-const DECISIVE_WIDTH: usize = USUAL / 4;
-const FEWEST_PLANS: usize = 2;
+/// About this many eighths of a position's moves make a child. Others would leave the board.
+const EIGHTHS_OF_MOVES_TAKEN: usize = 5;
 
-/// About this many eighths of a cell's steps make a child. The others leave the board or step back.
-const EIGHTHS_OF_STEPS_TAKEN: usize = 5;
+/// What [`Effort::for_shortfall`] gives for one unit of progress, which is about 4% of the damage.
+const EFFORT_FOR_LEAST_SHORTFALL: usize = 300_000;
 
-/// The passes at one width.
-pub struct Round {
-    pub width: usize,
-    /// How many of the best plans to run.
-    pub plans: usize,
+/// The work that widening may do, in children of a plain search.
+#[derive(Clone, Copy)]
+pub struct Effort(usize);
+
+impl Effort {
+    /// For a goal that is likely to be out of reach.
+    pub const SLIGHT: Self = Self(1_000_000);
+    /// For the combos beside a goal that is met.
+    pub const MODERATE: Self = Self(2_000_000);
+    /// For a goal that is unmet: about half a second.
+    pub const FULL: Self = Self(8_000_000);
+
+    /// For an amount such as damage that is short of its ideal by this much progress. A small
+    /// shortfall is often all that the orbs allow, while a large one means a lost multiplier.
+    pub fn for_shortfall(progress: i32) -> Self {
+        let squared = (progress.max(0) as usize).pow(2);
+        Self((squared * EFFORT_FOR_LEAST_SHORTFALL).min(Self::FULL.0))
+    }
 }
 
+/// The width of the many short passes that go with one of `width`.
+pub fn narrow(width: usize) -> usize {
+    width.div_ceil(GROWTH).min(USUAL)
+}
+
+#[derive(Clone, Copy)]
 pub struct Schedule {
-    /// The widths that are always run, the widest first.
-    widths: Vec<usize>,
+    /// The widest pass that is always run.
+    pub usual: usize,
+    growth: usize,
     widens: bool,
-    /// It is 0 before the first round.
-    last_width: usize,
     /// About how many children a whole pass makes for each unit of its width.
     children_per_width: usize,
-    effort_left: usize,
 }
 
 impl Schedule {
     pub fn new(puzzle: &Puzzle) -> Self {
-        let is_plain = puzzle.profiles.count_combos_only() && puzzle.matching.min_erase == TRIPLE;
-        let growth = if is_plain { PLAIN_GROWTH } else { GROWTH };
-        let usual = if is_plain { USUAL } else { USUAL_WITH_PLANS };
-        let widest = puzzle.beam_size.unwrap_or(usual);
+        let movement = &puzzle.movement;
+        let (mut usual, growth) = if is_plain(puzzle) {
+            (USUAL, PLAIN_GROWTH)
+        } else {
+            (USUAL_WITH_PLANS, GROWTH)
+        };
+        if goes_by_runs(movement) {
+            usual = usual * WIDER_BY_RUNS_PERCENT / 100;
+        }
+        let children_per_position = branching(movement) * EIGHTHS_OF_MOVES_TAKEN / 8;
+        Self {
+            usual: puzzle.beam_size.unwrap_or(usual),
+            growth,
+            widens: puzzle.beam_size.is_none(),
+            children_per_width: usual_layers(movement) * children_per_position,
+        }
+    }
+
+    /// The widths that are always run, the narrowest first.
+    pub fn usual_widths(self) -> Vec<usize> {
         let narrower = |&width: &usize| {
             let is_narrow_enough = width <= 2 * NARROWEST;
-            (!is_narrow_enough).then(|| NARROWEST.max(width / growth))
+            (!is_narrow_enough).then(|| NARROWEST.max(width / self.growth))
         };
-        let children_per_position = puzzle.movement.branching() * EIGHTHS_OF_STEPS_TAKEN / 8;
+        let mut widths = Vec::from_iter(std::iter::successors(Some(self.usual), narrower));
+        widths.reverse();
+        widths
+    }
+
+    /// The same schedule, up to a [`narrow`] width only.
+    pub fn narrowed(self) -> Self {
         Self {
-            widths: std::iter::successors(Some(widest), narrower).collect(),
-            widens: puzzle.beam_size.is_none(),
-            last_width: 0,
-            children_per_width: puzzle.movement.max_steps * children_per_position,
-            effort_left: WIDENING_EFFORT,
+            usual: narrow(self.usual),
+            ..self
         }
     }
 
-    pub fn widest(&self) -> usize {
+    /// About how many positions the widest usual pass looks at, unless it ends early.
+    pub fn usual_nodes(self) -> usize {
+        self.usual * self.children_per_width
+    }
+
+    pub fn widest(self) -> usize {
         if self.widens {
-            WIDEST_UNASKED.min(WIDENING_EFFORT / self.children_per_width)
+            let affordable = Effort::FULL.0 / self.children_per_width;
+            affordable.clamp(self.usual, WIDEST_UNASKED)
         } else {
-            self.widths[0]
+            self.usual
         }
     }
 
-    pub fn is_long(&self) -> bool {
-        !self.widens && self.widths[0] > WIDEST_QUICK
+    pub fn is_long(self) -> bool {
+        !self.widens && self.usual > WIDEST_QUICK
     }
 
-    /// The next round for the plans that remain, best first, given the rank `reached` so far.
-    pub fn next(
-        &mut self,
-        reached: Option<Rank>,
-        goal: Rank,
-        remaining: &[&Plan],
-    ) -> Option<Round> {
-        let plans = match self.last_width {
-            0 => remaining.len(),
-            1..DECISIVE_WIDTH => remaining.len().div_ceil(2).max(FEWEST_PLANS),
-            _ => FEWEST_PLANS,
-        };
-        let plans = plans.min(remaining.len());
-        let width = match self.widths.pop() {
-            Some(width) => width,
-            None if self.widens && reached < Some(goal) => self.widen(&remaining[..plans])?,
-            None => return None,
-        };
+    pub fn widening(self) -> Widening {
+        Widening {
+            schedule: self,
+            last_width: self.usual,
+            spent: 0,
+        }
+    }
+}
+
+/// The widths beyond the usual ones.
+pub struct Widening {
+    schedule: Schedule,
+    last_width: usize,
+    spent: usize,
+}
+
+impl Widening {
+    /// The next width for plans whose efforts sum to `per_child`, unless `effort` is used up.
+    pub fn next(&mut self, per_child: usize, effort: Effort) -> Option<usize> {
+        let per_width = self.schedule.children_per_width * per_child;
+        let affordable = effort.0.checked_sub(self.spent)?.checked_div(per_width)?;
+        let width = affordable
+            .min(WIDENING_GROWTH * self.last_width)
+            .min(self.schedule.widest());
+        if 100 * width < LEAST_GROWTH_PERCENT * self.last_width {
+            return None;
+        }
+        self.spent += width * per_width;
         self.last_width = width;
-        Some(Round { width, plans })
-    }
-
-    fn widen(&mut self, plans: &[&Plan]) -> Option<usize> {
-        let effort_per_child: usize = plans.iter().map(|plan| plan.effort()).sum();
-        let effort_per_width = self.children_per_width * effort_per_child;
-        let affordable = self.effort_left.checked_div(effort_per_width)?;
-        let width = affordable.min(GROWTH * self.last_width).min(WIDEST_UNASKED);
-        self.effort_left -= width * effort_per_width;
-        let least = self.last_width * LEAST_GROWTH_PERCENT / 100;
-        (width >= least).then_some(width)
+        Some(width)
     }
 }

@@ -37,17 +37,9 @@ impl TripleCosts {
         self.drain(positions, queues);
     }
 
-    /// For positions whose costs are still those from before their last step.
+    /// Computes the costs that are queued.
     #[inline(always)]
-    pub fn update(&self, positions: &mut [Position], queues: &mut Queues) {
-        for (place, position) in positions.iter().enumerate() {
-            queues.push(position, position.displaced(), place);
-        }
-        self.drain(positions, queues);
-    }
-
-    #[inline(always)]
-    fn drain(&self, positions: &mut [Position], Queues { entries, slots }: &mut Queues) {
+    pub fn drain(&self, positions: &mut [Position], Queues { entries, slots }: &mut Queues) {
         for (code, (queues, programmes)) in entries.iter_mut().zip(&self.programmes).enumerate() {
             for (held, queue) in queues.iter_mut().enumerate() {
                 if let Some(programmes) = programmes {
@@ -62,8 +54,9 @@ impl TripleCosts {
 }
 
 impl Queues {
+    /// Asks for one kind's cost in the position at `place`.
     #[inline(always)]
-    fn push(&mut self, position: &Position, code: usize, place: usize) {
+    pub fn push(&mut self, position: &Position, code: usize, place: usize) {
         let (lying, held) = position.orbs_of(code);
         self.entries[code][usize::from(held)].push((lying, place as u32));
     }

@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 
 use super::boards::{Random, draw};
 use crate::budget::Budget;
-use crate::games::pad::profile::Profiles;
+use crate::games::pad::profile::{Outcome, PROGRESS_PER_COMBO};
+use crate::games::pad::solve::moves::usual_step_cost;
 use crate::games::pad::solve::weights::Weights;
-use crate::games::pad::{Puzzle, SolveRequest};
+use crate::games::pad::{Puzzle, SolveRequest, rules};
 
 /// What a combo's worth of the profiles is worth, in steps.
 const PROGRESS_WORTH: f64 = 60.0;
@@ -67,9 +68,11 @@ pub fn fit(fitting: &Fitting) {
 fn mean_worth(puzzles: &[Puzzle], weights: &Weights) -> f64 {
     let worth = |puzzle: &Puzzle| {
         let best = puzzle.solve_with(weights, &Budget::unlimited()).best;
-        let progress = f64::from(puzzle.profiles.progress(&best.rank))
-            / f64::from(Profiles::PROGRESS_PER_COMBO);
-        PROGRESS_WORTH * progress + COMBO_WORTH * best.combo_count as f64 - best.steps as f64
+        let outcome = Outcome::new(&rules::clear(&best.dragged_board, puzzle.matching));
+        let progress =
+            f64::from(puzzle.profiles.progress(&outcome)) / f64::from(PROGRESS_PER_COMBO);
+        let steps = f64::from(best.cost) / f64::from(usual_step_cost(&puzzle.movement));
+        PROGRESS_WORTH * progress + COMBO_WORTH * best.combo_count as f64 - steps
     };
     // Summed in order, so that the threads cannot change the rounding.
     let worths: Vec<f64> = puzzles.par_iter().map(worth).collect();
@@ -91,6 +94,11 @@ fn puzzles(fitting: &Fitting) -> Vec<Puzzle> {
         (5, json!({"profiles": [{"kind": "orb", "remaining": 2}]})),
         (5, json!({"min_erase": 4})),
         (5, json!({"max_steps": 15})),
+        (5, json!({"hand": {}})),
+        (
+            6,
+            json!({"hand": {}, "profiles": [{"kind": "plus", "orbs": "R", "count": 1}]}),
+        ),
     ];
     let mut random = Random::seed_from_u64(fitting.seed);
     let puzzle = |(fire_orbs, request): &(usize, Value)| {

@@ -58,8 +58,7 @@ struct KindActivations {
 impl Model {
     /// A network that only wants low triple costs and, through one unit, more combos. Self-play
     /// mostly confirms what the network already likes, so the start has to be sound.
-    pub fn random(size: Size, random: &mut Random) -> Self {
-        let layout = Layout::of(size);
+    pub fn random(layout: Layout, random: &mut Random) -> Self {
         let mut noise = |scale: f32| std::array::from_fn(|_| random.random_range(-scale..scale));
         let kind: Vec<Row> = (0..=layout.cells).map(|_| noise(INPUT_NOISE)).collect();
         let mut rows = kind.repeat(CLASSES);
@@ -70,24 +69,25 @@ impl Model {
 
         let mut output = noise(OUTPUT_NOISE);
         output[COMBO_UNIT] = COMBO_UNIT_OUTPUT;
-        rows[layout.output(0)..layout.output(layout.cells)].fill(output);
+        rows[layout.output(0, false)..][..layout.finger_rows()].fill(output);
         rows[layout.triples()][..CLASSES].fill(INITIAL_TRIPLE_WEIGHT);
         // Downward, so that a row which several numbers share is left with the lowest.
         for combos in (0..=MOST_COMBOS).rev() {
             rows[layout.missing(combos)][COMBO_UNIT] = COMBO_UNIT_INPUT * combos as f32;
         }
-        Self::new(size, rows)
+        Self::new(layout, rows)
     }
 
-    /// `None` if the weights are for another board size.
-    pub fn from_weights(size: Size, weights: &[i16]) -> Option<Self> {
+    /// `None` if the weights are for another layout.
+    pub fn from_weights(layout: Layout, weights: &[i16]) -> Option<Self> {
         let to_floats = |row: &[i16; UNITS]| row.map(|weight| f32::from(weight) / ONE as f32);
         let (rows, _) = weights.as_chunks();
-        let model = Self::new(size, rows.iter().map(to_floats).collect());
+        let model = Self::new(layout, rows.iter().map(to_floats).collect());
         (model.rows.len() == model.layout.rows()).then_some(model)
     }
 
-    fn new(size: Size, rows: Vec<Row>) -> Self {
+    fn new(layout: Layout, rows: Vec<Row>) -> Self {
+        let size = layout.size;
         let mut cell_of_bit = [[0; BITS]; 2];
         for cell in size.cells() {
             let bit = usize::from(bit_of(cell, size));
@@ -96,7 +96,7 @@ impl Model {
             cell_of_bit[1][bit] = size.index(mirrored);
         }
         Self {
-            layout: Layout::of(size),
+            layout,
             rows,
             cell_of_bit,
         }
@@ -131,15 +131,16 @@ impl Model {
         let layout = self.layout;
         let cell = |bit: u8| self.cell_of_bit[usize::from(mirrored)][usize::from(bit)];
         let finger = cell(choice.position.finger);
+        let upright = choice.position.is_upright();
         let biases = [
-            layout.finger(finger),
+            layout.finger(finger, upright),
             layout.missing(choice.missing.into()),
             layout.slack(example.slack),
         ];
         let mut pass = Activations {
             kinds: ArrayVec::new(),
             biases,
-            output: layout.output(finger),
+            output: layout.output(finger, upright),
             pooled: [0.0; UNITS],
             score: 0.0,
         };
@@ -176,6 +177,7 @@ impl Model {
         let triple_weights = &self.rows[layout.triples()];
         let triples_score = |kind: &KindActivations| triple_weights[kind.class] * kind.triple_cost;
         pass.score = pass.kinds.iter().map(triples_score).chain(sums).sum();
+        pass.score += choice.offset;
         pass
     }
 
@@ -234,10 +236,10 @@ mod tests {
         let mut random = Random::seed_from_u64(1);
         let request = SolveRequest::new("RBGLD BGRDL LDBRG GRLBD");
         let puzzle = request.validate().unwrap();
-        let size = puzzle.board.size;
-        let episode = play(&puzzle, Network::shipped(size), 100, &mut random);
+        let layout = Layout::new(puzzle.board.size, false);
+        let episode = play(&puzzle, Network::shipped(layout), 100, &mut random);
         let example = &episode.examples[0];
-        let mut model = Model::random(size, &mut random);
+        let mut model = Model::random(layout, &mut random);
         let mut gradient = vec![[0.0; UNITS]; model.rows.len()];
         let loss = model.add_gradient(example, true, &mut gradient);
         let mut checked = 0;

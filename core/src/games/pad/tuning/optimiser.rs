@@ -44,7 +44,7 @@ impl Adam {
             let in_every_class = (0..CLASSES).map(|class| class * rows_per_class + offset);
             groups.push(RowGroup::new(in_every_class, 1.0));
         }
-        let outputs = (0..layout.cells).map(|cell| layout.output(cell));
+        let outputs = (0..layout.finger_rows()).map(|row| layout.output(0, false) + row);
         groups.push(RowGroup::new(outputs, 1.0));
         Self { groups, steps: 0 }
     }

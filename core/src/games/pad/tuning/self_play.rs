@@ -6,12 +6,14 @@ use rand::seq::IndexedRandom;
 use super::boards::Random;
 use crate::budget::Budget;
 use crate::games::pad::Puzzle;
-use crate::games::pad::profile::Outcome;
+use crate::games::pad::hand::Cost;
 use crate::games::pad::solve::beam::Beam;
-use crate::games::pad::solve::cascade::Cascade;
-use crate::games::pad::solve::expand::Expander;
-use crate::games::pad::solve::network::Network;
-use crate::games::pad::solve::plan::{Plan, plans};
+use crate::games::pad::solve::crowded::is_crowded;
+use crate::games::pad::solve::expand::{Context, Expander};
+use crate::games::pad::solve::findings::Findings;
+use crate::games::pad::solve::network::{Network, ONE};
+use crate::games::pad::solve::plan::Plan;
+use crate::games::pad::solve::planner::plans;
 use crate::games::pad::solve::position::{KindCount, Position};
 use crate::games::pad::solve::triple_costs::{Queues, TripleCosts};
 use crate::games::pad::solve::weights::Weights;
@@ -19,17 +21,17 @@ use crate::simd::with_best_simd;
 
 /// Positions in an example, the right one included.
 pub const CHOICES: usize = 16;
-/// Steps without a better answer after which a search is given up.
-const PATIENCE: usize = 40;
+/// Steps' worth of cost without a better answer after which a search is given up.
+const PATIENCE: Cost = 40;
 /// Earlier layers are so small that the beam holds all of them, and there is nothing to learn.
-const FIRST_CUT_LAYER: usize = 3;
-/// Where one kind has more than this percentage of the cells, nearly every search falls short.
-const CROWDED_PERCENT: usize = 40;
+const FIRST_CUT_LAYER: usize = 2;
 
 #[derive(Clone, Copy)]
 pub struct Choice {
     pub position: Position,
     pub missing: u8,
+    /// What the search adds to the network's score for the time that the path has taken.
+    pub offset: f32,
 }
 
 /// Positions from one layer of one search. The first led to the best answer.
@@ -42,73 +44,86 @@ pub struct Example {
 
 /// One search, and what can be learned from it.
 pub struct Episode {
-    pub steps: usize,
+    pub cost: Cost,
     pub reached_goal: bool,
     pub examples: Vec<Example>,
 }
 
 pub fn play(puzzle: &Puzzle, network: &Network, width: usize, random: &mut Random) -> Episode {
     let budget = Budget::unlimited();
-    let plan = plans(puzzle, &Weights::TUNED, &budget).remove(0);
-    let expander = Expander::new(puzzle, &plan, network, &Weights::TUNED);
-    let starts = Position::starts(puzzle);
-    let mut beam = Beam::new(&expander, &starts, width, 1);
-    let is_promising = |beam: &Beam| {
-        let best = beam.best.entries[0].quality;
-        let last_step = puzzle.movement.max_steps.min(best.steps() + PATIENCE);
-        best.rank < plan.ideal && beam.steps < last_step && beam.len() > 0
-    };
+    let plan = plans(puzzle, &Weights::TUNED, &budget).main.remove(0);
+    let context = Context::new(puzzle, network, &Weights::TUNED);
+    let expander = Expander::new(&context, &plan);
+    let mut scratch = Vec::new();
+    let mut beam = Beam::new(
+        &expander,
+        &plan.stems,
+        width,
+        Findings::new(1, false),
+        &mut scratch,
+    );
     // A random sample of each layer.
-    let mut negatives = vec![Vec::new()];
-    while is_promising(&beam) {
-        beam.advance(&budget).expect("the budget is unlimited");
+    let mut negatives = Vec::new();
+    loop {
+        let best = beam.findings.best[0].quality;
+        let patience = if best.rank < plan.ideal { PATIENCE } else { 0 };
+        let cost_limit = best.cost() + patience * context.moves.usual_step_cost;
+        if !beam.can_advance(cost_limit) {
+            break;
+        }
+        beam.advance(cost_limit, &budget)
+            .expect("the budget is unlimited");
         let candidates = beam.candidates();
         let sample = candidates.sample(random, CHOICES - 1);
         let positions = sample.map(|candidate| beam.position_of(candidate));
-        negatives.push(positions.collect());
+        negatives.push(Vec::from_iter(positions));
     }
 
-    let best = &beam.best.entries[0];
-    let cascade = Cascade::new(&puzzle.board, puzzle.matching);
+    let best = &beam.findings.best[0];
     let triple_costs = TripleCosts::new(&plan.triple_kinds);
     let mut queues = Queues::default();
-    let example = |layer: usize| {
-        let negatives = &negatives[layer];
-        let mut positions = [best.path[layer]; CHOICES];
+    let example = |(&position, negatives): (&Position, &Vec<Position>)| {
+        let mut positions = [position; CHOICES];
         positions[1..][..negatives.len()].copy_from_slice(negatives);
         with_best_simd!(|_simd| triple_costs.refresh(&mut positions, &mut queues));
         Example {
-            choices: positions.map(|position| choice(position, &cascade, &plan)),
+            choices: positions.map(|position| choice(position, &context, &plan)),
             kinds: plan.triple_kinds.clone(),
             slack: plan.slack,
         }
     };
-    let steps = best.path.len() - 1;
+    // The last position is judged by the rules, so only those where a further move begins count.
+    let begins_move =
+        |[at, next]: &&[Position; 2]| !network.layout.by_runs || at.heading() != next.heading();
+    let layers = best.path[1..]
+        .array_windows()
+        .filter(begins_move)
+        .map(|[at, _]| at);
     let reached_goal = best.quality.rank >= plan.ideal;
     // Falling short teaches short-sightedness, unless one kind is so common that all searches do.
-    let examples = if reached_goal || is_crowded(puzzle, &plan) {
-        // The last layer is judged by the rules.
-        (FIRST_CUT_LAYER..steps).map(example).collect()
+    let examples = if reached_goal || is_crowded(puzzle) {
+        layers
+            .zip(&negatives)
+            .skip(FIRST_CUT_LAYER)
+            .map(example)
+            .collect()
     } else {
         Vec::new()
     };
     Episode {
-        steps,
+        cost: best.quality.cost(),
         reached_goal,
         examples,
     }
 }
 
-fn is_crowded(puzzle: &Puzzle, plan: &Plan) -> bool {
-    let most_orbs = puzzle.board.size.cell_count() * CROWDED_PERCENT / 100;
-    plan.triple_kinds.iter().any(|kind| kind.orbs > most_orbs)
-}
-
-fn choice(position: Position, cascade: &Cascade, plan: &Plan) -> Choice {
-    let mut outcome = Outcome::default();
-    cascade.clear(position.planes, &mut outcome);
+fn choice(position: Position, context: &Context, plan: &Plan) -> Choice {
+    let combos = context.judge.outcome(&position).combos.len();
+    let cost = context.puzzle.movement.cost(position.tally);
+    let steps = cost as f32 / context.moves.usual_step_cost as f32;
     Choice {
         position,
-        missing: plan.missing(outcome.combos.len()) as u8,
+        missing: plan.missing(combos) as u8,
+        offset: -steps * context.weights.dragging as f32 / ONE as f32,
     }
 }

@@ -12,9 +12,9 @@ use super::boards::{Random, USUAL_ORBS, draw, training_request};
 use super::model::{Model, add};
 use super::optimiser::Adam;
 use super::self_play::{Episode, Example, play};
-use crate::games::pad::SolveRequest;
 use crate::games::pad::board::Size;
-use crate::games::pad::solve::network::{Network, UNITS, weights_in};
+use crate::games::pad::solve::network::{Layout, Network, UNITS, weights_in};
+use crate::games::pad::{HandRequest, SolveRequest};
 use crate::simd::with_best_simd;
 
 const BOARDS_PER_ROUND: usize = 2000;
@@ -28,7 +28,7 @@ const SHARDS: usize = 2;
 /// How many times each example is learned from, on average.
 const REUSE: usize = 3;
 
-const ROUNDS_PER_REPORT: usize = 10;
+const ROUNDS_PER_REPORT: usize = 5;
 const VALIDATION_BOARDS: usize = 1000;
 const VALIDATION_WIDTH: usize = 300;
 const VALIDATION_STEPS: i64 = 100;
@@ -40,6 +40,9 @@ pub struct Training {
     /// Cells on the board: 20, 30 or 42.
     #[arg(long)]
     cells: usize,
+    /// Train the network for a hand, whose search moves by whole runs.
+    #[arg(long)]
+    runs: bool,
     /// Where to write the weights, after every round.
     #[arg(long)]
     output: PathBuf,
@@ -64,16 +67,17 @@ pub struct Training {
 pub fn train(training: &Training) -> io::Result<()> {
     let size = Size::with_cells(training.cells)
         .ok_or_else(|| io::Error::other("--cells must be 20, 30 or 42"))?;
+    let layout = Layout::new(size, training.runs);
     let mut random = Random::seed_from_u64(training.seed);
     let mut model = match &training.resume {
-        Some(path) => load(path, size)?,
-        None => Model::random(size, &mut random),
+        Some(path) => load(path, layout)?,
+        None => Model::random(layout, &mut random),
     };
     let mut adam = Adam::new(model.layout);
     let mut replay = VecDeque::new();
     let started = Instant::now();
     for round in 1..=training.rounds {
-        let network = Network::new(size, &model.weights());
+        let network = Network::new(layout, &model.weights());
         let request = |random: &mut Random| training_request(random, size);
         let width = training.beam_size;
         let episodes = play_all(&network, width, BOARDS_PER_ROUND, &mut random, request);
@@ -96,17 +100,17 @@ pub fn train(training: &Training) -> io::Result<()> {
         if round % ROUNDS_PER_REPORT == 0 || round == training.rounds {
             let seconds = started.elapsed().as_secs();
             let loss = total_loss / minibatches as f32;
-            let report = validation_report(&Network::new(size, &weights), size);
+            let report = validation_report(&Network::new(layout, &weights));
             println!("round {round}, {seconds} s: loss {loss:.3}; {report}");
         }
     }
     Ok(())
 }
 
-fn load(path: &Path, size: Size) -> io::Result<Model> {
+fn load(path: &Path, layout: Layout) -> io::Result<Model> {
     let weights = weights_in(&fs::read(path)?);
-    Model::from_weights(size, &weights)
-        .ok_or_else(|| io::Error::other("--resume is not for this board size"))
+    Model::from_weights(layout, &weights)
+        .ok_or_else(|| io::Error::other("--resume is for another network"))
 }
 
 fn save(path: &Path, weights: &[i16]) -> io::Result<()> {
@@ -124,7 +128,9 @@ fn play_all(
     let seeds: Vec<u64> = (0..count).map(|_| random.random()).collect();
     let episode = |seed| {
         let mut random = Random::seed_from_u64(seed);
-        let puzzle = request(&mut random).validate().expect("it is valid");
+        let mut request = request(&mut random);
+        request.hand = network.layout.by_runs.then(HandRequest::default);
+        let puzzle = request.validate().expect("it is valid");
         play(&puzzle, network, width, &mut random)
     };
     seeds.into_par_iter().map(episode).collect()
@@ -168,7 +174,8 @@ fn learn_minibatch(
 }
 
 /// How the network does on a fixed set of usual boards that it never learns from.
-fn validation_report(network: &Network, size: Size) -> String {
+fn validation_report(network: &Network) -> String {
+    let size = network.layout.size;
     let usual = |random: &mut Random| {
         let mut request = SolveRequest::new(&draw(random, size.cell_count(), USUAL_ORBS));
         request.max_steps = Some(VALIDATION_STEPS);
@@ -182,14 +189,19 @@ fn validation_report(network: &Network, size: Size) -> String {
         &mut random,
         usual,
     );
-    let total_steps: usize = episodes.iter().map(|episode| episode.steps).sum();
-    let steps = total_steps as f64 / VALIDATION_BOARDS as f64;
+    let costs = episodes.iter().map(|episode| f64::from(episode.cost));
+    let cost = costs.sum::<f64>() / VALIDATION_BOARDS as f64;
+    let unit = if network.layout.by_runs {
+        "ms"
+    } else {
+        "steps"
+    };
     let reached = episodes
         .iter()
         .filter(|episode| episode.reached_goal)
         .count();
     format!(
         "at beam {VALIDATION_WIDTH}, {reached} of {VALIDATION_BOARDS} boards reach max_combos, \
-         in {steps:.2} steps"
+         in {cost:.2} {unit}"
     )
 }

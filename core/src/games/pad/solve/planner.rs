@@ -1,0 +1,354 @@
+//! Turns a puzzle into the plans that its search tries.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::beam::Route;
+use super::distance::{Placement, Subgoal};
+use super::judge::ranks_by_combos;
+use super::packing::{Packing, packings};
+use super::placing::{Placer, cells_closed_to};
+use super::plan::Plan;
+use super::position::{KindCount, Planes, Position, code_of};
+use super::weights::Weights;
+use crate::budget::Budget;
+use crate::games::Cell;
+use crate::games::pad::Puzzle;
+use crate::games::pad::board::{Board, Orb};
+use crate::games::pad::profile::{Outcome, PROGRESS_PER_COMBO, Piece, Rank};
+use crate::games::pad::rules::TRIPLE;
+
+/// The most spinners whose orb is worth picking up that get plans of their own.
+const MOST_RESCUES: usize = 2;
+
+#[derive(Default)]
+pub struct Plans {
+    /// At least one, those with the highest ideal first.
+    pub main: Vec<Plan>,
+    /// Plans that steer only what the profiles need, for a goal that the others leave unmet.
+    pub focused: Vec<Plan>,
+    /// Plans for fewer combos, the most first.
+    pub modest: Vec<Plan>,
+}
+
+impl Plans {
+    pub fn goal(&self) -> Rank {
+        self.main[0].ideal
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Places {
+    /// A combo may be made anywhere.
+    Free,
+    /// Each special combo has one place, so that they do not compete for room.
+    Pinned,
+}
+
+/// Whether nothing but a count of triples matters, which the network steers by itself.
+pub fn is_plain(puzzle: &Puzzle) -> bool {
+    puzzle.profiles.count_combos_only() && puzzle.matching.min_erase == TRIPLE
+}
+
+/// A path that starts on a spinner saves that orb, so it has other orbs to plan with. Such starts
+/// are tried only where that promises more.
+pub fn plans(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Plans {
+    let stock = &puzzle.stock;
+    let plans_on =
+        |board, starts: &[Cell]| Planner::new(puzzle, board, starts, weights).plans(budget);
+    let is_rescue = |start: &Cell| stock.rescues.iter().any(|(cell, _)| cell == start);
+    let starts: Vec<Cell> = puzzle
+        .movement
+        .starts()
+        .filter(|it| !is_rescue(it))
+        .collect();
+    let usual = (!starts.is_empty()).then(|| plans_on(&stock.board, &starts));
+
+    let mut rescues: Vec<Plans> = Vec::new();
+    let mut kinds_rescued = Vec::new();
+    for (start, board) in &stock.rescues {
+        if !kinds_rescued.contains(&board[*start]) {
+            kinds_rescued.push(board[*start]);
+            rescues.push(plans_on(board, &[*start]));
+        }
+    }
+    rescues.retain(|plans| Some(plans.goal()) > usual.as_ref().map(Plans::goal));
+    rescues.sort_by_key(|plans| Reverse(plans.goal()));
+    rescues.truncate(MOST_RESCUES);
+
+    let mut all = Plans::default();
+    for plans in rescues.into_iter().chain(usual) {
+        all.main.extend(plans.main);
+        all.focused.extend(plans.focused);
+        all.modest.extend(plans.modest);
+    }
+    all.main.sort_by_key(|plan| Reverse(plan.ideal));
+    all
+}
+
+struct Planner<'a> {
+    puzzle: &'a Puzzle,
+    /// As the spinners leave it.
+    board: &'a Board,
+    stems: Arc<[Route]>,
+    placer: Placer,
+    weights: &'a Weights,
+}
+
+impl<'a> Planner<'a> {
+    fn new(puzzle: &'a Puzzle, board: &'a Board, starts: &[Cell], weights: &'a Weights) -> Self {
+        let planes = Planes::new(board, puzzle);
+        let stem = |&cell: &Cell| vec![Position::start(planes, cell, board.size)];
+        Self {
+            puzzle,
+            board,
+            stems: starts.iter().map(stem).collect(),
+            placer: Placer::new(puzzle, board),
+            weights,
+        }
+    }
+
+    fn plans(&self, budget: &Budget) -> Plans {
+        if is_plain(self.puzzle) {
+            return self.plain_plans();
+        }
+        let mut plans = Plans::default();
+        let packings = packings(self.puzzle, self.board, &self.placer, budget);
+        for packing in &packings {
+            let places: &[Places] = match packing.placed[..] {
+                [] => &[Places::Free],
+                _ => &[Places::Free, Places::Pinned],
+            };
+            for &places in places {
+                plans.main.push(self.full_plan(packing, places));
+                if packing.is_best && !self.puzzle.profiles.count_combos_only() {
+                    plans.focused.push(self.focused_plan(packing, places));
+                }
+            }
+        }
+        // When steps are few, what the profiles need may be all that there is time for.
+        let leaves_some_out = |plan: &&Plan| plan.combos < plans.main[0].combos;
+        let focused = plans.focused.first().filter(leaves_some_out).cloned();
+        plans.main.extend(focused);
+        plans.modest = self.modest_plans(&packings[0]);
+        plans
+    }
+
+    fn plain_plans(&self) -> Plans {
+        let most = self.puzzle.matching.max_combos(self.board);
+        let possible = most.min(self.puzzle.stock.possible_combos);
+        let ranks = ranks_by_combos(&self.puzzle.profiles);
+        let fewest_for_best = (0..=possible).max_by_key(|&combos| (ranks[combos], Reverse(combos)));
+        let wanted = fewest_for_best.unwrap_or(0);
+        let can_erase = |&orb: &Orb| self.most_combos_of(orb) > 0;
+        let kinds = Orb::ALL.into_iter().filter(can_erase);
+        let triple_kinds: Vec<KindCount> =
+            kinds.map(|orb| KindCount::on(self.board, orb)).collect();
+        let whole_triples = |kind: &KindCount| KindCount {
+            orbs: kind.orbs - kind.orbs % TRIPLE,
+            ..*kind
+        };
+        let plan = |combos: usize, ideal| Plan {
+            triple_kinds: triple_kinds.clone(),
+            slack: most - combos,
+            needs: triple_kinds
+                .iter()
+                .map(whole_triples)
+                .filter(|_| combos == most)
+                .collect(),
+            ..self.bare_plan(combos, ideal)
+        };
+        // A path to all combos may pass a target sooner than one that aims at it.
+        let mut main = Vec::new();
+        if wanted < possible {
+            main.push(plan(wanted, ranks[wanted]));
+        }
+        if ranks[possible] == ranks[wanted] {
+            main.push(plan(most, ranks[wanted]));
+        }
+        Plans {
+            main,
+            focused: Vec::new(),
+            modest: (1..wanted)
+                .rev()
+                .map(|combos| plan(combos, ranks[combos]))
+                .collect(),
+        }
+    }
+
+    fn most_combos_of(&self, orb: Orb) -> usize {
+        self.puzzle.matching.most_combos_of(orb, self.board)
+    }
+
+    /// A plan that steers nothing yet.
+    fn bare_plan(&self, combos: usize, ideal: Rank) -> Plan {
+        Plan {
+            ideal,
+            progress: 0,
+            combos,
+            triple_kinds: Vec::new(),
+            slack: 0,
+            subgoals: Vec::new(),
+            needs: Vec::new(),
+            told_apart: None,
+            is_focused: false,
+            is_hasty: true,
+            stems: Arc::clone(&self.stems),
+        }
+    }
+
+    fn full_plan(&self, packing: &Packing, places: Places) -> Plan {
+        let mut plan = self.plan(packing, &packing.fillers, &Orb::ALL, places);
+        if !packing.placed.is_empty() {
+            let by_network = |code: &usize| plan.triple_kinds.iter().any(|kind| kind.code == *code);
+            let codes = plan.needs.iter().map(|kind| kind.code);
+            plan.told_apart = Some(codes.filter(|code| !by_network(code)).collect());
+        }
+        plan
+    }
+
+    fn focused_plan(&self, packing: &Packing, places: Places) -> Plan {
+        let fillers = self.needed_fillers(packing);
+        let pieces = packing.specials().chain(fillers.iter().copied());
+        let is_needed = |&orb: &Orb| pieces.clone().any(|piece| piece.orb == orb);
+        let kinds: Vec<Orb> = Orb::ALL.into_iter().filter(is_needed).collect();
+        let watched = Orb::ALL
+            .into_iter()
+            .filter(|&orb| is_needed(&orb) || self.is_harmful(orb, packing, &fillers));
+        Plan {
+            told_apart: Some(watched.map(code_of).collect()),
+            is_focused: true,
+            ..self.plan(packing, &fillers, &kinds, places)
+        }
+    }
+
+    /// The packing's specials with ever fewer of its fillers, losing the least each time.
+    fn modest_plans(&self, packing: &Packing) -> Vec<Plan> {
+        let mut plans = Vec::new();
+        let mut fillers = packing.fillers.clone();
+        while let Some(fewer) = one_fewer(&fillers).max_by_key(|it| self.rank(packing, it)) {
+            fillers = fewer;
+            plans.push(self.plan(packing, &fillers, &Orb::ALL, Places::Free));
+        }
+        plans
+    }
+
+    /// Steers `kinds` toward the packing's specials and `fillers`.
+    fn plan(&self, packing: &Packing, fillers: &[Piece], kinds: &[Orb], places: Places) -> Plan {
+        let combos = packing.placed.len() + fillers.len();
+        let mut plan = self.bare_plan(combos, self.rank(packing, fillers));
+        plan.progress = self
+            .puzzle
+            .profiles
+            .progress(&self.outcome(packing, fillers));
+        for &orb in kinds.iter().filter(|&&orb| self.most_combos_of(orb) > 0) {
+            let pieces = packing.specials().chain(fillers.iter().copied());
+            let sizes: Vec<usize> = pieces
+                .filter(|it| it.orb == orb)
+                .map(|it| it.size.into())
+                .collect();
+            plan.needs.push(KindCount {
+                code: code_of(orb),
+                orbs: sizes.iter().sum(),
+            });
+            let makes_only_triples = sizes.iter().all(|&size| size == TRIPLE)
+                && self.puzzle.matching.min_erase == TRIPLE;
+            if makes_only_triples && !self.is_harmful(orb, packing, fillers) {
+                plan.triple_kinds.push(KindCount::on(self.board, orb));
+                plan.slack += self.most_combos_of(orb) - sizes.len();
+            } else if !sizes.is_empty() {
+                plan.subgoals
+                    .push(self.subgoal(orb, packing, fillers, places));
+            }
+        }
+        plan
+    }
+
+    /// Whether one more combo of `orb` would lower the rank. The network would make it.
+    fn is_harmful(&self, orb: Orb, packing: &Packing, fillers: &[Piece]) -> bool {
+        let extra = Piece::plain(orb, self.puzzle.matching.min_erase);
+        let pieces = packing
+            .specials()
+            .chain(fillers.iter().copied())
+            .chain([extra]);
+        let orbs: usize = pieces
+            .filter(|it| it.orb == orb)
+            .map(|it| usize::from(it.size))
+            .sum();
+        orbs <= self.placer.available(orb)
+            && self.rank(packing, &[fillers, &[extra]].concat()) < self.rank(packing, fillers)
+    }
+
+    /// One kind's share of the packing's specials and of `fillers`.
+    fn subgoal(&self, orb: Orb, packing: &Packing, fillers: &[Piece], places: Places) -> Subgoal {
+        let mut combos = Vec::new();
+        for &(piece, pinned) in packing.placed.iter().filter(|(piece, _)| piece.orb == orb) {
+            combos.push(match places {
+                Places::Pinned => [pinned].into(),
+                Places::Free => self.placer.placements(piece),
+            });
+        }
+        let urgency = if combos.is_empty() {
+            Weights::NORMAL_URGENCY
+        } else {
+            self.weights.urgency
+        };
+        let taken = cells_closed_to(orb, &packing.placed);
+        for &filler in fillers.iter().filter(|filler| filler.orb == orb) {
+            let mut placements = self.placer.placements(filler);
+            if places == Places::Pinned {
+                let clear = placements.iter().filter(|it| it.cells() & taken == 0);
+                let clear: Arc<[Placement]> = clear.copied().collect();
+                if !clear.is_empty() {
+                    placements = clear;
+                }
+            }
+            combos.push(placements);
+        }
+        Subgoal {
+            code: code_of(orb),
+            combos,
+            urgency,
+        }
+    }
+
+    /// What the packing's specials and `fillers` erase.
+    fn outcome(&self, packing: &Packing, fillers: &[Piece]) -> Outcome {
+        let mut pieces: Vec<Piece> = packing.specials().chain(fillers.iter().copied()).collect();
+        pieces.sort_unstable();
+        Outcome::nothing_erased(self.board).after_erasing(pieces.into_iter())
+    }
+
+    fn rank(&self, packing: &Packing, fillers: &[Piece]) -> Rank {
+        self.puzzle.profiles.rank(&self.outcome(packing, fillers))
+    }
+
+    /// The fillers without which a profile would be unmet, or most of the damage lost.
+    fn needed_fillers(&self, packing: &Packing) -> Vec<Piece> {
+        let profiles = &self.puzzle.profiles;
+        let progress = |fillers: &[Piece]| profiles.progress(&self.outcome(packing, fillers));
+        let least_progress = progress(&packing.fillers) - PROGRESS_PER_COMBO;
+        let suffices = |fillers: &Vec<Piece>| {
+            let rank = self.rank(packing, fillers);
+            let is_close = profiles.is_short_by_degree(&rank, &packing.ideal)
+                && progress(fillers) >= least_progress;
+            is_close || rank.merits() >= packing.ideal.merits()
+        };
+        let mut needed = packing.fillers.clone();
+        loop {
+            let Some(fewer) = one_fewer(&needed)
+                .filter(suffices)
+                .max_by_key(|it| progress(it))
+            else {
+                return needed;
+            };
+            needed = fewer;
+        }
+    }
+}
+
+/// `pieces` without each of them in turn.
+fn one_fewer(pieces: &[Piece]) -> impl Iterator<Item = Vec<Piece>> + use<> {
+    let pieces = pieces.to_vec();
+    (0..pieces.len()).map(move |index| [&pieces[..index], &pieces[index + 1..]].concat())
+}
