@@ -46,7 +46,8 @@ async fn a_check_reports_everything_about_a_path() {
         "dragged_board": "B????R????R????RBB??", "final_board": "...??.????.????.????",
         "profiles": [{"kind": "combo", "achieved": 2, "met": true}], "alternatives": [],
         "replay_url": "https://pad.dawnglare.com/?height=4&width=5\
-            &patt=B%3F%3F%3F%3FR%3F%3F%3F%3F%3FR%3F%3F%3FRBB%3F%3F&replay=11|10",
+            &patt=BJJJJRJJJJJRJJJRBBJJ&replay=11|10\
+            &board=B%3F%3F%3F%3FR%3F%3F%3F%3F%3FR%3F%3F%3FRBB%3F%3F",
     });
     assert_eq!(post("/pad/check", &request).await.answer(), wanted);
 }

@@ -9,6 +9,8 @@ use crate::games::{Cell, Rows};
 use crate::input::{Invalid, match_name, shorten};
 
 const SIZES: &str = "20 (5×4), 30 (6×5) or 42 (7×6)";
+/// The kinds that pad.dawnglare.com lacks. Given any of them, it replays on a random board.
+const NOT_IN_LINKS: [Orb; 3] = [Orb::MortalPoison, Orb::Bomb, Orb::Unseen];
 
 impl FromStr for Board {
     type Err = Invalid;
@@ -86,14 +88,40 @@ pub(super) fn read_name<T: Copy + Display>(
 }
 
 /// A link that plays `path` on `board`.
+///
+/// If the site needs stand-ins, the true letters follow as `board`. The site ignores them, and
+/// [`read_link`] gets the same board back.
 pub(super) fn replay_url(board: &Board, path: &[Cell]) -> String {
     let Size { columns, rows } = board.size;
-    let letters = board.to_string().replace('?', "%3F");
+    let shown = with_stand_ins(board);
     let index = |&cell: &Cell| board.size.index(cell).to_string();
     let indices: Vec<String> = path.iter().map(index).collect();
     let replay = indices.join("|");
-    let query = format!("height={rows}&width={columns}&patt={letters}&replay={replay}");
+    let mut query = format!("height={rows}&width={columns}&patt={shown}&replay={replay}");
+    if shown != *board {
+        let letters = board.to_string().replace('?', "%3F");
+        query += &format!("&board={letters}");
+    }
     format!("https://pad.dawnglare.com/?{query}")
+}
+
+/// `board` in the kinds that the site has. A stand-in is the nearest kind that is not on the board,
+/// so that two kinds do not match as one, or else the nearest of all.
+fn with_stand_ins(board: &Board) -> Board {
+    use Orb::*;
+    let mut shown = *board;
+    for lacking in NOT_IN_LINKS {
+        let nearest_first = match lacking {
+            MortalPoison => [Poison, Jammer, Dark, Heal, Light, Wood, Water, Fire],
+            _ => [Jammer, Poison, Dark, Heal, Light, Wood, Water, Fire],
+        };
+        let unused = nearest_first.into_iter().find(|&orb| shown.count(orb) == 0);
+        let stand_in = unused.unwrap_or(nearest_first[0]);
+        for cell in board.cells().filter(|&cell| board[cell] == Some(lacking)) {
+            shown[cell] = Some(stand_in);
+        }
+    }
+    shown
 }
 
 fn read_letters(text: &str) -> Result<Board, String> {
@@ -157,8 +185,15 @@ fn read_link(link: &str) -> Result<Board, String> {
             .find(|(name, _)| name.eq_ignore_ascii_case(wanted))
             .map(|(_, value)| value)
     };
-    let letters = parameter("patt")
-        .ok_or("the link has no patt=…, which holds the board; copy the full link")?;
+    let Some(letters) = parameter("patt") else {
+        let detail = if parameter("s").is_some() {
+            "a short link (?s=…) has no patt=… and only its site can expand it; \
+             open it and paste the board's letters instead"
+        } else {
+            "the link has no patt=…, which holds the board; copy the full link"
+        };
+        return Err(detail.to_owned());
+    };
     let board = read_letters(&letters)?;
     for (name, wanted) in [("height", board.size.rows), ("width", board.size.columns)] {
         if let Some(given) = parameter(name).filter(|given| given.trim().parse() != Ok(wanted)) {
@@ -169,7 +204,10 @@ fn read_link(link: &str) -> Result<Board, String> {
             ));
         }
     }
-    Ok(board)
+    // If someone has edited `patt`, the true letters are out of date.
+    let true_board = parameter("board").and_then(|letters| read_letters(&letters).ok());
+    let true_board = true_board.filter(|true_board| with_stand_ins(true_board) == board);
+    Ok(true_board.unwrap_or(board))
 }
 
 fn read_orbs(text: &str) -> Result<Vec<Orb>, String> {
@@ -230,7 +268,7 @@ mod tests {
     fn every_spelling_gives_the_same_board() {
         let path = [Cell::new(0, 0), Cell::new(1, 0)];
         let own_link = replay_url(&read_letters(BOARD).unwrap(), &path);
-        assert!(own_link.ends_with("&replay=0|5"));
+        assert!(own_link.contains("&replay=0|5&"));
         let spellings = [
             "rbgld/hjpte/?rbgl/dhrbg",
             "R,B,G,L,D\r\nH J P M X\n\t?RBGL\u{a0}DHRBG ",
@@ -245,6 +283,30 @@ mod tests {
             read(listed(&["RBGLD", "h j p m x", "?RBGL", "DHRBG"])).as_deref(),
             Ok(BOARD)
         );
+    }
+
+    #[test]
+    fn a_link_shows_only_kinds_that_the_site_has() {
+        let cases = [
+            ("RBGLDHJPRRRRRRRRRRRR", "RBGLDHJPRRRRRRRRRRRR"),
+            ("RBGLDHMXRRRRRRRRRRRR", "RBGLDHPJRRRRRRRRRRRR"),
+            ("RBGLDHPMRRRRRRRRRRRR", "RBGLDHPJRRRRRRRRRRRR"),
+            ("RBGLMX??RRRRRRRRRRRR", "RBGLPJDDRRRRRRRRRRRR"),
+            (BOARD, "RBGLDHJPPJJRBGLDHRBG"),
+        ];
+        for (board, shown) in cases {
+            let link = replay_url(&board.parse().unwrap(), &[Cell::new(0, 0)]);
+            assert!(link.contains(&format!("&patt={shown}&")), "{link}");
+            assert_eq!(link.contains("&board="), board != shown, "{link}");
+            assert_eq!(read(link.as_str()).as_deref(), Ok(board));
+        }
+    }
+
+    #[test]
+    fn an_edited_link_is_read_as_the_site_shows_it() {
+        let link = replay_url(&BOARD.parse().unwrap(), &[Cell::new(0, 0)]);
+        let edited = link.replace("patt=R", "patt=G");
+        assert_eq!(read(edited.as_str()).as_deref(), Ok("GBGLDHJPPJJRBGLDHRBG"));
     }
 
     #[test]
@@ -295,7 +357,7 @@ mod tests {
     #[test]
     fn a_refusal_names_the_cause() {
         let wrong_size = format!("https://pad.dawnglare.com/?height=5&width=4&patt={BOARD}");
-        let cases: [(Rows, &str); 7] = [
+        let cases: [(Rows, &str); 8] = [
             (BOARD[1..].into(), "has 19 orbs"),
             ("RB1".into(), "'1' (letter 3) is a digit"),
             ("RΩ".into(), "'Ω' (letter 2) is not an orb"),
@@ -304,7 +366,11 @@ mod tests {
                 "row 0 has 4 orbs, but a board of 5 rows has 6",
             ),
             (listed(&[]), "has 0 rows"),
-            ("https://pad.dawnglare.com/?s=abc".into(), "no patt="),
+            ("https://pad.dawnglare.com/?width=6".into(), "no patt="),
+            (
+                "https://pad.dawnglare.com/?s=abc".into(),
+                "paste the board's letters",
+            ),
             (wrong_size.as_str().into(), "height=5"),
         ];
         for (board, cause) in cases {
