@@ -11,6 +11,7 @@ mod jobs;
 mod lazor;
 mod operations;
 mod pad;
+mod pad_pictures;
 #[cfg(unix)]
 mod process;
 #[cfg(unix)]

@@ -236,9 +236,10 @@ async fn a_route_with_a_suffix_answers_as_the_format_option_does() {
     let client = Client::new(&[]);
     let mut suffixed = 0;
     for (path, item) in entries(&spec["paths"]).filter(|(_, item)| item["post"].is_object()) {
-        let Some((plain, format)) = path.split_once('.') else {
+        let Some((plain, suffix)) = path.split_once('.') else {
             continue;
         };
+        let format = suffix.trim_end_matches(".svg");
         let request = &item["post"]["requestBody"]["content"]["application/json"];
         let body = match entries(&request["examples"]).next() {
             Some((_, example)) => example["value"].to_string().into_bytes(),

@@ -18,6 +18,8 @@ pub enum Format {
     Svg,
     /// A solved Lazor level.
     Bff,
+    /// A still picture of a Puzzle & Dragons path, in panels.
+    Strip,
 }
 
 impl Format {
@@ -28,13 +30,15 @@ impl Format {
             Self::Text => "text",
             Self::Svg => "svg",
             Self::Bff => "bff",
+            Self::Strip => "strip",
         }
     }
 
-    /// The usual end of a file's name, without its dot.
+    /// The usual end of a file's name, without its first dot.
     pub fn suffix(self) -> &'static str {
         match self {
             Self::Text => "txt",
+            Self::Strip => "strip.svg",
             other => other.name(),
         }
     }
@@ -44,7 +48,7 @@ impl Format {
         match self {
             Self::Json => "application/json",
             Self::Text | Self::Bff => "text/plain",
-            Self::Svg => "image/svg+xml",
+            Self::Svg | Self::Strip => "image/svg+xml",
         }
     }
 

@@ -102,7 +102,7 @@ impl Job {
     pub fn write(&self, presentation: &Presentation, items: &[String]) -> String {
         match presentation.format {
             Format::Json => json_line(&self.result(presentation.seed, items)),
-            Format::Svg => {
+            Format::Svg | Format::Strip => {
                 let first = presentation.shown().start + 1;
                 (self.sheet)(items, first, &presentation.title())
             }

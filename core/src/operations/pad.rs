@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use super::detect::Detect;
+use super::format::Format;
 use super::game::{Game, Operation, Work};
+use super::refusal::Refusal;
 use super::search::{Request, Search};
 use crate::budget::{Budget, Demand};
 use crate::games::Cell;
@@ -79,9 +81,16 @@ const DETECT: Operation = Operation {
     work: Work::Detect(Detect::of::<SolveRequest>(vision::Game::Pad)),
 };
 
+const FORMATS: &[Format] = &[Format::Json, Format::Svg, Format::Strip];
+const FORMATS_HELP: &str = "`svg` gives an animated picture of the path. `strip` gives a still \
+    SVG picture, with a few straight runs to a panel.";
+
 impl Request for SolveRequest {
     type Puzzle = Puzzle;
     type Answer = Answer;
+
+    const FORMATS: &[Format] = FORMATS;
+    const FORMATS_HELP: &str = FORMATS_HELP;
 
     fn validate(&self) -> Result<Puzzle, Invalid> {
         self.validate()
@@ -103,6 +112,10 @@ impl Request for SolveRequest {
         answer.best.picture()
     }
 
+    fn file(answer: &Answer) -> Result<String, Refusal> {
+        Ok(answer.best.strip())
+    }
+
     fn touches(answer: &Answer) -> Vec<Cell> {
         answer.best.path.clone()
     }
@@ -111,6 +124,9 @@ impl Request for SolveRequest {
 impl Request for CheckRequest {
     type Puzzle = Puzzle;
     type Answer = Answer;
+
+    const FORMATS: &[Format] = FORMATS;
+    const FORMATS_HELP: &str = FORMATS_HELP;
 
     fn validate(&self) -> Result<Puzzle, Invalid> {
         self.validate()
@@ -126,5 +142,9 @@ impl Request for CheckRequest {
 
     fn picture(answer: &Answer) -> String {
         answer.best.picture()
+    }
+
+    fn file(answer: &Answer) -> Result<String, Refusal> {
+        Ok(answer.best.strip())
     }
 }

@@ -168,7 +168,7 @@ impl<R: Request> Outcome for Answered<R> {
         match format {
             Format::Json => Ok(json_line(&self.0)),
             Format::Svg => Ok(R::picture(&self.0)),
-            Format::Text | Format::Bff => R::file(&self.0),
+            Format::Text | Format::Bff | Format::Strip => R::file(&self.0),
         }
     }
 

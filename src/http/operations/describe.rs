@@ -224,7 +224,7 @@ fn answer_in(formats: &[Format], fixed: Option<Format>, answer: Ref) -> Response
         let content = match format {
             _ if fixed.is_some_and(|fixed| fixed != format) => continue,
             Format::Json => Content::new(Some(answer.clone())),
-            Format::Svg => text("<svg>…</svg>"),
+            Format::Svg | Format::Strip => text("<svg>…</svg>"),
             _ => Content::new(Some(String::schema())),
         };
         response = response.content(format.media_type(), content);

@@ -1,40 +1,42 @@
 //! Draws a path so that it can be followed where it crosses or retraces itself.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
-use svg::node::element::{Group, Path};
+use svg::node::element::{Circle, Group, Path};
 
 use crate::games::Cell;
-use crate::games::drawing::{Point, badge, polyline};
+use crate::games::drawing::{Point, label, polyline};
 
 /// The side of a cell.
 pub const CELL: f64 = 96.0;
 pub const WHITE: &str = "#fff";
-const EDGE_COLOUR: &str = "#111";
+pub const EDGE_COLOUR: &str = "#111";
 
 /// The widest spacing of tracks that share a row or a column.
-const TRACK_GAP: f64 = 17.0;
+const TRACK_GAP: f64 = 28.0;
 /// However many tracks there are, they stay inside their cells.
-const TRACKS_WIDTH: f64 = 0.8 * CELL;
+const TRACKS_WIDTH: f64 = 0.7 * CELL;
 /// Tracks at an angle with a smaller sine than this are parallel. Real turns have at least 0.7.
 const PARALLEL: f64 = 0.1;
 /// A step at an angle with a larger cosine than this goes straight on.
 const STRAIGHT_ON: f64 = 0.99;
 
-const LINE_WIDTH: f64 = 5.5;
-const EDGE_WIDTH: f64 = 11.0;
-/// The dark edge starts this late, so that it does not cut the corner with the run before.
-const EDGE_SETBACK: f64 = 6.0;
+const LINE_WIDTH: f64 = 7.0;
+const EDGE_WIDTH: f64 = 13.0;
 
 /// How far an arrow reaches ahead of its centre, behind it, and to each side.
-const ARROW_FRONT: f64 = 8.0;
-const ARROW_BACK: f64 = 6.0;
-const ARROW_SIDE: f64 = 7.0;
+const ARROW_FRONT: f64 = 11.0;
+const ARROW_BACK: f64 = 8.0;
+const ARROW_SIDE: f64 = 10.0;
 
-/// Numbers any closer would crowd the path.
-const STEPS_BETWEEN_NUMBERS: usize = 4;
-const NUMBER_RADIUS: f64 = 9.5;
-const END_RADIUS: f64 = 13.0;
+/// Two digits in a mark of this size can still be read on a phone.
+const MARK_RADIUS: f64 = 16.0;
+const MARK_FONT: f64 = 21.0;
+/// Marks whose centres are closer than this many radii hide each other's text.
+const MARK_CLEARANCE: f64 = 1.7;
+/// In a cell that the path visits again, an end stops this far short, clear of the other visit.
+const END_SETBACK: f64 = 0.3 * CELL;
 
 /// A straight part of the path.
 struct Run {
@@ -76,36 +78,124 @@ impl Run {
     }
 }
 
-/// A path of at least one cell, on a board whose corner is at the origin.
+/// A whole path of at least one cell, on a board whose corner is at the origin.
 pub fn route(path: &[Cell]) -> Group {
-    let steps = path.len() - 1;
-    let colour_at = |step: usize| colour_along(step as f64 / steps.max(1) as f64);
-    let runs = runs(path);
-    let corners = corners(&runs, path[0]);
-    let mut route = Group::new();
-    for (run, &[from, to]) in runs.iter().zip(corners.array_windows()) {
-        let colour = colour_at(run.first_step);
-        let heading = (to - from).unit();
-        let edge = polyline([from + heading * EDGE_SETBACK, to], EDGE_COLOUR, EDGE_WIDTH);
-        let middle = from + (to - from) * 0.5;
-        route = route
-            .add(edge.set("stroke-linecap", "butt"))
-            .add(polyline([from, to], &colour, LINE_WIDTH))
-            .add(arrow(middle, heading, &colour));
+    let route = Route::whole(path);
+    let lines = route.lines().fold(Group::new(), Group::add);
+    lines.add(route.marks())
+}
+
+/// The steps after which the path starts, turns and ends. These are its corners.
+pub fn corner_steps(path: &[Cell]) -> Vec<usize> {
+    let starts = runs(path).into_iter().map(|run| run.first_step);
+    starts.chain([path.len() - 1]).collect()
+}
+
+/// `S` for the start, `E` for the end, and between them the turn's number.
+pub fn corner_name(corner: usize, last_corner: usize) -> String {
+    match corner {
+        0 => "S".to_owned(),
+        _ if corner == last_corner => "E".to_owned(),
+        _ => corner.to_string(),
     }
-    let mut last_numbered = 0;
-    for (run, &corner) in runs.iter().zip(&corners) {
-        let step = run.first_step;
-        if step >= last_numbered + STEPS_BETWEEN_NUMBERS {
-            last_numbered = step;
-            let number = badge(&step.to_string(), corner, NUMBER_RADIUS, &colour_at(step));
-            route = route.add(number);
+}
+
+/// The drawing of a path between two of its corners.
+pub struct Route {
+    /// Where the line starts, turns and ends.
+    pub corners: Vec<Point>,
+    /// The number of the first of them in the whole path.
+    first_corner: usize,
+    /// The number of the whole path's end.
+    last_corner: usize,
+    /// How much thicker than usual it is drawn, to make up for a small board.
+    weight: f64,
+}
+
+impl Route {
+    pub fn whole(path: &[Cell]) -> Self {
+        let last_corner = corner_steps(path).len() - 1;
+        Self::part(path, 0..=last_corner, 1.0)
+    }
+
+    pub fn part(path: &[Cell], shown: RangeInclusive<usize>, weight: f64) -> Self {
+        let steps = corner_steps(path);
+        let part = &path[steps[*shown.start()]..=steps[*shown.end()]];
+        Self {
+            corners: corners(part),
+            first_corner: *shown.start(),
+            last_corner: steps.len() - 1,
+            weight,
         }
     }
-    if let [_, .., end] = corners[..] {
-        route = route.add(badge("E", end, END_RADIUS, &colour_at(steps)));
+
+    /// An arrowed line for each run.
+    pub fn lines(&self) -> impl Iterator<Item = Group> {
+        let runs = self.corners.array_windows().enumerate();
+        runs.map(|(index, &[from, to])| {
+            let colour = self.colour(index);
+            let heading = (to - from).unit() * self.weight;
+            // The dark edge starts late, so that it does not cut the corner with the run before.
+            let edge = [from + heading * LINE_WIDTH, to];
+            let edge = polyline(edge, EDGE_COLOUR, EDGE_WIDTH * self.weight);
+            let middle = from + (to - from) * 0.5;
+            Group::new()
+                .add(edge.set("stroke-linecap", "butt"))
+                .add(polyline([from, to], &colour, LINE_WIDTH * self.weight))
+                .add(arrow(middle, heading, &colour))
+        })
     }
-    route.add(badge("S", corners[0], END_RADIUS, WHITE))
+
+    /// A named disc on each corner. A turn goes without if its disc would hide another.
+    pub fn marks(&self) -> Group {
+        let clearance = MARK_CLEARANCE * MARK_RADIUS * self.weight;
+        let last = self.corners.len() - 1;
+        let mut taken = vec![self.corners[0], self.corners[last]];
+        let mut marks = Group::new();
+        for index in 1..last {
+            let at = self.corners[index];
+            if taken.iter().all(|&other| distance(at, other) >= clearance) {
+                taken.push(at);
+                marks = marks.add(self.mark(index));
+            }
+        }
+        if last > 0 {
+            marks = marks.add(self.mark(last));
+        }
+        marks.add(self.mark(0))
+    }
+
+    /// The ends are dark with a light rim, so that the eye finds them among the turns.
+    fn mark(&self, index: usize) -> Group {
+        let at = self.corners[index];
+        let colour = self.colour(index);
+        let is_end = index == 0 || index == self.corners.len() - 1;
+        let (fill, ink) = if is_end {
+            (EDGE_COLOUR, colour.as_str())
+        } else {
+            (colour.as_str(), EDGE_COLOUR)
+        };
+        let disc = Circle::new()
+            .set("r", MARK_RADIUS * self.weight)
+            .set("fill", fill)
+            .set("stroke", ink)
+            .set("stroke-width", 3);
+        let name = corner_name(self.first_corner + index, self.last_corner);
+        // Three digits need a smaller font to fit.
+        let font = MARK_FONT * self.weight * (2.0 / name.len() as f64).min(1.0);
+        Group::new()
+            .add(at.centring(disc))
+            .add(label(&name, at, font, ink))
+    }
+
+    /// The colour of a corner, and of the run that leaves it.
+    fn colour(&self, index: usize) -> String {
+        colour_along((self.first_corner + index) as f64 / self.last_corner.max(1) as f64)
+    }
+}
+
+fn distance(from: Point, to: Point) -> f64 {
+    (to - from).dot(to - from).sqrt()
 }
 
 pub fn centre(cell: Cell) -> Point {
@@ -179,27 +269,36 @@ fn assign_tracks(line: Vec<&mut Run>) {
 }
 
 /// Where the drawn line starts, turns and ends.
-fn corners(runs: &[Run], start: Cell) -> Vec<Point> {
-    let first = runs.first().map_or(centre(start), |run| run.beside(start));
+fn corners(path: &[Cell]) -> Vec<Point> {
+    let runs = runs(path);
+    let (Some(first), Some(last)) = (runs.first(), runs.last()) else {
+        return vec![centre(path[0])];
+    };
+    let setback = |end: Cell| {
+        let visits = path.iter().filter(|&&cell| cell == end).count();
+        if visits > 1 { END_SETBACK } else { 0.0 }
+    };
+    let start = first.beside(first.from) + first.heading() * setback(first.from);
+    let end = last.beside(last.to) - last.heading() * setback(last.to);
     let turns = runs
         .array_windows()
         .map(|[before, after]| crossing(before, after));
-    let last = runs.last().map(|run| run.beside(run.to));
-    [first].into_iter().chain(turns).chain(last).collect()
+    [start].into_iter().chain(turns).chain([end]).collect()
 }
 
 /// Where the track of one run meets that of the next.
 fn crossing(before: &Run, after: &Run) -> Point {
     let end = before.beside(before.to);
     let sine = before.heading().dot(after.normal());
-    // Tracks that double back never cross.
+    // Tracks that double back never cross, so the line turns midway between them.
     if sine.abs() < PARALLEL {
-        return end;
+        return (end + after.beside(after.from)) * 0.5;
     }
     let gap = (after.beside(after.from) - end).dot(after.normal());
     end + before.heading() * (gap / sine)
 }
 
+/// An arrowhead, whose size goes with the length of `heading`.
 fn arrow(at: Point, heading: Point, colour: &str) -> Path {
     let tip = at + heading * ARROW_FRONT;
     let base = at - heading * ARROW_BACK;
@@ -210,4 +309,5 @@ fn arrow(at: Point, heading: Point, colour: &str) -> Path {
         .set("d", format!("M{tip}L{left}L{right}Z"))
         .set("fill", colour)
         .set("stroke", EDGE_COLOUR)
+        .set("stroke-width", 2)
 }
