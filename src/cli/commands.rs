@@ -21,6 +21,10 @@ const VALUES_HELP: &str = "\
 A flag overrides the input's field, and its value may also be JSON or @FILE. Flags that make a \
 whole request are answered alone, unless the INPUT - asks for standard input too.";
 
+const SOLVE_HELP: &str = "\
+A field of the request implies --solve. Its flag overrides the file of --request, and its value \
+may also be JSON or @FILE.";
+
 /// A command for each game. Its verbs are built only when it is chosen, to start quickly.
 pub fn games() -> impl Iterator<Item = Command> {
     GAMES.iter().map(|game| {
@@ -66,13 +70,15 @@ fn verb(game: &Game, operation: &Operation) -> Command {
                 .args(fields(&(search.request_schemas)()))
                 .after_help(format!("{VALUES_HELP}\n\n{example}"))
         }
-        Work::Detect(_) => {
+        Work::Detect(detect) => {
             let format = format_parameter(Detect::FORMATS, Detect::FORMATS_HELP);
             command
                 .arg(inputs("a PNG, JPEG or WebP picture"))
                 .arg(option(format))
                 .args(Detect::parameters().into_iter().map(option))
-                .after_help(example)
+                .arg(request_file())
+                .args(solve_fields(detect))
+                .after_help(format!("{SOLVE_HELP}\n\n{example}"))
         }
         Work::Job(job) => {
             let page_help =
@@ -110,6 +116,22 @@ fn batch() -> Arg {
         .long(BATCH)
         .action(ArgAction::SetTrue)
         .help("Read a request from each line, and print an answer to a line, in order")
+}
+
+fn request_file() -> Arg {
+    Arg::new(format!("{OPTION}{}", Detect::REQUEST))
+        .long(Detect::REQUEST)
+        .value_name("FILE")
+        .value_parser(StringValueParser::new().map(Value::String))
+        .value_hint(ValueHint::FilePath)
+        .help("A file that holds the solve's fields as JSON, without the board")
+}
+
+/// The picture gives the board, and the time limit has a flag already, as an option.
+fn solve_fields(detect: &Detect) -> Vec<Arg> {
+    let mut flags = fields(&(detect.solve_schemas)());
+    flags.retain(|flag| !matches!(flag.get_long(), Some("board" | "time-limit-ms")));
+    flags
 }
 
 /// The flag for an option of the route's query.

@@ -19,7 +19,7 @@ mod search;
 mod sigmar;
 mod submitted;
 
-pub use self::detect::{Detect, DetectOptions};
+pub use self::detect::{Detect, DetectOptions, DetectTask};
 pub use self::format::{Format, json_line};
 pub use self::game::{Game, Operation, Work};
 pub use self::job::{ITEMS_PER_SHEET, Job, JobRequest, Presentation};

@@ -12,6 +12,8 @@ pub struct Detection {
     pub row_lengths: Vec<usize>,
     /// In board order.
     pub cells: Vec<Prediction>,
+    /// The classes whose cells are crossed out, in a game that does that.
+    pub unmatchable: Option<Vec<usize>>,
 }
 
 /// What a cell was taken for.

@@ -11,6 +11,7 @@
 
 mod backdrop;
 mod counts;
+mod cross;
 mod detection;
 mod error;
 mod extent;

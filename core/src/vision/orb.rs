@@ -11,7 +11,7 @@ pub const UNSEEN: usize = LETTERS.len() - 1;
 /// A patch has this many samples each way.
 pub const SIDE: usize = 20;
 /// An orb's face, in pitches, without its rim.
-const FACE_RADIUS: f32 = 0.4;
+pub const FACE_RADIUS: f32 = 0.4;
 /// The bins in the histogram of hue, and in those of chroma and brightness.
 const HUES: usize = 24;
 const LEVELS: usize = 6;

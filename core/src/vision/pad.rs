@@ -4,6 +4,7 @@
 //! The scan looks for the smallest board, which the others contain. The network then says which
 //! cells around that block hold orbs too, and so which size the board has.
 
+use super::cross::Cross;
 use super::detection::{Detection, Prediction};
 use super::extent::{BLOCK, LEAST_SHOWN, MAP_SIZE, OrbMap, has_slivers};
 use super::lattice::{Lattice, beside, places};
@@ -124,13 +125,21 @@ fn detect_around(
 ) -> Option<Detection> {
     let exposure = Exposure::of(&orb::patches(pyramid, block, &grid(BLOCK)));
     let classify = |lattice, place| {
-        let patch = orb::patch(pyramid, lattice, place);
-        network.classify(&orb::features(&patch, exposure))
+        let mut patch = orb::patch(pyramid, lattice, place);
+        let cross = Cross::find(pyramid, lattice, place, exposure);
+        if let Some(cross) = cross {
+            cross.erase(&mut patch);
+        }
+        let chances = network.classify(&orb::features(&patch, exposure));
+        (chances, cross.is_some())
     };
     // An unseen orb is too like a dark margin to tell where the board ends.
     let orb_chance = |place| {
         let is_shown = block.shows(pyramid, place, LEAST_SHOWN);
-        is_shown.then(|| classify(block, place)[..UNSEEN].iter().sum())
+        is_shown.then(|| {
+            let (chances, _) = classify(block, place);
+            chances[..UNSEEN].iter().sum()
+        })
     };
     let map = OrbMap(grid(MAP_SIZE).into_iter().map(orb_chance).collect());
     let placement = map.best_placement()?;
@@ -143,20 +152,36 @@ fn detect_around(
         return None;
     }
     let predict = |place| {
-        let chances = classify(lattice, place);
+        let (chances, is_crossed) = classify(lattice, place);
         let class = argmax(&chances[..LETTERS.len()]);
-        Prediction {
-            class,
-            confidence: chances[class],
-        }
+        let confidence = chances[class];
+        (Prediction { class, confidence }, is_crossed)
     };
-    let mut cells = Vec::from_iter(grid(size).into_iter().map(predict));
+    let (mut cells, crossed): (Vec<_>, Vec<_>) = grid(size).into_iter().map(predict).unzip();
+    let unmatchable = vote_on_crosses(&mut cells, &crossed);
     doubt_the_unfamiliar(&mut cells);
     Some(Detection {
         lattice,
         row_lengths: vec![columns; rows],
         cells,
+        unmatchable: Some(unmatchable),
     })
+}
+
+/// The classes of which most orbs are `crossed`. The game crosses out all of a kind or none, so an
+/// orb that is outvoted may be of another kind, and is doubted.
+fn vote_on_crosses(cells: &mut [Prediction], crossed: &[bool]) -> Vec<usize> {
+    let mut leads = [0; LETTERS.len()];
+    for (cell, &is_crossed) in cells.iter().zip(crossed) {
+        leads[cell.class] += if is_crossed { 1 } else { -1 };
+    }
+    let unmatchable = Vec::from_iter((0..UNSEEN).filter(|&class| leads[class] > 0));
+    for (cell, &is_crossed) in cells.iter_mut().zip(crossed) {
+        if is_crossed != unmatchable.contains(&cell.class) {
+            cell.doubt();
+        }
+    }
+    unmatchable
 }
 
 /// If over a quarter of the cells are uncertain, the network does not know this kind of picture,

@@ -46,6 +46,11 @@ pub struct Reading {
     /// The cells that a person should look at. `board` has the best guess for each.
     #[schema(example = json!([[2, 3]]))]
     pub uncertain: Vec<Cell>,
+    /// For Puzzle & Dragons only: the letters of the kinds that are crossed out, ready for
+    /// `solve`. It is empty if there are none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false, example = "H")]
+    pub unmatchable: Option<String>,
     /// The upright picture's width in pixels.
     #[schema(example = 768)]
     pub width: u32,
@@ -71,10 +76,12 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
             lattice,
             row_lengths,
             cells,
+            unmatchable,
         } = detection.ok_or_else(|| no_board(game, width, height))?;
         let places = game.places(&row_lengths);
-        let letter = |cell: &Prediction| char::from(game.letters()[cell.class]);
-        let board = cells.iter().map(letter).collect();
+        let letter = |class: usize| char::from(game.letters()[class]);
+        let board = cells.iter().map(|cell| letter(cell.class)).collect();
+        let unmatchable = unmatchable.map(|classes| classes.into_iter().map(letter).collect());
         let seen = |(&place, cell): (&Xy, &Prediction)| {
             let [x, y] = lattice.pixel(place).map(|pixels| pixels as u32);
             let centre = Pixel {
@@ -96,6 +103,7 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
             board,
             cells,
             uncertain,
+            unmatchable,
             width,
             height,
             game,

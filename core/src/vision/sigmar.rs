@@ -143,5 +143,6 @@ fn detect_at(pyramid: &Pyramid, network: &Network, lattice: Lattice) -> Option<D
         lattice,
         row_lengths: ROW_LENGTHS.to_vec(),
         cells,
+        unmatchable: None,
     })
 }

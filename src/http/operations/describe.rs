@@ -1,7 +1,8 @@
 //! The games' routes as the OpenAPI document describes them.
 
 use puzzled_core::operations::{
-    Components, Detect, Format, Game, Job, Operation, Schemas, Search, format_parameter,
+    Components, Detect, Format, Game, Job, LARGEST_REQUEST, Operation, Schemas, Search,
+    format_parameter,
 };
 use serde_json::{Value, json};
 use utoipa::openapi::example::ExampleBuilder;
@@ -157,8 +158,18 @@ pub fn detect(operation: &Operation, detect: &Detect, fixed: Option<Format>) -> 
             .schema_type(Type::String)
             .format(Some(SchemaFormat::KnownFormat(KnownFormat::Binary)))
     };
+    let request_help = format!(
+        "JSON of up to {} KiB, with any fields of `{}` except `board`. It implies `solve`.",
+        LARGEST_REQUEST >> 10,
+        (detect.solve_schemas)().name
+    );
+    let request = ObjectBuilder::new()
+        .schema_type(Type::String)
+        .description(Some(request_help))
+        .examples([r#"{"time_limit_ms": 1000}"#]);
     let form = ObjectBuilder::new()
         .property("file", file())
+        .property(Detect::REQUEST, request)
         .required("file");
     let body = RequestBodyBuilder::new()
         .description(Some(

@@ -52,3 +52,26 @@ pub fn paint(game: Game, board: &str, pitch: f32, seed: u64) -> Option<Mock> {
         picture: canvas.picture,
     })
 }
+
+/// Paints a Puzzle & Dragons `board` as [`paint`] does, and crosses out each cell whose index in
+/// board order `is_crossed`.
+pub fn paint_crossed(
+    board: &str,
+    pitch: f32,
+    seed: u64,
+    is_crossed: impl Fn(usize) -> bool,
+) -> Option<Mock> {
+    let Mock { picture, centres } = paint(Game::Pad, board, pitch, seed)?;
+    let lattice = Lattice {
+        centre: [0.0; 2],
+        pitch: [pitch; 2],
+    };
+    let mut canvas = Canvas { picture, lattice };
+    for (index, centre) in centres.iter().enumerate() {
+        if is_crossed(index) {
+            pad::cross_out(&mut canvas, centre.map(|pixels| pixels / pitch));
+        }
+    }
+    let picture = canvas.picture;
+    Some(Mock { picture, centres })
+}

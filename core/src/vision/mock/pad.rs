@@ -4,11 +4,13 @@ use rand::RngExt;
 
 use super::canvas::{Brush, Canvas, disc, length, square};
 use crate::production::Random;
+use crate::vision::cross::{HALO, OUTLINE, stroke_distance};
 use crate::vision::orb::LETTERS;
 use crate::vision::pyramid::{Colour, Xy, blend};
 
 const WHITE: Colour = [250.0; 3];
 const BLACK: Colour = [12.0; 3];
+const CROSS_RED: Colour = [205.0, 16.0, 18.0];
 const LIGHT_SQUARE: Colour = [88.0, 52.0, 40.0];
 const DARK_SQUARE: Colour = [54.0, 36.0, 34.0];
 /// Fire, water, wood, light, dark and heal.
@@ -44,6 +46,13 @@ pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Random) {
         let ground = if is_light { LIGHT_SQUARE } else { DARK_SQUARE };
         brush.fill(ground, square(0.51));
         orb(&mut brush, class, &skin);
+    }
+}
+
+pub fn cross_out(canvas: &mut Canvas, place: Xy) {
+    let mut brush = canvas.brush(place, 0.5);
+    for (colour, width) in [(WHITE, HALO), (BLACK, OUTLINE), (CROSS_RED, 0.0)] {
+        brush.fill(colour, |place| stroke_distance(place) - width);
     }
 }
 
