@@ -38,6 +38,11 @@ pub fn run(detect: &Detect, arguments: &Arguments) -> Result<Status, Refusal> {
 
 /// The solve's fields, if the file or the flags give any. A flag overrides the file.
 fn request(file: Option<Input>, arguments: &Arguments) -> Result<Option<Value>, Refusal> {
+    let mut flags = json!({});
+    arguments.override_fields(&mut flags);
+    if file.is_none() && flags == json!({}) {
+        return Ok(None);
+    }
     let mut request = match &file {
         Some(file) => read_json(file).map_err(|mut refusal| {
             refusal.detail.insert_str(0, &file.label());
@@ -46,8 +51,9 @@ fn request(file: Option<Input>, arguments: &Arguments) -> Result<Option<Value>, 
         None => json!({}),
     };
     arguments.override_fields(&mut request);
-    if file.is_none() && request == json!({}) {
-        return Ok(None);
+    // An empty flag is `null`, which would let the picture's crosses count after all.
+    if flags.get("unmatchable") == Some(&Value::Null) {
+        replace_field(&mut request, "unmatchable", "".into());
     }
     if let Some(limit) = arguments.options.get("time_limit_ms") {
         replace_field(&mut request, "time_limit_ms", limit.clone());

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::client::{BOARD, Client, json_lines, post, without_stats};
-use crate::screenshots::screenshot;
+use crate::screenshots::{crossed_screenshot, screenshot};
 
 const LEVEL: &str =
     "GRID START\no o o\no o o\no o x\nGRID STOP\nA 2\nC 1\nL 0 1 1 1\nP 6 1\nP 1 0\n";
@@ -108,6 +108,30 @@ async fn every_example_is_answered_as_its_route_answers_it() {
     }
     let files_left = fs::read_dir(&shell.0).unwrap().count();
     assert_eq!(files_left, 1, "only the input is there");
+}
+
+#[test]
+fn detect_takes_the_solves_fields_as_flags_and_from_a_file() {
+    let shell = Shell::new();
+    shell.save("shot.png", crossed_screenshot("RB"));
+    shell.save("fields.json", r#"{"max_steps": 9, "time_limit_ms": 1}"#);
+    let detect = |flags: &str| shell.run(&format!("puzzled pad detect shot.png {flags}"));
+    for (flags, solve_flags) in [
+        ("--max-steps 6", "--max-steps 6 --unmatchable RB"),
+        ("--solve --unmatchable ''", ""),
+        (
+            "--request fields.json --time-limit-ms 60000 --start 2,3",
+            "--max-steps 9 --start 2,3 --unmatchable RB",
+        ),
+    ] {
+        let solved = shell.run(&format!("puzzled pad solve --board {BOARD} {solve_flags}"));
+        let solution = detect(flags).answer()["solution"].take();
+        assert_eq!(solution, solved.answer(), "{flags}");
+    }
+    detect("--board RGB").assert_ends(2, "--board");
+    detect("--request absent.json").assert_ends(2, "absent.json: it cannot be read");
+    detect("--solve=false --diagonal").assert_ends(2, "solve is false");
+    detect("- --request -").assert_ends(2, "cannot give both");
 }
 
 #[test]

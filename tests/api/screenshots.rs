@@ -3,10 +3,12 @@
 use std::io::Cursor;
 
 use axum::http::Request;
-use puzzled_core::vision::{Game, mock};
+use puzzled_core::operations::LARGEST_REQUEST;
+use puzzled_core::vision::Game;
+use puzzled_core::vision::mock::{self, Mock};
 use serde_json::{Value, json};
 
-use crate::client::{BOARD, Client, post};
+use crate::client::{BOARD, Client, Reply, post, without_stats};
 
 const DEAL: &str =
     "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s.";
@@ -18,10 +20,18 @@ pub fn screenshot(path: &str) -> Vec<u8> {
     } else {
         (Game::Sigmar, DEAL)
     };
+    png(mock::paint(game, board, 48.0, 0).unwrap())
+}
+
+/// A PNG file of [`BOARD`], in which the orbs of these `kinds` are crossed out.
+pub fn crossed_screenshot(kinds: &str) -> Vec<u8> {
+    let is_crossed = |index: usize| kinds.contains(&BOARD[index..=index]);
+    png(mock::paint_crossed(BOARD, 48.0, 0, 0.5, is_crossed).unwrap())
+}
+
+fn png(mock: Mock) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
-    mock::paint(game, board, 48.0, 0)
-        .unwrap()
-        .picture
+    mock.picture
         .write_to(&mut file, image::ImageFormat::Png)
         .unwrap();
     file.into_inner()
@@ -39,6 +49,8 @@ async fn the_gestures_are_the_centres_of_the_solutions_cells() {
             (&plain["board"], &plain["uncertain"], plain.get("solution")),
             (&json!(board), &json!([]), None)
         );
+        let none_crossed = (game == "pad").then(|| json!(""));
+        assert_eq!(plain.get("unmatchable"), none_crossed.as_ref());
 
         let mut answer = Client::new(&[])
             .post(&format!("{path}?solve=true"), screenshot(&path))
@@ -75,36 +87,141 @@ async fn the_gestures_are_the_centres_of_the_solutions_cells() {
     }
 }
 
+fn part(name: &str, content: impl AsRef<[u8]>) -> Vec<u8> {
+    let head = format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n");
+    [head.as_bytes(), content.as_ref(), b"\r\n"].concat()
+}
+
+const END: &[u8] = b"--edge--\r\n";
+
+async fn send_form(url: &str, parts: &[&[u8]]) -> Reply {
+    let request = Request::post(url).header("content-type", "multipart/form-data; boundary=edge");
+    Client::new(&[]).send(request, parts.concat()).await
+}
+
+async fn send_with_request(url: &str, picture: &[u8], request: &str) -> Reply {
+    let file = part("file", picture);
+    send_form(url, &[&file, &part("request", request), END]).await
+}
+
 #[tokio::test]
-async fn a_multipart_form_holds_one_file() {
-    let part = |content: &[u8]| {
-        [
-            b"--edge\r\nContent-Disposition: form-data; name=\"any\"\r\n\r\n",
-            content,
-            b"\r\n",
-        ]
-        .concat()
+async fn a_multipart_form_holds_one_file_of_any_name() {
+    let picture = screenshot("/pad");
+    for name in ["any", "request"] {
+        let reply = send_form("/pad/detect", &[&part(name, &picture), END]).await;
+        assert_eq!(reply.json()["board"], BOARD, "{name}");
+    }
+    let file = part("any", &picture);
+    let request = part("request", "{}");
+    let option = part("solve", "true");
+    let forms: [(&[&[u8]], &str); 5] = [
+        (&[&file, &option, END], "more than one part"),
+        (&[&request, &file, &request, END], "one part named request"),
+        (&[&request, END], "has no picture"),
+        (&[&file[..2000]], "cannot be read"),
+        (&[END], "is empty"),
+    ];
+    for (parts, cause) in forms {
+        let reply = send_form("/pad/detect", parts).await;
+        reply.assert_problem(400, "unreadable_body", None, cause);
+    }
+}
+
+#[tokio::test]
+async fn a_request_part_gives_the_solves_fields_before_or_after_the_file() {
+    for (game, board, mut fields) in [
+        ("pad", BOARD, json!({"Max-Steps": 6, "start": [2, 3]})),
+        ("sigmar", DEAL, json!({"time_limit_ms": 60_000})),
+    ] {
+        let path = format!("/{game}/detect");
+        let file = part("file", screenshot(&path));
+        let request = part("request", fields.to_string());
+        fields["board"] = json!(board);
+        let solved = post(&format!("/{game}/solve"), &fields).await.answer();
+        for (query, first, second) in [
+            ("", &file, &request),
+            ("?solve=true&time_limit_ms=60000", &request, &file),
+        ] {
+            let reply = send_form(&format!("{path}{query}"), &[first, second, END]).await;
+            let solution = without_stats(reply.json()["solution"].take());
+            assert_eq!(solution, solved, "{path}{query}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_requests_own_time_limit_ends_the_solve() {
+    let request = r#"{"time_limit_ms": 1}"#;
+    let reply = send_with_request("/pad/detect", &screenshot("/pad"), request).await;
+    assert_eq!(reply.json()["solution"]["stats"]["timed_out"], true);
+}
+
+#[tokio::test]
+async fn a_fault_in_the_request_is_refused_as_the_solve_route_refuses_it() {
+    let picture = screenshot("/pad");
+    for mut fields in [
+        json!({"max_stepz": 6}),
+        json!({"start": [5, 0]}),
+        json!({"time_limit_ms": 0}),
+        json!({"profiles": [{"kind": "pluss"}]}),
+    ] {
+        let reply = send_with_request("/pad/detect", &picture, &fields.to_string()).await;
+        fields["board"] = json!(BOARD);
+        let expected = post("/pad/solve", &fields).await.json();
+        for key in ["status", "code", "field", "detail"] {
+            assert!(!expected[key].is_null(), "{fields}");
+            assert_eq!(reply.json()[key], expected[key], "{fields}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_request_is_refused_before_the_picture_is_read() {
+    let send = async |query: &str, request: &str| {
+        send_with_request(&format!("/pad/detect?{query}"), b"no picture", request).await
     };
-    let send = async |parts: &[&[u8]]| {
-        let request = Request::post("/pad/detect")
-            .header("content-type", "multipart/form-data; boundary=edge");
-        Client::new(&[]).send(request, parts.concat()).await
-    };
-    let file = part(&screenshot("/pad"));
-    let end = b"--edge--\r\n";
-    assert_eq!(send(&[&file, end]).await.json()["board"], BOARD);
-    send(&[&file, &part(b"true"), end]).await.assert_problem(
-        400,
-        "unreadable_body",
-        None,
-        "more than one part",
-    );
-    send(&[&file[..2000]])
-        .await
-        .assert_problem(400, "unreadable_body", None, "cannot be read");
-    send(&[end])
-        .await
-        .assert_problem(400, "unreadable_body", None, "is empty");
+    for (query, request, field, cause) in [
+        ("", r#"{"Board": "RGB"}"#, "board", "leave out board"),
+        ("", r#"{"diagonal": []}"#, "diagonal", "true or false"),
+        ("solve=false", "{}", "solve", "solve is false"),
+        (
+            "time_limit_ms=9",
+            r#"{"time_limit_ms": 8}"#,
+            "time_limit_ms",
+            "twice",
+        ),
+    ] {
+        let reply = send(query, request).await;
+        reply.assert_problem(422, "invalid_value", Some(field), cause);
+    }
+    let reply = send("", r#"{"bord": 1}"#).await;
+    reply.assert_problem(422, "unknown_field", Some("bord"), "no field bord");
+    let reply = send("", "max_steps=6").await;
+    reply.assert_problem(400, "unreadable_body", None, "not JSON");
+    let reply = send("", &" ".repeat(LARGEST_REQUEST + 1)).await;
+    reply.assert_problem(413, "body_too_large", None, "part named request");
+}
+
+#[tokio::test]
+async fn crossed_kinds_are_unmatchable_unless_the_request_says_which_are() {
+    let picture = crossed_screenshot("RB");
+    for (request, unmatchable) in [
+        ("{}", "RB"),
+        (r#"{"unmatchable": null}"#, "RB"),
+        (r#"{"Unmatchable": "G"}"#, "G"),
+        (r#"{"unmatchable": ""}"#, ""),
+    ] {
+        let reply = send_with_request("/pad/detect", &picture, request).await;
+        let mut answer = reply.json();
+        let fields = json!({"board": BOARD, "unmatchable": unmatchable});
+        let solved = post("/pad/solve", &fields).await.answer();
+        assert_eq!(answer["unmatchable"], "RB");
+        assert_eq!(
+            without_stats(answer["solution"].take()),
+            solved,
+            "{request}"
+        );
+    }
 }
 
 #[tokio::test]

@@ -1,11 +1,11 @@
 //! The cross that Puzzle & Dragons draws over every orb of an unmatchable kind: a red X with a
-//! black outline and a white halo. It is the same in every skin, so fixed probes find it.
+//! black outline and a white halo, over an orb that may be dimmed. Fixed probes find it.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use super::lattice::{Lattice, patch_places};
 use super::orb::{Exposure, FACE_RADIUS, SIDE};
-use super::pyramid::{Colour, Pyramid, Shade, Xy, luma};
+use super::pyramid::{Colour, Pyramid, Shade, Xy, brightness, luma};
 
 /// How far the red stroke reaches along each arm and to either side, in pitches.
 const ARM_LENGTH: f32 = 0.29;
@@ -25,6 +25,13 @@ const SHIFTS: [f32; 5] = [0.0, -0.025, 0.025, -0.05, 0.05];
 /// On every arm, the stroke is this red and the halo this much lighter, if white is 1.
 const LEAST_REDNESS: f32 = 0.2;
 const LEAST_CONTRAST: f32 = 0.2;
+
+/// An orb with its rim, in pitches.
+const ORB_RADIUS: f32 = 0.48;
+/// This percentile of a plain orb's brightness is about white.
+const HIGHLIGHT_PERCENTILE: usize = 90;
+/// A crossed orb keeps at least half of its brightness.
+const MOST_GAIN: f32 = 2.0;
 
 /// The distance from the red stroke, for a place in pitches from the cross's centre.
 pub fn stroke_distance([x, y]: Xy) -> f32 {
@@ -60,27 +67,48 @@ impl Cross {
         (contrast > LEAST_CONTRAST).then_some(best)
     }
 
-    /// Paints over the cross in its cell's patch, with the mean colour of the face that
-    /// shows between the arms. The network has seen no crosses, but knows plain orbs.
-    pub fn erase(self, patch: &mut [Colour]) {
-        let is_covered =
-            |[x, y]: Xy| stroke_distance([x - self.shift[0], y - self.shift[1]]) < HALO + SMEAR;
-        let mut face = Vec::new();
-        for (place @ [x, y], &colour) in patch_places(SIDE).zip(patch.iter()) {
-            if !is_covered(place) && x.hypot(y) < FACE_RADIUS {
-                face.push(colour);
+    /// Makes its cell's patch look like a plain orb's, since the network has seen no crosses. The
+    /// orb is brightened if it was dimmed, and the cross is painted over in the face's mean colour.
+    pub fn erase(self, patch: &mut [Colour], exposure: Exposure) {
+        let gain = gain(&self.visible(patch, ORB_RADIUS), exposure);
+        let face = mean(&self.visible(patch, FACE_RADIUS));
+        for (place @ [x, y], colour) in patch_places(SIDE).zip(patch) {
+            if self.covers(place) {
+                *colour = face;
             }
-        }
-        let mean = [0, 1, 2].map(|channel| {
-            let sum: f32 = face.iter().map(|colour| colour[channel]).sum();
-            sum / face.len() as f32
-        });
-        for (place, colour) in patch_places(SIDE).zip(patch) {
-            if is_covered(place) {
-                *colour = mean;
+            if x.hypot(y) < ORB_RADIUS {
+                *colour = colour.map(|channel| channel * gain);
             }
         }
     }
+
+    fn covers(self, [x, y]: Xy) -> bool {
+        stroke_distance([x - self.shift[0], y - self.shift[1]]) < HALO + SMEAR
+    }
+
+    /// The samples within `radius` of the cell's centre that show between the arms.
+    fn visible(self, patch: &[Colour], radius: f32) -> Vec<Colour> {
+        let shows = |place @ [x, y]: Xy| x.hypot(y) < radius && !self.covers(place);
+        let samples = patch_places(SIDE).zip(patch);
+        samples
+            .filter_map(|(place, &colour)| shows(place).then_some(colour))
+            .collect()
+    }
+}
+
+fn mean(colours: &[Colour]) -> Colour {
+    std::array::from_fn(|channel| {
+        let sum: f32 = colours.iter().map(|colour| colour[channel]).sum();
+        sum / colours.len() as f32
+    })
+}
+
+/// The factor that brings an orb's highlights back to white.
+fn gain(orb: &[Colour], exposure: Exposure) -> f32 {
+    let mut levels = Vec::from_iter(orb.iter().copied().map(brightness));
+    levels.sort_by(f32::total_cmp);
+    let highlight = levels[levels.len() * HIGHLIGHT_PERCENTILE / 100];
+    (exposure.white / highlight).clamp(1.0, MOST_GAIN)
 }
 
 /// How much lighter the halo is than the stroke on the faintest arm, if all four arms are red.
@@ -88,18 +116,18 @@ fn contrast(colour_at: impl Fn(Xy) -> Colour) -> Option<f32> {
     let halo = ARM_HALF_WIDTH + (OUTLINE + HALO) / 2.0;
     let mut faintest = f32::MAX;
     for [right, down] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
-        let mean = |shade: Shade, across: f32| {
+        let on_line = |shade: Shade, across: f32| {
             let probe = |along: f32| {
                 let place = [right * (along + across), down * (along - across)];
                 shade(colour_at(place.map(|pitches| pitches * FRAC_1_SQRT_2)))
             };
             ARM_PROBES.map(probe).iter().sum::<f32>() / ARM_PROBES.len() as f32
         };
-        if mean(redness, 0.0) < LEAST_REDNESS {
+        if on_line(redness, 0.0) < LEAST_REDNESS {
             return None;
         }
-        let dimmer_side = mean(luma, halo).min(mean(luma, -halo));
-        faintest = faintest.min(dimmer_side - mean(luma, 0.0));
+        let dimmer_side = on_line(luma, halo).min(on_line(luma, -halo));
+        faintest = faintest.min(dimmer_side - on_line(luma, 0.0));
     }
     Some(faintest)
 }

@@ -34,6 +34,7 @@ mod tests;
 #[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub mod tuning;
+mod unmatchable;
 
 pub use error::Unread;
 pub use file::Screenshot;

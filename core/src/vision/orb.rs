@@ -55,7 +55,7 @@ pub fn patches(pyramid: &Pyramid, lattice: Lattice, places: &[Xy]) -> Vec<Vec<Co
 #[derive(Clone, Copy)]
 pub struct Exposure {
     black: f32,
-    white: f32,
+    pub white: f32,
     /// The mean chroma. When it is low the ground shows through the orbs, and shifts their hues.
     pub vividness: f32,
 }

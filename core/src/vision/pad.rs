@@ -8,10 +8,11 @@ use super::cross::Cross;
 use super::detection::{Detection, Prediction};
 use super::extent::{BLOCK, LEAST_SHOWN, MAP_SIZE, OrbMap, has_slivers};
 use super::lattice::{Lattice, beside, places};
-use super::network::{Network, argmax};
+use super::network::Network;
 use super::orb::{self, Exposure, LETTERS, UNSEEN};
 use super::pyramid::{Colour, Pyramid, Shade, Xy, brightness};
 use super::search::{Plane, SMALL, Scan, Template, USUAL};
+use super::unmatchable::{self, SeenOrb};
 
 /// The network has seen only imitations of these.
 const NEVER_SURE: &[u8] = b"M?";
@@ -128,18 +129,17 @@ fn detect_around(
         let mut patch = orb::patch(pyramid, lattice, place);
         let cross = Cross::find(pyramid, lattice, place, exposure);
         if let Some(cross) = cross {
-            cross.erase(&mut patch);
+            cross.erase(&mut patch, exposure);
         }
-        let chances = network.classify(&orb::features(&patch, exposure));
-        (chances, cross.is_some())
+        SeenOrb {
+            chances: network.classify(&orb::features(&patch, exposure)),
+            is_crossed: cross.is_some(),
+        }
     };
     // An unseen orb is too like a dark margin to tell where the board ends.
     let orb_chance = |place| {
         let is_shown = block.shows(pyramid, place, LEAST_SHOWN);
-        is_shown.then(|| {
-            let (chances, _) = classify(block, place);
-            chances[..UNSEEN].iter().sum()
-        })
+        is_shown.then(|| classify(block, place).chances[..UNSEEN].iter().sum())
     };
     let map = OrbMap(grid(MAP_SIZE).into_iter().map(orb_chance).collect());
     let placement = map.best_placement()?;
@@ -151,14 +151,8 @@ fn detect_around(
     if has_slivers(pyramid, lattice, size) {
         return None;
     }
-    let predict = |place| {
-        let (chances, is_crossed) = classify(lattice, place);
-        let class = argmax(&chances[..LETTERS.len()]);
-        let confidence = chances[class];
-        (Prediction { class, confidence }, is_crossed)
-    };
-    let (mut cells, crossed): (Vec<_>, Vec<_>) = grid(size).into_iter().map(predict).unzip();
-    let unmatchable = vote_on_crosses(&mut cells, &crossed);
+    let orbs = Vec::from_iter(grid(size).into_iter().map(|place| classify(lattice, place)));
+    let (mut cells, unmatchable) = unmatchable::settle(&orbs);
     doubt_the_unfamiliar(&mut cells);
     Some(Detection {
         lattice,
@@ -166,22 +160,6 @@ fn detect_around(
         cells,
         unmatchable: Some(unmatchable),
     })
-}
-
-/// The classes of which most orbs are `crossed`. The game crosses out all of a kind or none, so an
-/// orb that is outvoted may be of another kind, and is doubted.
-fn vote_on_crosses(cells: &mut [Prediction], crossed: &[bool]) -> Vec<usize> {
-    let mut leads = [0; LETTERS.len()];
-    for (cell, &is_crossed) in cells.iter().zip(crossed) {
-        leads[cell.class] += if is_crossed { 1 } else { -1 };
-    }
-    let unmatchable = Vec::from_iter((0..UNSEEN).filter(|&class| leads[class] > 0));
-    for (cell, &is_crossed) in cells.iter_mut().zip(crossed) {
-        if is_crossed != unmatchable.contains(&cell.class) {
-            cell.doubt();
-        }
-    }
-    unmatchable
 }
 
 /// If over a quarter of the cells are uncertain, the network does not know this kind of picture,

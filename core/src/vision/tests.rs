@@ -6,7 +6,7 @@ use image::{ImageEncoder, ImageFormat, Rgb, RgbImage};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 
-use super::mock::{Mock, paint};
+use super::mock::{Mock, paint, paint_crossed};
 use super::pyramid::Pyramid;
 use super::{Game, Reading, Screenshot, Unread, counts, sigmar};
 use crate::budget::Budget;
@@ -95,6 +95,7 @@ proptest! {
         imageops::replace(&mut screen, &brightened, left.into(), top.into());
         let reading = Screenshot::open(file(&screen, format)).unwrap().read(game).unwrap();
         prop_assert_eq!(&reading.board, &board);
+        prop_assert_eq!(reading.unmatchable.as_deref(), (game == Game::Pad).then_some(""));
         for (letter, seen) in board.chars().zip(&reading.cells) {
             // A hazard has no hue to go by.
             let least = if "JPX".contains(letter) { 0.5 } else { 0.9 };
@@ -106,6 +107,24 @@ proptest! {
             let error = across.hypot(down);
             prop_assert!(error < 0.12 * pitch, "{error} pixels off");
         }
+    }
+
+    #[test]
+    fn kinds_that_are_crossed_out_are_read_and_unmatchable(
+        board in "[RBGLDH]{20}|[RBGLDH]{30}|[RBGLDH]{42}",
+        kinds in prop::sample::subsequence(Vec::from_iter("RBGLDH".chars()), 1..=3),
+        skin: u64,
+        pitch in 34.0..70f32,
+        brightness in 0.5..1f32,
+        format in prop::sample::select(FORMATS),
+    ) {
+        let is_crossed = |index: usize| kinds.contains(&board.as_bytes()[index].into());
+        let mock = paint_crossed(&board, pitch, skin, brightness, is_crossed).unwrap();
+        let screenshot = Screenshot::open(file(&mock.picture, format)).unwrap();
+        let reading = screenshot.read(Game::Pad).unwrap();
+        let shown = String::from_iter(kinds.iter().filter(|&&kind| board.contains(kind)));
+        prop_assert_eq!(&reading.board, &board);
+        prop_assert_eq!(reading.unmatchable, Some(shown));
     }
 }
 
@@ -234,6 +253,20 @@ fn orbs_that_were_never_seen_in_the_game_are_never_sure() {
     let reading = read(Game::Pad, &picture_of(Game::Pad, &board)).unwrap();
     assert_eq!(reading.board, board);
     assert_eq!(reading.uncertain, [Cell::new(0, 0), Cell::new(0, 1)]);
+}
+
+#[test]
+fn an_orb_that_its_kind_outvotes_is_uncertain() {
+    let last_wood = ORBS.rfind('G').unwrap();
+    let first_water = ORBS.find('B').unwrap();
+    let is_crossed = |index: usize| {
+        (ORBS.as_bytes()[index] == b'G' && index != last_wood) || index == first_water
+    };
+    let mock = paint_crossed(ORBS, PITCH as f32, 0, 1.0, is_crossed).unwrap();
+    let reading = read(Game::Pad, &mock.picture).unwrap();
+    assert_eq!(reading.board, ORBS);
+    assert_eq!(reading.unmatchable.unwrap(), "G");
+    assert_eq!(reading.uncertain, [Cell::new(0, 3), Cell::new(4, 1)]);
 }
 
 fn classes(board: &str) -> Vec<usize> {

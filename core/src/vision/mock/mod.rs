@@ -54,11 +54,12 @@ pub fn paint(game: Game, board: &str, pitch: f32, seed: u64) -> Option<Mock> {
 }
 
 /// Paints a Puzzle & Dragons `board` as [`paint`] does, and crosses out each cell whose index in
-/// board order `is_crossed`.
+/// board order `is_crossed`. Those orbs keep the share `brightness` of their light.
 pub fn paint_crossed(
     board: &str,
     pitch: f32,
     seed: u64,
+    brightness: f32,
     is_crossed: impl Fn(usize) -> bool,
 ) -> Option<Mock> {
     let Mock { picture, centres } = paint(Game::Pad, board, pitch, seed)?;
@@ -69,7 +70,8 @@ pub fn paint_crossed(
     let mut canvas = Canvas { picture, lattice };
     for (index, centre) in centres.iter().enumerate() {
         if is_crossed(index) {
-            pad::cross_out(&mut canvas, centre.map(|pixels| pixels / pitch));
+            let place = centre.map(|pixels| pixels / pitch);
+            pad::cross_out(&mut canvas, place, brightness);
         }
     }
     let picture = canvas.picture;

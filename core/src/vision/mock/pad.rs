@@ -49,8 +49,11 @@ pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Random) {
     }
 }
 
-pub fn cross_out(canvas: &mut Canvas, place: Xy) {
+pub fn cross_out(canvas: &mut Canvas, place: Xy, brightness: f32) {
     let mut brush = canvas.brush(place, 0.5);
+    brush.opacity = 1.0 - brightness;
+    brush.fill([0.0; 3], disc([0.0; 2], 0.49));
+    brush.opacity = 1.0;
     for (colour, width) in [(WHITE, HALO), (BLACK, OUTLINE), (CROSS_RED, 0.0)] {
         brush.fill(colour, |place| stroke_distance(place) - width);
     }
