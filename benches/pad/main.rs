@@ -3,6 +3,7 @@
 mod boards;
 #[path = "../common/mod.rs"]
 mod common;
+mod players;
 mod profiles;
 mod quality;
 mod scaling;
@@ -19,6 +20,12 @@ enum Section {
     Scaling,
     /// How often each profile is met.
     Profiles,
+    /// The damage of several teams, beside that of a far wider search.
+    Damage,
+    /// Turns and time with a hand.
+    Hands,
+    /// Boards of two or three kinds.
+    Crowded,
     /// Steps on the boards in --records.
     Records,
 }
@@ -68,6 +75,15 @@ fn main() -> std::io::Result<()> {
     }
     if wanted(Section::Profiles) {
         profiles::report(&options);
+    }
+    if wanted(Section::Damage) {
+        players::damage(&options);
+    }
+    if wanted(Section::Hands) {
+        players::hands(&options);
+    }
+    if wanted(Section::Crowded) {
+        players::crowded(&options);
     }
     if wanted(Section::Records)
         && let Some(records) = &options.records

@@ -11,6 +11,7 @@ use crate::boards::{self, USUAL_CELLS, mean, print_header, solve};
 fn cases() -> Vec<(&'static str, usize, Value)> {
     let one = |kind: &str| json!({"profiles": [{"kind": kind, "orbs": "R", "count": 1}]});
     let many = |kind: &str| json!({"profiles": [{"kind": kind}]});
+    let only = |profile: Value| json!({"profiles": [profile]});
     vec![
         ("one fire `two_way`", 5, one("two_way")),
         ("one fire `l`", 6, one("l")),
@@ -45,6 +46,27 @@ fn cases() -> Vec<(&'static str, usize, Value)> {
             5,
             json!({"profiles": [{"kind": "orb", "remaining": 3}]}),
         ),
+        (
+            "6 fire `connected`",
+            7,
+            only(json!({"kind": "connected", "orbs": "R", "size": 6})),
+        ),
+        (
+            "2 fire combos",
+            6,
+            only(json!({"kind": "combo", "orbs": "R", "target": 2})),
+        ),
+        (
+            "`avoid` fire",
+            5,
+            only(json!({"kind": "avoid", "orbs": "R"})),
+        ),
+        (
+            "`keep` 4 fire",
+            7,
+            only(json!({"kind": "keep", "orbs": "R", "count": 4})),
+        ),
+        ("two spinners", 5, json!({"spinners": [[1, 1], [3, 4]]})),
         ("the most combos in 15 steps", 5, json!({"max_steps": 15})),
         (
             "7 combos",

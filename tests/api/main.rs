@@ -12,6 +12,7 @@ mod lazor;
 mod operations;
 mod pad;
 mod pad_pictures;
+mod pad_players;
 #[cfg(unix)]
 mod process;
 #[cfg(unix)]

@@ -38,7 +38,8 @@ async fn a_check_reports_everything_about_a_path() {
     let request = json!({"board": ["B????", "R????", "?R???", "RBB??"], "path": [[2, 1], [2, 0]]});
     let wanted = json!({
         "board": "B????R?????R???RBB??", "path": [[2, 1], [2, 0]], "moves": ["left"], "steps": 1,
-        "combo_count": 2, "max_combos": 2, "multiplier": 1.25,
+        "turns": 0, "drag_ms": 50, "hp_loss_percent": 0.0, "exploded": [],
+        "combo_count": 2, "max_combos": 2, "possible_combos": 2, "multiplier": 1.25,
         "combos": [
             {"orb": "R", "cells": [[1, 0], [2, 0], [3, 0]], "wave": 0, "shapes": []},
             {"orb": "B", "cells": [[3, 0], [3, 1], [3, 2]], "wave": 1, "shapes": []},

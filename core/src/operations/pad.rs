@@ -24,7 +24,8 @@ const SOLVE: Operation = Operation {
     verb: "solve",
     summary: "Find the best path",
     description: "Searches for the drag that best meets the profiles, then makes the most combos, \
-        then takes the fewest steps. At the time limit it answers with the best so far.",
+        then takes the fewest steps or, with a hand, the least time. With a team, the default \
+        profile is the most damage. At the time limit it answers with the best so far.",
     examples: &[
         (
             "The most combos",
@@ -35,6 +36,20 @@ const SOLVE: Operation = Operation {
             r#"{
                 "board": ["RHGBDL", "GDRLHB", "BLDRGH", "HRBGLD", "DGRHBR"],
                 "profiles": [{"kind": "plus", "orbs": "R"}, {"kind": "colour", "weights": {"G": 2}}]
+            }"#,
+        ),
+        (
+            "The most damage, in a drag that is easy to copy",
+            r#"{
+                "board": "RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR", "max_turns": 10,
+                "team": {
+                    "members": [{"attack": 3200, "colours": "DR", "shapes": {"two_way": 4.84}}],
+                    "bonuses": [{
+                        "when": [{"kind": "connected", "orbs": "D", "size": 4}],
+                        "multiplier": 4, "adds_combos": 2
+                    }]
+                },
+                "enemy": {"colour": "L"}
             }"#,
         ),
         (

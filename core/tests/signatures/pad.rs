@@ -83,3 +83,27 @@ fn profiles() {
     let request = |profiles| json!({"board": RED_BOARD, "profiles": profiles});
     signature(profiles.map(request)).assert_is("pad-profiles");
 }
+
+#[test]
+fn players() {
+    let when = json!([{"kind": "connected", "orbs": "R", "size": 6}]);
+    let team = json!({
+        "members": [{"attack": 3000, "colours": "RD", "shapes": {"two_way": 2.2}}],
+        "bonuses": [{"when": when, "multiplier": 9}],
+        "row_bonus": {"R": 0.8},
+    });
+    let kill = json!([{"kind": "damage", "target": 200_000}]);
+    let requests = [
+        json!({"board": RED_BOARD, "hand": {}}),
+        json!({"board": "HDHGLGLDBGLHBBHDDDDG", "hand": {}}),
+        json!({"board": "RBHGDGBDBHGHLBHHHBLBDHGRRGGDGRLHBHLGHRBDDG", "hand": {}}),
+        json!({"board": RED_BOARD, "max_turns": 5}),
+        json!({"board": RED_BOARD, "spinners": [[1, 1], [3, 4]]}),
+        json!({"board": RED_BOARD, "profiles": [{"kind": "keep", "orbs": "R", "count": 4}]}),
+        json!({"board": RED_BOARD, "team": team}),
+        json!({"board": RED_BOARD, "team": team, "profiles": kill, "hand": {}}),
+        json!({"board": "BBBBBBBRRBBRBBBBRBBRBRBBBBBRBR"}),
+        json!({"board": "RRBRRBRRRBBRRRRBRRBRRRBRRBRRRBBRRRBRRBRRBR"}),
+    ];
+    signature(requests).assert_is("pad-players");
+}

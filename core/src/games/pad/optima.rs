@@ -13,15 +13,21 @@ use super::rules::Matching;
 
 const TABLE: &str = include_str!("optima.txt");
 
+/// Every mix in the table has a kind with this many orbs or more.
+const FEWEST_OF_COMMONEST_KIND: usize = 13;
+
 static OPTIMA: LazyLock<HashMap<Mix, usize>> = LazyLock::new(|| {
-    let by_mix = |entry: Entry| (entry.mix, entry.combos);
-    entries().map(by_mix).collect()
+    let by_mix = |it: Entry| Some((Mix::of(&it.board, it.matching)?, it.combos));
+    entries().filter_map(by_mix).collect()
 });
 
 /// The most combos that any layout of the board's orbs makes where that is known, and otherwise
 /// [`Matching::max_combos`]. No layout makes more.
 pub(super) fn possible_combos(board: &Board, matching: Matching) -> usize {
-    let optimum = Mix::of(board, matching).and_then(|mix| OPTIMA.get(&mix).copied());
+    // Most boards are spared the reading of the table.
+    let is_listed = |mix: &Mix| mix.counts.first() >= Some(&FEWEST_OF_COMMONEST_KIND);
+    let mix = Mix::of(board, matching).filter(is_listed);
+    let optimum = mix.and_then(|mix| OPTIMA.get(&mix).copied());
     optimum.unwrap_or_else(|| matching.max_combos(board))
 }
 
@@ -59,7 +65,8 @@ impl Mix {
 
 /// A line of the table.
 struct Entry {
-    mix: Mix,
+    board: Board,
+    matching: Matching,
     combos: usize,
 }
 
@@ -74,9 +81,63 @@ fn read_entry(line: &str) -> Option<Entry> {
     let [_size, min_erase, _orbs, _max_combos, combos, layout] = columns[..] else {
         return None;
     };
-    let matching = Matching::new(min_erase.parse().ok()?, &[]).ok()?;
     Some(Entry {
-        mix: Mix::of(&layout.parse().ok()?, matching)?,
+        board: layout.parse().ok()?,
+        matching: Matching::new(min_erase.parse().ok()?, &[]).ok()?,
         combos: combos.parse().ok()?,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::SliceRandom;
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::super::rules::clear;
+    use super::*;
+
+    #[test]
+    fn each_layout_makes_its_combos_and_no_shuffle_makes_more() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        for Entry {
+            board,
+            matching,
+            combos,
+        } in entries()
+        {
+            assert_eq!(clear(&board, matching).combos.len(), combos, "{board}");
+            assert!(combos < matching.max_combos(&board), "{board}");
+            let mut orbs: Vec<_> = board.cells().map(|cell| board[cell]).collect();
+            for _ in 0..20 {
+                orbs.shuffle(&mut random);
+                let shuffled = Board::new(&orbs).unwrap();
+                assert_eq!(possible_combos(&shuffled, matching), combos);
+                assert!(
+                    clear(&shuffled, matching).combos.len() <= combos,
+                    "{shuffled}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn every_layout_of_a_small_mix_agrees_with_the_table() {
+        for rarer in 3..=4 {
+            let layouts = (0..1u32 << 20).filter(|cells| cells.count_ones() == rarer);
+            let board_of = |cells: u32| {
+                let orb = |index: u32| [Orb::Fire, Orb::Heal][(cells >> index & 1) as usize];
+                Board::new(&Vec::from_iter((0..20).map(orb).map(Some))).unwrap()
+            };
+            let combos = |cells| clear(&board_of(cells), Matching::default()).combos.len();
+            let possible = possible_combos(&board_of((1 << rarer) - 1), Matching::default());
+            assert_eq!(layouts.map(combos).max(), Some(possible));
+        }
+    }
+
+    #[test]
+    fn a_bomb_leaves_only_the_counted_bound() {
+        let board: Board = format!("X{}", "R".repeat(29)).parse().unwrap();
+        assert_eq!(possible_combos(&board, Matching::default()), 9);
+    }
 }

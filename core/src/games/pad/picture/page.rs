@@ -127,14 +127,15 @@ fn warning(scene: &Scene) -> Option<String> {
 /// `1,234,567`, or `1.23e15` where that would run off the page.
 fn in_thousands(number: f64) -> String {
     const MOST_DIGITS: usize = 15;
-    let mut digits = format!("{number:.0}");
+    let sign = if number <= -1.0 { "-" } else { "" };
+    let mut digits = format!("{:.0}", number.abs().floor());
     if digits.len() > MOST_DIGITS {
         return format!("{number:.2e}");
     }
     for place in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(place, ',');
     }
-    digits
+    format!("{sign}{digits}")
 }
 
 #[cfg(test)]
@@ -166,6 +167,7 @@ mod tests {
         assert_eq!(in_thousands(0.0), "0");
         assert_eq!(in_thousands(999.0), "999");
         assert_eq!(in_thousands(123_456.0), "123,456");
+        assert_eq!(in_thousands(-123_456.0), "-123,456");
         assert_eq!(in_thousands(1.234e20), "1.23e20");
     }
 }

@@ -41,19 +41,18 @@ impl Journey {
 impl Scene {
     pub fn of(solution: &Solution) -> Self {
         let first_wave = solution.combos.iter().filter(|combo| combo.wave == 0);
-        let pairs = solution.moves.array_windows();
         Self {
             board: solution.board,
             path: solution.path.clone(),
             dragged_board: solution.dragged_board,
             matched: first_wave.flat_map(|combo| combo.cells.clone()).collect(),
             combos: solution.combo_count,
-            turns: pairs.filter(|[before, after]| before != after).count(),
-            drag_ms: 0,
-            hp_loss_percent: 0.0,
-            damage: None,
-            exploded: Vec::new(),
-            spinners: Vec::new(),
+            turns: solution.turns,
+            drag_ms: solution.drag_ms,
+            hp_loss_percent: solution.hp_loss_percent,
+            damage: solution.damage,
+            exploded: solution.exploded.clone(),
+            spinners: solution.spinners.clone(),
         }
     }
 

@@ -76,6 +76,10 @@ impl Goal for DamageGoal {
         colours.any(|&orb| stock.most(|board| stock.matching.most_combos_of(orb, board)) > 0)
     }
 
+    fn is_unbeatable(&self, outcome: &Outcome, _: &Stock) -> bool {
+        self.target.is_some() && self.is_met(outcome)
+    }
+
     /// Twice the damage is worth a good combo.
     fn progress(&self, outcome: &Outcome) -> i32 {
         let log2 = |amount: f64| (amount.to_bits() >> SIXTEENTHS_OF_LOG2) as i32;

@@ -23,6 +23,11 @@ pub(super) trait Goal: Debug + Send + Sync + RefUnwindSafe {
     /// False only if no layout of these orbs could meet it.
     fn has_enough_orbs(&self, stock: &Stock) -> bool;
 
+    /// True only if no layout of these orbs has a higher merit.
+    fn is_unbeatable(&self, outcome: &Outcome, _stock: &Stock) -> bool {
+        self.is_met(outcome)
+    }
+
     /// A hint for the search, which puts all goals on one scale. Unlike the merit, it may give
     /// credit for a part of the goal.
     fn progress(&self, outcome: &Outcome) -> i32 {

@@ -44,6 +44,10 @@ impl Goal for OrbsLeftGoal {
         has_bombs || stock.most(erasable) + self.allowed() >= stock.board.orb_count()
     }
 
+    fn is_unbeatable(&self, outcome: &Outcome, _: &Stock) -> bool {
+        outcome.orbs_left <= self.remaining.unwrap_or(0)
+    }
+
     fn progress(&self, outcome: &Outcome) -> i32 {
         self.merit(outcome) as i32 * PROGRESS_PER_COMBO / self.min_erase as i32
     }

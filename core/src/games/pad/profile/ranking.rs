@@ -53,14 +53,9 @@ pub enum UnmetReason {
 pub(in crate::games::pad) struct Rank([u64; MOST_PROFILES + 1]);
 
 impl Rank {
-    /// The merits of the first `profiles`.
-    pub fn leading(&self, profiles: usize) -> &[u64] {
-        &self.0[..profiles]
-    }
-
     /// The merits of all profiles, without the combos that decide among equals.
     pub fn merits(&self) -> &[u64] {
-        self.leading(MOST_PROFILES)
+        &self.0[..MOST_PROFILES]
     }
 }
 
@@ -150,6 +145,11 @@ impl Profiles {
             }
         };
         self.0.iter().map(result).collect()
+    }
+
+    /// True only if no outcome has higher merits.
+    pub fn are_unbeatable(&self, outcome: &Outcome, stock: &Stock) -> bool {
+        self.goals().all(|goal| goal.is_unbeatable(outcome, stock))
     }
 
     pub fn are_met_as_far_as_orbs_allow(&self, outcome: &Outcome) -> bool {

@@ -72,6 +72,16 @@ impl ShapedGoal {
         self.form.smallest(orb, self.board_size, self.min_erase)
     }
 
+    /// A bound on what it can achieve.
+    fn most(&self, stock: &Stock) -> usize {
+        let most_of = |orb: Orb, board: &Board| {
+            let size = usize::from(self.smallest(orb).size);
+            let can_erase = stock.matching.can_match(orb) && size >= self.min_erase;
+            usize::from(can_erase) * board.count(orb) / size
+        };
+        stock.most(|board| self.kinds.combine(|orb| most_of(orb, board)))
+    }
+
     fn most_rewarded(&self) -> usize {
         self.count.unwrap_or(usize::MAX)
     }
@@ -91,13 +101,11 @@ impl Goal for ShapedGoal {
     }
 
     fn has_enough_orbs(&self, stock: &Stock) -> bool {
-        let most_of = |orb: Orb, board: &Board| {
-            let size = usize::from(self.smallest(orb).size);
-            let can_erase = stock.matching.can_match(orb) && size >= self.min_erase;
-            usize::from(can_erase) * board.count(orb) / size
-        };
-        let most = stock.most(|board| self.kinds.combine(|orb| most_of(orb, board)));
-        most >= self.count.unwrap_or(1)
+        self.most(stock) >= self.count.unwrap_or(1)
+    }
+
+    fn is_unbeatable(&self, outcome: &Outcome, stock: &Stock) -> bool {
+        self.achieved(outcome) >= self.most_rewarded().min(self.most(stock))
     }
 
     fn progress(&self, outcome: &Outcome) -> i32 {

@@ -68,6 +68,7 @@ pub fn packings(puzzle: &Puzzle, board: &Board, placer: &Placer, budget: &Budget
         splits: Orb::ALL.map(|orb| splits(orb, &useful, puzzle.matching.min_erase, placer)),
         worths: HashMap::new(),
         rooms: BTreeMap::new(),
+        misfits: 0,
     };
     packer.explore();
     packer.shortlist()
@@ -83,6 +84,7 @@ struct Packer<'a> {
     worths: HashMap<Choice, Worth>,
     /// Where each set of specials that was tried fits.
     rooms: BTreeMap<Vec<Piece>, Option<Vec<(Piece, Placement)>>>,
+    misfits: usize,
 }
 
 impl Packer<'_> {
@@ -92,7 +94,7 @@ impl Packer<'_> {
         let nothing = [0; KINDS];
         let mut best = (self.worth(nothing), nothing);
         for seed in self.seeds() {
-            if self.has_room(seed) {
+            if self.worth(seed).is_some() && self.has_room(seed) {
                 let top = self.climb(seed);
                 best = best.max((self.worth(top), top));
             }
@@ -173,12 +175,15 @@ impl Packer<'_> {
 
     /// The best of `choices` that beats `current` and has room, while there is time.
     fn best_of(&mut self, choices: Vec<Choice>, current: Choice) -> Option<Choice> {
-        self.budget.poll().ok()?;
         let to_beat = self.worth(current);
-        let valued = choices
-            .into_iter()
-            .map(|choice| (self.worth(choice), choice));
-        let mut better: Vec<_> = valued.filter(|&(worth, _)| worth > to_beat).collect();
+        let mut better = Vec::new();
+        for choice in choices {
+            self.budget.poll().ok()?;
+            let worth = self.worth(choice);
+            if worth > to_beat {
+                better.push((worth, choice));
+            }
+        }
         better.sort_unstable();
         let mut best_first = better.into_iter().rev().map(|(_, choice)| choice);
         best_first.find(|&choice| self.has_room(choice))
@@ -217,13 +222,15 @@ impl Packer<'_> {
     }
 
     fn room_for(&mut self, specials: Vec<Piece>) -> Option<&Vec<(Piece, Placement)>> {
-        let failures = self.rooms.values().filter(|room| room.is_none()).count();
-        let may_try = specials.len() <= 1 || failures < MOST_MISFITS && !self.budget.is_spent();
-        let place = |specials: &Vec<Piece>| may_try.then(|| self.placer.place(specials))?;
-        self.rooms
-            .entry(specials)
-            .or_insert_with_key(place)
-            .as_ref()
+        let place = |specials: &Vec<Piece>| {
+            let is_affordable = self.misfits < MOST_MISFITS && !self.budget.is_spent();
+            let may_try = specials.len() <= 1 || is_affordable;
+            let placed = may_try.then(|| self.placer.place(specials)).flatten();
+            self.misfits += usize::from(placed.is_none());
+            placed
+        };
+        let room = self.rooms.entry(specials).or_insert_with_key(place);
+        room.as_ref()
     }
 
     fn shortlist(&mut self) -> Vec<Packing> {

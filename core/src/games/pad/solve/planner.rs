@@ -27,7 +27,7 @@ pub struct Plans {
     pub main: Vec<Plan>,
     /// Plans that steer only what the profiles need, for a goal that the others leave unmet.
     pub focused: Vec<Plan>,
-    /// Plans for fewer combos, the most first.
+    /// For tradeoffs: plans for fewer combos, the most first.
     pub modest: Vec<Plan>,
 }
 
@@ -130,7 +130,9 @@ impl<'a> Planner<'a> {
         let leaves_some_out = |plan: &&Plan| plan.combos < plans.main[0].combos;
         let focused = plans.focused.first().filter(leaves_some_out).cloned();
         plans.main.extend(focused);
-        plans.modest = self.modest_plans(&packings[0]);
+        if self.puzzle.tradeoffs {
+            plans.modest = self.modest_plans(&packings[0]);
+        }
         plans
     }
 

@@ -90,19 +90,14 @@ impl<'a> Search<'a> {
         let best = self.best_rank();
         let goal = self.plans.goal();
         let profiles = &self.context.puzzle.profiles;
-        let is_gradual =
-            profiles.is_short_by_degree(&best, &goal) && self.is_every_profile_met(profiles.len());
+        let is_gradual = profiles.is_short_by_degree(&best, &goal) && self.is_every_profile_met();
         best.merits() < goal.merits() && !is_gradual
     }
 
-    /// Whether the best path meets each of the first `count` profiles that has the orbs for it.
-    fn is_every_profile_met(&self, count: usize) -> bool {
-        let outcome = self.best_outcome();
-        self.context
-            .puzzle
-            .profiles
-            .first(count)
-            .are_met_as_far_as_orbs_allow(&outcome)
+    /// Whether the best path meets each profile that has the orbs for it.
+    fn is_every_profile_met(&self) -> bool {
+        let profiles = &self.context.puzzle.profiles;
+        profiles.are_met_as_far_as_orbs_allow(&self.best_outcome())
     }
 
     /// Haste gives up a path that would reach the goal just within a limit. This finds what the
@@ -131,12 +126,13 @@ impl<'a> Search<'a> {
             tradeoffs: false,
             ..puzzle.clone()
         };
-        let goal = plans(&earlier, weights, self.budget).goal();
-        if self.best_rank().leading(count) >= goal.leading(count)
-            && self.is_every_profile_met(count)
+        if earlier
+            .profiles
+            .are_unbeatable(&self.best_outcome(), &puzzle.stock)
         {
             return Ok(());
         }
+        self.budget.poll()?;
         for found in search(&earlier, weights, self.budget).best {
             self.passes.adopt(&self.retrace(&found.path));
         }
@@ -247,7 +243,7 @@ impl<'a> Search<'a> {
             && (is_hand_limited || is_crowded(puzzle) || !puzzle.spinners.is_empty())
         {
             Effort::SLIGHT
-        } else if self.has_unmet_goal() {
+        } else if self.has_unmet_goal() && !self.is_every_profile_met() {
             Effort::FULL
         } else if profiles.is_short_by_degree(&self.best_rank(), &self.plans.goal()) {
             let shortfall = self.plans.main[0].progress - profiles.progress(&self.best_outcome());

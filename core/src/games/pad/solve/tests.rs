@@ -8,22 +8,24 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
-use super::back_pointers::MOST_CHILDREN;
-use super::best_paths::BestPaths;
 use super::bits::{bit_of, cell_of};
-use super::cascade::Cascade;
 use super::combo_count::{LANES, count_combos};
 use super::evaluator::{Accumulator, Evaluator};
-use super::expand::{Candidate, Chunk, Expander, Scratch};
-use super::network::{FILES, Layout, Network, ONE, UNITS, class, weights_in};
+use super::expand::{Candidate, Chunk, Context, Expander, Scratch};
+use super::findings::Findings;
+use super::judge::{Judge, ValueCache};
+use super::moves::{MOST_RUNS, Moves, goes_by_runs};
+use super::network::{Layout, Network, ONE, UNITS, class, shipped_weights};
 use super::position::{KindCount, Planes, Position, code_of};
 use super::triple_costs::{Queues, TripleCosts};
 use super::weights::Weights;
-use super::{plan, without_loops};
+use super::{planner, without_loops};
 use crate::budget::Budget;
 use crate::games::pad::board::{Board, Orb};
+use crate::games::pad::hand::Cost;
+use crate::games::pad::path::tally;
 use crate::games::pad::profile::{Outcome, Rank};
-use crate::games::pad::{Puzzle, SolveRequest, rules};
+use crate::games::pad::{Move, Puzzle, SolveRequest, rules};
 use crate::games::{Cell, seeded};
 use crate::simd::{Portable, Simd, with_best_simd};
 
@@ -59,6 +61,13 @@ fn requests() -> impl Strategy<Value = Value> {
         json!({"kind": "colour", "orbs": "RBG", "count": 2, "weights": {"B": 3, "G": 0}}),
         json!({"kind": "size", "size": 6, "orbs": "RX"}),
         json!({"kind": "orb", "remaining": 14}),
+        json!({"kind": "connected", "size": 4, "orbs": "RB", "each": true}),
+        json!({"kind": "combo", "orbs": "R", "target": 2}),
+        json!({"kind": "avoid", "orbs": "GP"}),
+        json!({"kind": "keep", "orbs": "BX", "count": 4}),
+        json!({"kind": "safe", "percent": 20}),
+        json!({"kind": "damage"}),
+        json!({"kind": "damage", "target": 20_000}),
     ]);
     let sealed = vec![
         json!([]),
@@ -66,21 +75,49 @@ fn requests() -> impl Strategy<Value = Value> {
         json!([[0, 1], [1, 0], [1, 1]]),
     ];
     let matching = (select(&[3, 3, 4, 5][..]), select(&["", "", "B", "X"][..]));
-    let movement = (any::<bool>(), select(sealed));
+    let hands = vec![
+        json!(null),
+        json!(null),
+        json!({}),
+        json!({"step_ms": 90, "turn_ms": 7, "diagonal_ms": 0}),
+    ];
+    let movement = (any::<bool>(), select(sealed), select(hands));
     let profiles = prop::collection::vec(select(profiles), 0..4);
     let parts = (boards(&PALETTES), matching, movement, profiles);
     parts.prop_map(|(board, matching, movement, profiles)| {
         let (min_erase, unmatchable) = matching;
-        let (diagonal, sealed) = movement;
+        let (diagonal, sealed, hand) = movement;
+        let has_team = profiles.iter().any(|profile| profile["kind"] == "damage");
         json!({
             "board": board,
             "min_erase": min_erase,
             "unmatchable": unmatchable,
             "diagonal": diagonal,
             "sealed": sealed,
+            "hand": hand,
             "profiles": profiles,
+            "team": has_team.then(team),
+            "enemy": has_team.then(|| json!({"colour": "G", "absorbs": "L", "void_from": 90_000})),
         })
     })
+}
+
+fn team() -> Value {
+    let cross = json!({"kind": "plus", "orbs": "RB"});
+    let members = json!([
+        {"attack": 3000, "colours": "RB", "shapes": {"two_way": 2.2, "square": 3.5}},
+        {"attack": 2000, "colours": "LG", "bonuses": [{"when": [{"kind": "safe"}], "multiplier": 2}]},
+    ]);
+    let bonuses = json!([
+        {"when": [cross], "multiplier": 3, "adds_combos": 1, "repeats": true},
+        {"when": [{"kind": "keep", "orbs": "G", "count": 2}], "multiplier": 1.5},
+    ]);
+    json!({"members": members, "bonuses": bonuses, "row_bonus": {"R": 0.4}})
+}
+
+fn spinners() -> impl Strategy<Value = Value> {
+    let cells = vec![json!([]), json!([[2, 2]]), json!([[1, 2], [2, 1], [3, 3]])];
+    select(cells).prop_map(|spinners| json!({"spinners": spinners}))
 }
 
 fn puzzle(mut request: Value, more: Value) -> Puzzle {
@@ -92,17 +129,28 @@ fn puzzle(mut request: Value, more: Value) -> Puzzle {
 }
 
 fn planes_of(puzzle: &Puzzle) -> Planes {
-    Planes::new(&puzzle.board, puzzle.matching)
+    Planes::new(&puzzle.board, puzzle)
 }
 
-/// The board after the first `steps` of `path`.
+/// The board after the first `steps` of `path`, with the orb still held.
 fn dragged(puzzle: &Puzzle, path: &[Cell], steps: usize) -> Board {
-    rules::drag(&puzzle.board, &path[..=steps]).unwrap()
+    let mut board = rules::drag_over(&puzzle.board, &path[..=steps], &puzzle.spinners).unwrap();
+    board[path[steps]] = puzzle.board[path[0]];
+    board
 }
 
-fn plain_outcome(board: &Board, puzzle: &Puzzle) -> Outcome {
-    let cleared = rules::clear(board, puzzle.matching);
-    Outcome::new(&cleared.combos, &cleared.board)
+fn plain_outcome(puzzle: &Puzzle, path: &[Cell]) -> Outcome {
+    let board = rules::drag_over(&puzzle.board, path, &puzzle.spinners).unwrap();
+    Outcome::new(&rules::clear(&board, puzzle.matching))
+}
+
+fn moves_of(path: &[Cell]) -> Vec<Move> {
+    let step = |&[from, to]: &[Cell; 2]| Move::between(from, to).unwrap();
+    path.array_windows().map(step).collect()
+}
+
+fn layout_of(puzzle: &Puzzle) -> Layout {
+    Layout::new(puzzle.board.size, goes_by_runs(&puzzle.movement))
 }
 
 /// A legal path, as far as `choices` go.
@@ -116,50 +164,56 @@ fn walk(puzzle: &Puzzle, choices: &[Index]) -> Vec<Cell> {
     path
 }
 
+/// The positions along `path`, by the search's own steps.
 fn route(puzzle: &Puzzle, path: &[Cell]) -> Vec<Position> {
-    let position = |steps: usize| Position {
-        planes: Planes::new(&dragged(puzzle, path, steps), puzzle.matching),
-        finger: bit_of(path[steps], puzzle.board.size),
-        came_from: bit_of(path[steps.saturating_sub(1)], puzzle.board.size),
-        triple_costs: Default::default(),
-    };
-    (0..path.len()).map(position).collect()
+    let size = puzzle.board.size;
+    let planes = Planes::new(puzzle.stock.board_from(path[0]), puzzle);
+    let moves = Moves::new(puzzle);
+    let mut route = vec![Position::start(planes, path[0], size)];
+    for &[from, to] in path.array_windows() {
+        let shift = bit_of(to, size) as i8 - bit_of(from, size) as i8;
+        route.push(moves.step(&route[route.len() - 1], shift).0);
+    }
+    route
 }
 
-/// The best rank and the fewest steps to it, over every path that goes on from `path`.
-fn brute_force(puzzle: &Puzzle, path: &mut Vec<Cell>) -> (Rank, Reverse<usize>) {
-    let outcome = plain_outcome(&rules::drag(&puzzle.board, path).unwrap(), puzzle);
-    let mut best = (puzzle.profiles.rank(&outcome), Reverse(path.len() - 1));
-    if path.len() <= puzzle.movement.max_steps {
-        for cell in puzzle.movement.steps_from(path[path.len() - 1]) {
-            path.push(cell);
-            best = best.max(brute_force(puzzle, path));
-            path.pop();
-        }
+/// The best rank and the least cost of it, over every path that goes on from `path`.
+fn brute_force(puzzle: &Puzzle, path: &mut Vec<Cell>) -> Option<(Rank, Reverse<Cost>)> {
+    let tally = tally(&moves_of(path));
+    if !puzzle.movement.allows(tally) {
+        return None;
+    }
+    let rank = puzzle.profiles.rank(&plain_outcome(puzzle, path));
+    let mut best = Some((rank, Reverse(puzzle.movement.cost(tally))));
+    for cell in puzzle.movement.steps_from(path[path.len() - 1]) {
+        path.push(cell);
+        best = best.max(brute_force(puzzle, path));
+        path.pop();
     }
     best
 }
 
 /// The network as its description has it, with no increments and no SIMD.
 fn plain_score(
-    weights: &[i16],
+    layout: Layout,
     board: &Board,
-    kinds: &[Orb],
+    kinds: &[(Orb, usize)],
     at: &Position,
     missing: usize,
     slack: usize,
 ) -> i32 {
     let size = board.size;
-    let layout = Layout::of(size);
+    let weights = shipped_weights(layout);
     let finger = cell_of(at.finger, size);
+    let upright = cell_of(at.came_from, size).column == finger.column;
     let is_held = |orb: Orb| board[finger] == Some(orb);
     let unit_score = |unit: usize| {
         let weight = |row: usize| i32::from(weights[row * UNITS + unit]);
-        let mut pooled = weight(layout.finger(size.index(finger)))
+        let mut pooled = weight(layout.finger(size.index(finger), upright))
             + weight(layout.missing(missing))
             + weight(layout.slack(slack));
-        for &orb in kinds {
-            let first = layout.kind(board.count(orb), is_held(orb));
+        for &(orb, orbs) in kinds {
+            let first = layout.kind(orbs, is_held(orb));
             let bias = weight(first + layout.cells);
             let lying = size
                 .cells()
@@ -167,10 +221,10 @@ fn plain_score(
             let sum: i32 = lying.map(|cell| weight(first + size.index(cell))).sum();
             pooled += (bias + sum).max(0);
         }
-        pooled.max(0) * weight(layout.output(size.index(finger)))
+        pooled.max(0) * weight(layout.output(size.index(finger), upright))
     };
-    let triples_score = |&orb: &Orb| {
-        let weight = weights[layout.triples() * UNITS + class(board.count(orb), is_held(orb))];
+    let triples_score = |&(orb, orbs): &(Orb, usize)| {
+        let weight = weights[layout.triples() * UNITS + class(orbs, is_held(orb))];
         ONE * i32::from(weight) * i32::from(at.triple_costs[code_of(orb)])
     };
     let units: i32 = (0..UNITS).map(unit_score).sum();
@@ -184,36 +238,55 @@ fn expansion(
     expander: &Expander,
     parents: &[Position],
 ) -> (Vec<Candidate>, Vec<Rank>) {
-    let mut candidates = vec![Candidate::zeroed(); parents.len() * MOST_CHILDREN];
-    let mut best = BestPaths::new(5);
+    let mut candidates = vec![Candidate::zeroed(); parents.len() * MOST_RUNS];
+    let known = Findings::new(5, false);
+    let mut found = known.emptied();
     let chunk = Chunk {
         parents: &mut parents.to_vec(),
         first: 0,
-        steps: 1,
-        threshold: None,
+        ancestry: None,
+        cost_limit: Cost::MAX,
+        known: &known,
+        found: &mut found,
         candidates: &mut candidates,
-        best: &mut best,
     };
-    simd.run(
+    let count = simd.run(
         #[inline(always)]
         || expander.expand(simd, chunk, &mut Scratch::default()),
     );
-    let ranks = best.entries.iter().map(|found| found.quality.rank);
+    candidates.truncate(count);
+    let ranks = found.best.iter().map(|found| found.quality.rank);
     (candidates, ranks.collect())
 }
 
 proptest! {
-    #![proptest_config(seeded(4000))]
+    #![proptest_config(seeded(1500))]
 
     #[test]
-    fn the_fast_rules_erase_what_the_plain_ones_do(request in requests()) {
-        let puzzle = puzzle(request, json!({}));
-        let mut plain = plain_outcome(&puzzle.board, &puzzle);
-        let mut fast = Outcome::default();
-        Cascade::new(&puzzle.board, puzzle.matching).clear(planes_of(&puzzle), &mut fast);
-        fast.combos.sort();
-        plain.combos.sort();
-        prop_assert_eq!(fast, plain);
+    fn each_step_is_costed_and_valued_as_the_plain_rules_have_it(
+        request in requests(),
+        spinners in spinners(),
+        choices in any::<[Index; 8]>(),
+    ) {
+        let puzzle = puzzle(request, spinners);
+        let judge = Judge::new(&puzzle);
+        let mut cache = ValueCache::default();
+        let path = walk(&puzzle, &choices);
+        for (steps, position) in route(&puzzle, &path).iter().enumerate() {
+            let path = &path[..=steps];
+            prop_assert_eq!(position.tally, tally(&moves_of(path)));
+
+            let mut plain = plain_outcome(&puzzle, path);
+            let value = judge.value(position, &mut cache);
+            prop_assert_eq!(value.rank, puzzle.profiles.rank(&plain));
+            prop_assert_eq!(value.progress, puzzle.profiles.progress(&plain));
+
+            let watched = puzzle.profiles.watched_kinds();
+            for orb in Orb::ALL.into_iter().filter(|&orb| !watched.contains(orb)) {
+                plain.left[orb as usize] = 0;
+            }
+            prop_assert_eq!(judge.outcome(position), plain);
+        }
     }
 
     #[test]
@@ -222,7 +295,7 @@ proptest! {
     ) {
         let puzzles = boards.map(|board| puzzle(json!({"board": board}), json!({})));
         let planes = puzzles.each_ref().map(planes_of);
-        let plain_count = |puzzle: &Puzzle| plain_outcome(&puzzle.board, puzzle).combos.len() as u8;
+        let plain_count = |puzzle: &Puzzle| rules::clear(&puzzle.board, puzzle.matching).combos.len() as u8;
         let plain = puzzles.each_ref().map(plain_count);
         prop_assert_eq!(count_combos(planes), plain);
         prop_assert_eq!(with_best_simd!(|_simd| count_combos(planes)), plain);
@@ -233,35 +306,36 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn steps_and_network_scores_follow_the_plain_ones(
+    fn network_scores_follow_the_plain_ones(
         board in boards(&PALETTES),
+        by_runs: bool,
+        spinners in spinners(),
         choices in any::<[Index; 24]>(),
     ) {
-        let puzzle = puzzle(json!({"board": board, "diagonal": true}), json!({}));
-        let board = &puzzle.board;
-        let weights = weights_in(FILES[board.size.ordinal()]);
+        let puzzle = puzzle(json!({"board": board, "diagonal": true}), spinners);
+        let board = &puzzle.stock.board;
+        let layout = Layout::new(board.size, by_runs);
         let can_erase = |&orb: &Orb| puzzle.matching.most_combos_of(orb, board) > 0;
-        let kinds: Vec<Orb> = Orb::ALL.into_iter().filter(can_erase).collect();
-        let counts: Vec<_> = kinds.iter().map(|&orb| KindCount::on(board, orb)).collect();
+        let orbs = Orb::ALL.into_iter().filter(can_erase);
+        let kinds: Vec<_> = orbs.clone().map(|orb| (orb, board.count(orb))).collect();
+        let counts: Vec<_> = orbs.map(|orb| KindCount::on(board, orb)).collect();
         let slack = 1;
-        let evaluator = Evaluator::new(Network::shipped(board.size), &counts, slack);
+        let evaluator = Evaluator::new(Network::shipped(layout), &counts, slack);
         let mut accumulator = Accumulator::zeroed();
-        let triple_costs = TripleCosts::new(&counts);
-        let mut queues = Queues::default();
         // Two walks, so that the accumulator also has to change the held orb.
         for path in choices.chunks(12).map(|choices| walk(&puzzle, choices)) {
             let mut route = route(&puzzle, &path);
-            triple_costs.refresh(&mut route, &mut queues);
+            TripleCosts::new(&counts).refresh(&mut route, &mut Queues::default());
             for (step, [parent, child]) in route.array_windows().enumerate().step_by(3) {
-                let mut stepped = [parent.step_to(child.finger)];
-                triple_costs.update(&mut stepped, &mut queues);
-                prop_assert_eq!(&stepped[0], child);
-
+                evaluator.update(parent, &mut accumulator);
+                // The network sees that a spinner took an orb only one step later.
+                if puzzle.spinners.contains(&path[step]) {
+                    continue;
+                }
                 // Any number will do, and this one varies.
                 let missing = step;
                 let board = dragged(&puzzle, &path, step + 1);
-                let plain = plain_score(&weights, &board, &kinds, child, missing, slack);
-                evaluator.update(parent, &mut accumulator);
+                let plain = plain_score(layout, &board, &kinds, child, missing, slack);
                 let fast =
                     with_best_simd!(|simd| evaluator.score(simd, &accumulator, child, missing));
                 prop_assert_eq!(fast, plain);
@@ -270,26 +344,69 @@ proptest! {
     }
 
     #[test]
-    fn the_portable_path_scores_as_the_tuned_one_does(
+    fn a_move_scores_the_same_in_a_chunk_on_any_processor_as_alone(
         request in requests(),
-        choices in any::<[Index; 30]>(),
+        choices in any::<[Index; 12]>(),
     ) {
         let puzzle = puzzle(request, json!({}));
-        let network = Network::shipped(puzzle.board.size);
+        let context = Context::new(&puzzle, Network::shipped(layout_of(&puzzle)), &Weights::TUNED);
         let parents = route(&puzzle, &walk(&puzzle, &choices));
-        for plan in plan::plans(&puzzle, &Weights::TUNED, &Budget::unlimited()).iter().take(3) {
-            let expander = Expander::new(&puzzle, plan, network, &Weights::TUNED);
+        let plans = planner::plans(&puzzle, &Weights::TUNED, &Budget::unlimited());
+        for plan in plans.main.iter().take(2) {
+            let expander = Expander::new(&context, plan);
             let tuned = with_best_simd!(|simd| expansion(simd, &expander, &parents));
-            prop_assert_eq!(expansion(Portable, &expander, &parents), tuned);
+            prop_assert_eq!(&expansion(Portable, &expander, &parents), &tuned);
+
+            for candidate in tuned.0.iter().step_by(7) {
+                // One step short of the move's end, and facing nowhere, so that it may go on.
+                let mut steps = vec![parents[candidate.link.parent()]];
+                context.moves.follow(steps[0], candidate.link.choice(), |&at, _| steps.push(at));
+                let mut before = steps[steps.len() - 2];
+                before.came_from = before.finger;
+                before.tally.turns = steps[steps.len() - 1].tally.turns;
+                let (alone, _) = expansion(Portable, &expander, &[before]);
+                let is_same = |it: &Candidate| (it.hash, it.score) == (candidate.hash, candidate.score);
+                prop_assert!(alone.iter().any(is_same));
+            }
         }
     }
 
     #[test]
-    fn a_beam_wide_enough_for_every_path_finds_the_best(request in requests()) {
-        let puzzle = puzzle(request, json!({"max_steps": 3, "beam_size": 1000, "start": [2, 2]}));
+    fn a_beam_wide_enough_for_every_path_finds_the_best(
+        request in requests(),
+        max_turns in prop::option::weighted(0.2, 0..2),
+        move_time_ms in prop::option::weighted(0.2, 100..700),
+    ) {
+        let limits = json!({
+            "max_steps": 3, "max_turns": max_turns, "move_time_ms": move_time_ms,
+            "beam_size": 1000, "start": [2, 2],
+        });
+        let puzzle = puzzle(request, limits);
         let best = puzzle.solve(&Budget::unlimited()).best;
         let optimum = brute_force(&puzzle, &mut vec![Cell::new(2, 2)]);
-        prop_assert_eq!((best.rank, Reverse(best.steps)), optimum);
+        prop_assert_eq!(Some((best.rank, Reverse(best.cost))), optimum);
+    }
+
+    #[test]
+    fn a_later_profile_never_costs_an_earlier_one(request in requests(), spinners in spinners()) {
+        let options = json!({"max_steps": 10, "beam_size": 30, "spinners": spinners["spinners"]});
+        let all = puzzle(request, options);
+        let count = all.profiles.len() - 1;
+        if count > 0 {
+            let earlier = Puzzle { profiles: all.profiles.first(count), ..all.clone() };
+            let [with, without] = [all, earlier].map(|it| it.solve(&Budget::unlimited()).best.rank);
+            prop_assert!(with.merits()[..count] >= without.merits()[..count]);
+        }
+    }
+
+    #[test]
+    fn tradeoffs_rise_in_both_rank_and_cost(request in requests()) {
+        let puzzle = puzzle(request, json!({"max_steps": 12, "beam_size": 30, "tradeoffs": true}));
+        let answer = puzzle.solve(&Budget::unlimited());
+        let menu: Vec<_> = answer.tradeoffs.iter().flatten().chain([&answer.best]).collect();
+        for [cheaper, dearer] in menu.array_windows() {
+            prop_assert!(cheaper.rank < dearer.rank && cheaper.cost < dearer.cost);
+        }
     }
 
     #[test]
