@@ -25,7 +25,7 @@ pub struct ProfileResult {
     #[schema(example = "combo")]
     pub kind: ProfileKind,
     /// What the kind counts: combos, kinds erased, orbs left, per cent of HP lost, or damage.
-    #[schema(example = 8, format = Int64)]
+    #[schema(example = 8)]
     pub achieved: usize,
     /// Whether the profile's goal was reached.
     #[schema(example = true)]

@@ -106,9 +106,9 @@ pub struct ProfileRequest {
     /// For `combo`: make exactly `target` combos and no more.
     #[schema(default = false, example = true)]
     pub exact: Option<bool>,
-    /// The letters of the orbs that count: by default RBGLD, or every kind for `combo`. The kinds
-    /// `orb`, `safe` and `damage` do not take it.
-    #[schema(example = "RG")]
+    /// The letters of the orbs that count. A `combo` without it counts every kind, whatever the
+    /// default. The kinds `orb`, `safe` and `damage` do not take it.
+    #[schema(default = "RBGLD", example = "RG")]
     pub orbs: Option<String>,
     /// For `colour`: the kinds wanted, by default all that the board has enough of. For the shapes
     /// and `size`: the combos wanted; by default one meets the goal and more is better. For

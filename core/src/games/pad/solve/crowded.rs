@@ -59,10 +59,7 @@ pub fn layout_plans(
     for _ in 0..nodes / nodes_per_poll {
         budget.poll()?;
         with_best_simd!(|_simd| for _ in 0..STEPS_PER_POLL {
-            annealer.step(
-                #[inline(always)]
-                |boards| count_combos(boards),
-            );
+            annealer.step(count_combos);
         });
         budget.advance(nodes_per_poll);
     }

@@ -10,7 +10,9 @@ const NARROWEST: usize = 64;
 /// Without a `beam_size`, the width that a plain search, for combos alone, always tries.
 const USUAL: usize = 1600;
 /// The same for other searches, which run two plans at their last width.
-const USUAL_WITH_PLANS: usize = 500;
+const USUAL_WITH_PLANS: usize = USUAL / 2;
+/// The same with a team. Its best plans are hard to tell apart, so more is left to widening.
+const USUAL_WITH_TEAM: usize = 500;
 /// A search by runs has half as many layers, and more to choose from in each.
 const WIDER_BY_RUNS_PERCENT: usize = 300;
 /// Without a `beam_size`, the most that the beam widens to.
@@ -42,7 +44,7 @@ impl Effort {
     /// For a goal that is likely to be out of reach.
     pub const SLIGHT: Self = Self(1_000_000);
     /// For the combos beside a goal that is met.
-    pub const MODERATE: Self = Self(2_000_000);
+    pub const MODERATE: Self = Self(4_000_000);
     /// For a goal that is unmet: about half a second.
     pub const FULL: Self = Self(8_000_000);
 
@@ -74,6 +76,8 @@ impl Schedule {
         let movement = &puzzle.movement;
         let (mut usual, growth) = if is_plain(puzzle) {
             (USUAL, PLAIN_GROWTH)
+        } else if puzzle.team.is_some() {
+            (USUAL_WITH_TEAM, GROWTH)
         } else {
             (USUAL_WITH_PLANS, GROWTH)
         };

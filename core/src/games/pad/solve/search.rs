@@ -155,7 +155,7 @@ impl<'a> Search<'a> {
     /// Steers only what the profiles need, and leaves the other combos to chance.
     fn search_for_unmet_goal(&mut self) -> Result<(), Spent> {
         let focused = &self.plans.focused;
-        if focused.is_empty() || !self.has_unmet_goal() {
+        if focused.is_empty() || !self.has_unmet_goal() || self.is_every_profile_met() {
             return Ok(());
         }
         let patient: Vec<Plan> = focused.iter().map(Plan::patient).collect();
@@ -243,7 +243,7 @@ impl<'a> Search<'a> {
             && (is_hand_limited || is_crowded(puzzle) || !puzzle.spinners.is_empty())
         {
             Effort::SLIGHT
-        } else if self.has_unmet_goal() && !self.is_every_profile_met() {
+        } else if self.has_unmet_goal() {
             Effort::FULL
         } else if profiles.is_short_by_degree(&self.best_rank(), &self.plans.goal()) {
             let shortfall = self.plans.main[0].progress - profiles.progress(&self.best_outcome());
