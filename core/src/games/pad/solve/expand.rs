@@ -8,7 +8,7 @@ use super::bits::each;
 use super::combo_count::{LANES, count_combos};
 use super::findings::{Findings, Quality};
 use super::judge::{Judge, RanksByCombos, ValueCache};
-use super::moves::{self, MOST_RUNS, Moves};
+use super::moves::{self, Moves};
 use super::network::Network;
 use super::plan::Plan;
 use super::position::{CODES, Position};
@@ -165,45 +165,37 @@ impl<'a> Expander<'a> {
     fn make_children(&self, chunk: &mut Chunk, scratch: &mut Scratch) -> usize {
         let moves = &self.context.moves;
         let candidates = &mut *chunk.candidates;
-        // Links first, and without branches, since how many moves a parent has is hard to predict.
-        let most_moves = chunk.ancestry.map_or(MOST_RUNS, |_| self.branching);
-        let mut links = 0;
-        for (index, parent) in chunk.parents.iter().enumerate() {
-            for (choice, candidate) in candidates[links..][..most_moves].iter_mut().enumerate() {
-                candidate.link = Link::new(chunk.first + index, choice);
-            }
-            links += moves.from(parent).len();
+        if scratch.positions.len() < candidates.len() + LANES {
+            scratch
+                .positions
+                .resize(candidates.len() + LANES, Position::zeroed());
+            scratch
+                .children
+                .resize(candidates.len() + LANES, Child::zeroed());
         }
-        if scratch.positions.len() < links + LANES {
-            scratch.positions.resize(links + LANES, Position::zeroed());
-            scratch.children.resize(links + LANES, Child::zeroed());
-        }
-
-        // Once a run is past a limit, so are the longer ones that follow it.
+        let is_within =
+            |tally| self.movement.allows(tally) & (self.movement.cost(tally) < chunk.cost_limit);
         let mut count = 0;
-        let mut last = 0;
-        for index in 0..links {
-            let link = candidates[index].link;
-            let parent = link.parent() - chunk.first;
-            let run = moves.from(&chunk.parents[parent])[link.choice()];
-            let continues = run.length > 1;
-            let before = if continues {
-                &scratch.positions[last]
-            } else {
-                &chunk.parents[parent]
-            };
-            let (position, displaced) = moves.step(before, run.shift);
-            candidates[count].link = link;
-            scratch.positions[count] = position;
-            scratch.children[count] = Child {
-                parent: parent as u16,
-                continues,
-                displaced: displaced as u8,
-                ..Child::zeroed()
-            };
-            last = count;
-            let is_affordable = self.movement.cost(position.tally) < chunk.cost_limit;
-            count += usize::from(self.movement.allows(position.tally) & is_affordable);
+        for (index, parent) in chunk.parents.iter().enumerate() {
+            let mut position = *parent;
+            for (choice, run) in moves.from(parent).iter().enumerate() {
+                let continues = run.length > 1;
+                if !continues {
+                    position = *parent;
+                }
+                let displaced;
+                (position, displaced) = moves.step(&position, run.shift);
+                candidates[count].link = Link::new(chunk.first + index, choice);
+                scratch.positions[count] = position;
+                scratch.children[count] = Child {
+                    parent: index as u16,
+                    continues,
+                    displaced: displaced as u8,
+                    ..Child::zeroed()
+                };
+                // Once a run is past a limit, so are the longer ones that follow it.
+                count += usize::from(is_within(position.tally));
+            }
         }
         count
     }

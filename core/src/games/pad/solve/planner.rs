@@ -168,6 +168,13 @@ impl<'a> Planner<'a> {
         if ranks[possible] == ranks[wanted] {
             main.push(plan(most, ranks[wanted]));
         }
+        // The network has not learned what a spinner does, so one plan gives it no orb at all.
+        if !self.puzzle.spinners.is_empty() {
+            main.push(Plan {
+                needs: triple_kinds.clone(),
+                ..main[0].clone()
+            });
+        }
         Plans {
             main,
             focused: Vec::new(),

@@ -56,9 +56,7 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn run(&mut self) -> Result<(), Spent> {
-        let standings = self
-            .passes
-            .race(&self.plans.main, &self.schedule.usual_widths())?;
+        let standings = self.race_main_plans()?;
         self.retry_without_haste(&standings)?;
         self.search_for_earlier_profiles()?;
         self.search_for_unmet_goal()?;
@@ -67,6 +65,20 @@ impl<'a> Search<'a> {
             self.widen(standings, Self::is_short_of_goal)?;
         }
         self.fill_frontier()
+    }
+
+    /// The plans, best first. A plain search has only a few, and no narrow pass to tell them apart.
+    fn race_main_plans(&mut self) -> Result<Vec<&'a Plan>, Spent> {
+        let widths = self.schedule.usual_widths();
+        if !is_plain(self.context.puzzle) {
+            return self.passes.race(&self.plans.main, &widths);
+        }
+        let mut standings = Vec::from_iter(&self.plans.main);
+        for width in widths {
+            self.passes
+                .round(&mut standings, width, self.plans.goal())?;
+        }
+        Ok(standings)
     }
 
     fn best_rank(&self) -> Rank {
@@ -239,9 +251,13 @@ impl<'a> Search<'a> {
         let movement = &puzzle.movement;
         let is_hand_limited = movement.max_turns.is_some() || movement.move_time_ms.is_some();
         let wants_most_combos = profiles.count_combos_only() && !profiles.end_ranking_by_combos();
-        if wants_most_combos
-            && (is_hand_limited || is_crowded(puzzle) || !puzzle.spinners.is_empty())
-        {
+        let meets_a_plan = self
+            .plans
+            .main
+            .iter()
+            .any(|plan| plan.ideal <= self.best_rank());
+        let lacks_only_a_rescue = !puzzle.spinners.is_empty() && meets_a_plan;
+        if wants_most_combos && (is_hand_limited || is_crowded(puzzle) || lacks_only_a_rescue) {
             Effort::SLIGHT
         } else if self.has_unmet_goal() {
             Effort::FULL
