@@ -40,6 +40,8 @@ pub struct Moves<'a> {
     /// By the finger's bit and the shift of its last step.
     runs: Vec<ArrayVec<Run, MOST_RUNS>>,
     pub spinners: u64,
+    /// Whether a move is only a swap, with no spinners, and only the steps are counted.
+    pub are_plain: bool,
     /// What a step costs on a usual path, with its share of the turns. It is at least 1.
     pub usual_step_cost: Cost,
 }
@@ -100,6 +102,7 @@ impl<'a> Moves<'a> {
             movement,
             runs,
             spinners: set_of(puzzle.spinners.iter().copied(), size),
+            are_plain: movement.hand.is_none() && puzzle.spinners.is_empty(),
             usual_step_cost: usual_step_cost(movement),
         }
     }
@@ -123,6 +126,15 @@ impl<'a> Moves<'a> {
         next.tally.turns += u8::from((heading != shift) & (heading != 0));
         next.tally.diagonals += u8::from(!is_straight);
         (next, position.planes.code_at(to))
+    }
+
+    /// One of a position's moves, if they [are plain](Self::are_plain).
+    #[inline(always)]
+    pub fn plain_step(&self, position: &Position, choice: usize) -> Position {
+        let shift = self.from(position)[choice].shift;
+        let mut next = position.step_to(position.finger.wrapping_add_signed(shift));
+        next.tally.steps += 1;
+        next
     }
 
     /// Calls `visit` after each step of one of a position's moves, and gives the last position.

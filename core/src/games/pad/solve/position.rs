@@ -105,6 +105,15 @@ impl Planes {
         (0..PLANES).fold(0, |cells, plane| cells | self.0[plane] ^ other.0[plane])
     }
 
+    /// With the finger, and what its last step added to its bit.
+    #[inline(always)]
+    pub fn hash(self, finger: u8, heading: i8) -> u64 {
+        let [a, b, c, d] = self.0;
+        let with_heading = c ^ u64::from(heading as u8) << SPARE_BYTE;
+        let with_finger = d ^ u64::from(finger) << SPARE_BYTE;
+        mix(mix(a, b) ^ with_heading, with_finger)
+    }
+
     /// The union of the planes, each changed first.
     #[inline(always)]
     pub fn union(self, change: impl Fn(u64) -> u64) -> u64 {
@@ -172,14 +181,5 @@ impl Position {
         let lying = cells & !(1 << self.finger);
         let held = cells >> self.finger & 1 == 1;
         (lying, held)
-    }
-
-    /// Of the board, the finger and `heading`.
-    #[inline(always)]
-    pub fn hash(&self, heading: i8) -> u64 {
-        let [a, b, c, d] = self.planes.0;
-        let with_heading = c ^ u64::from(heading as u8) << SPARE_BYTE;
-        let with_finger = d ^ u64::from(self.finger) << SPARE_BYTE;
-        mix(mix(a, b) ^ with_heading, with_finger)
     }
 }

@@ -15,7 +15,7 @@ use crate::games::pad::profile::PROGRESS_PER_COMBO;
 use crate::simd::Simd;
 
 /// In this many steps before a limit, combos in hand come to count for more than promise.
-pub const ENDGAME: u32 = 12;
+const ENDGAME: u32 = 12;
 /// The weight of a unit of cost is held with this many binary places.
 const FRACTION_BITS: u32 = 16;
 const NO_PARENT: u16 = u16::MAX;
@@ -104,7 +104,10 @@ impl<'a> Steering<'a> {
         if self.moves.spinners != 0 {
             self.by_lost_orbs(positions, children);
         }
-        if self.plan.is_hasty {
+        // Plain moves bring a whole layer to the endgame at once.
+        let is_early = |first: &Position| self.moves.steps_left(first.tally) >= ENDGAME;
+        if self.plan.is_hasty && !(self.moves.are_plain && positions.first().is_some_and(is_early))
+        {
             self.by_haste(positions, children);
         }
     }

@@ -290,6 +290,20 @@ proptest! {
     }
 
     #[test]
+    fn a_plain_step_is_the_full_one(request in requests(), choices in any::<[Index; 8]>()) {
+        let puzzle = puzzle(request, json!({"hand": null}));
+        let moves = Moves::new(&puzzle);
+        for position in route(&puzzle, &walk(&puzzle, &choices)) {
+            for choice in 0..moves.from(&position).len() {
+                let full = moves.follow(position, choice, |_, _| {});
+                let plain = moves.plain_step(&position, choice);
+                prop_assert_eq!(plain.tally.steps, full.tally.steps);
+                prop_assert_eq!(Position { tally: full.tally, ..plain }, full);
+            }
+        }
+    }
+
+    #[test]
     fn lanes_count_what_the_plain_rules_do(
         boards in prop::array::uniform::<_, LANES>(boards(WITHOUT_BOMBS)),
     ) {

@@ -1,10 +1,11 @@
 //! The inner loop: makes, judges and scores the children of a chunk of positions.
 
+mod generate;
+
 use bytemuck::Zeroable;
 
 use super::back_pointers::Link;
 use super::beam::Route;
-use super::bits::each;
 use super::combo_count::{LANES, count_combos};
 use super::findings::{Findings, Quality};
 use super::judge::{Judge, RanksByCombos, ValueCache};
@@ -71,13 +72,16 @@ pub struct Expander<'a> {
     pub branching: usize,
 }
 
+/// The layer before, and the links from it that make a chunk's parents.
+type Ancestry<'a> = (&'a [Position], &'a [Link]);
+
 /// Some of one layer's positions, and room for what comes of them.
 pub struct Chunk<'a> {
     pub parents: &'a mut [Position],
     /// The place of the first parent in its layer.
     pub first: usize,
-    /// The layer before, and the links from it that make the parents. The first layer has none.
-    pub ancestry: Option<(&'a [Position], &'a [Link])>,
+    /// The first layer has none.
+    pub ancestry: Option<Ancestry<'a>>,
     /// Only children that cost less than this are made.
     pub cost_limit: Cost,
     /// What a child must beat to be worth reporting.
@@ -112,10 +116,8 @@ impl<'a> Expander<'a> {
     /// Fills the chunk's candidates in the order of their links, and returns how many there are.
     #[inline(always)]
     pub fn expand(&self, simd: impl Simd, mut chunk: Chunk, scratch: &mut Scratch) -> usize {
-        self.make_parents(&mut chunk, &mut scratch.queues);
-        let count = self.make_children(&mut chunk, scratch);
+        let count = self.generate(&mut chunk, scratch);
         chunk.candidates = &mut chunk.candidates[..count];
-        self.update_triple_costs(count, scratch);
         match &self.context.judge.ranks_by_combos {
             Some(ranks) => self.judge_by_count(ranks, &mut chunk, scratch),
             None => self.judge_in_full(&mut chunk, scratch),
@@ -140,81 +142,6 @@ impl<'a> Expander<'a> {
             candidate.score = child.score << u8::BITS | i32::from(tie_break);
         }
         count
-    }
-
-    #[inline(always)]
-    fn make_parents(&self, chunk: &mut Chunk, queues: &mut Queues) {
-        let Some((previous, links)) = chunk.ancestry else {
-            return self.triple_costs.refresh(chunk.parents, queues);
-        };
-        for (place, (parent, link)) in chunk.parents.iter_mut().zip(links).enumerate() {
-            let mut displaced_codes = 0;
-            let note = |_: &Position, code: usize| displaced_codes |= 1 << code;
-            *parent = self
-                .context
-                .moves
-                .follow(previous[link.parent()], link.choice(), note);
-            for code in each(displaced_codes) {
-                queues.push(parent, code.into(), place);
-            }
-        }
-        self.triple_costs.drain(chunk.parents, queues);
-    }
-
-    #[inline(always)]
-    fn make_children(&self, chunk: &mut Chunk, scratch: &mut Scratch) -> usize {
-        let moves = &self.context.moves;
-        let candidates = &mut *chunk.candidates;
-        if scratch.positions.len() < candidates.len() + LANES {
-            scratch
-                .positions
-                .resize(candidates.len() + LANES, Position::zeroed());
-            scratch
-                .children
-                .resize(candidates.len() + LANES, Child::zeroed());
-        }
-        let is_within =
-            |tally| self.movement.allows(tally) & (self.movement.cost(tally) < chunk.cost_limit);
-        let mut count = 0;
-        for (index, parent) in chunk.parents.iter().enumerate() {
-            let mut position = *parent;
-            for (choice, run) in moves.from(parent).iter().enumerate() {
-                let continues = run.length > 1;
-                if !continues {
-                    position = *parent;
-                }
-                let displaced;
-                (position, displaced) = moves.step(&position, run.shift);
-                candidates[count].link = Link::new(chunk.first + index, choice);
-                scratch.positions[count] = position;
-                scratch.children[count] = Child {
-                    parent: index as u16,
-                    continues,
-                    displaced: displaced as u8,
-                    ..Child::zeroed()
-                };
-                // Once a run is past a limit, so are the longer ones that follow it.
-                count += usize::from(is_within(position.tally));
-            }
-        }
-        count
-    }
-
-    /// Each step changes the cost of one kind, and a run hands the others on from step to step.
-    #[inline(always)]
-    fn update_triple_costs(&self, count: usize, scratch: &mut Scratch) {
-        let positions = &mut scratch.positions[..count];
-        let children = &scratch.children[..count];
-        for (place, (position, child)) in positions.iter().zip(children).enumerate() {
-            scratch.queues.push(position, child.displaced.into(), place);
-        }
-        self.triple_costs.drain(positions, &mut scratch.queues);
-        for (place, child) in children.iter().enumerate().filter(|(_, it)| it.continues) {
-            let code = usize::from(child.displaced);
-            let mut costs = positions[place - 1].triple_costs;
-            costs[code] = positions[place].triple_costs[code];
-            positions[place].triple_costs = costs;
-        }
     }
 
     #[inline(always)]
@@ -265,19 +192,19 @@ impl<'a> Expander<'a> {
     /// differ only in what the plan hardly cares about.
     #[inline(always)]
     fn hash(&self, position: &Position) -> u64 {
-        let mut seen = *position;
+        let mut planes = position.planes;
         if let Some(codes) = &self.plan.told_apart {
             let cells_of = |&code: &usize| position.planes.cells_of(code);
             let cells = codes.iter().map(cells_of).fold(0, |all, cells| all | cells);
-            seen.planes = seen.planes.map(|plane| plane & cells);
+            planes = planes.map(|plane| plane & cells);
             let mut summary = [0; size_of::<u128>()];
             summary[..CODES].copy_from_slice(&position.triple_costs);
             summary[CODES] = position.planes.code_at(position.finger) as u8;
             let [low, high]: [u64; 2] = bytemuck::cast(summary);
-            seen.planes.0[0] ^= mix(low, high);
+            planes.0[0] ^= mix(low, high);
         }
         // With a hand, the direction decides what the next step costs.
         let heading = self.movement.hand.map_or(0, |_| position.heading());
-        seen.hash(heading)
+        planes.hash(position.finger, heading)
     }
 }
