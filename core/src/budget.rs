@@ -196,6 +196,16 @@ impl Budget {
         }
     }
 
+    /// A clone whose deadline is after the first of so many equal `parts` of the time that is left.
+    pub(crate) fn first_part(&self, parts: u32) -> Self {
+        let now = Instant::now();
+        let sooner = |deadline: Instant| now + deadline.saturating_duration_since(now) / parts;
+        Self {
+            deadline: self.deadline.map(sooner),
+            ..self.clone()
+        }
+    }
+
     /// A separate budget with the same deadline, which is also spent after `nodes` positions.
     #[doc(hidden)]
     pub fn for_trial(&self, nodes: usize) -> Self {

@@ -160,10 +160,13 @@ async fn each_profile_counts_what_it_says() {
 
 #[tokio::test]
 async fn an_unmet_profile_says_why() {
-    let profiles = json!([{"kind": "square"}, {"kind": "plus", "orbs": "R"}]);
+    let profiles = json!([
+        {"kind": "square"}, {"kind": "plus", "orbs": "R"}, {"kind": "combo", "orbs": "P"},
+    ]);
     let answer = solve(BOARD, json!({"max_steps": 2, "profiles": profiles})).await;
     assert_eq!(answer["profiles"][0]["reason"], "too_few_orbs");
     assert_eq!(answer["profiles"][1]["reason"], "not_found");
+    assert_eq!(answer["profiles"][2]["reason"], "too_few_orbs");
 }
 
 #[tokio::test]
@@ -210,6 +213,26 @@ async fn an_orb_on_a_spinner_is_saved_by_picking_it_up() {
 }
 
 #[tokio::test]
+async fn a_spinner_is_used_to_be_rid_of_bombs() {
+    let options = json!({"spinners": [[2, 2]], "profiles": [{"kind": "safe"}]});
+    let answer = solve("RGRBLXDRHRBRGLRDRHBRGRLDBHGLDB", options.clone()).await;
+    assert_eq!(met(&answer), [true]);
+    assert!(number(&answer, "combo_count") >= 6.0);
+    let two_bombs = solve("RGRBLXDRHRBRGLRDRHBRGRLDXHGLDB", options).await;
+    assert_eq!(met(&two_bombs), [true]);
+}
+
+#[tokio::test]
+async fn a_target_is_as_quick_as_a_time_limit_shows_possible() {
+    for move_time_ms in [1400, 2000] {
+        let timed = solve(BOARD, json!({"move_time_ms": move_time_ms})).await;
+        let profiles = json!([{"kind": "combo", "target": timed["combo_count"]}]);
+        let aimed = solve(BOARD, json!({"hand": {}, "profiles": profiles})).await;
+        assert!(number(&aimed, "drag_ms") <= number(&timed, "drag_ms"));
+    }
+}
+
+#[tokio::test]
 async fn two_kinds_are_met_at_their_true_best() {
     let board = "BBBBBBBRRBBRBBBBRBBRBRBBBBBRBR";
     let answer = solve(board, json!({})).await;
@@ -233,6 +256,8 @@ async fn a_refusal_names_its_place() {
         let sound = json!({"attack": 1, "colours": "R"});
         json!({"team": {"members": [sound, sound, with(sound.clone(), more)]}})
     };
+    let bonus = json!({"when": vec![json!({"kind": "l"}); 8]});
+    let wordy = json!({"attack": 1, "colours": "R", "bonuses": vec![bonus; 9]});
     let endless = json!({"when": [{"kind": "combo"}], "multiplier": 1e6, "repeats": true});
     let cases = [
         (
@@ -264,6 +289,11 @@ async fn a_refusal_names_its_place() {
             member(json!({"bonuses": vec![endless; 4]})),
             "team.members[2].bonuses",
             "lower",
+        ),
+        (
+            json!({"team": {"members": [wordy, wordy]}}),
+            "team.bonuses",
+            "128 at most",
         ),
         (json!({"enemy": {}}), "enemy", "add team"),
         (

@@ -102,6 +102,8 @@ pub struct Solution {
     pub(super) cost: Cost,
     #[serde(skip)]
     pub(super) spinners: Vec<Cell>,
+    #[serde(skip)]
+    pub(super) sealed: Vec<Cell>,
 }
 
 /// The best solution, with the runners-up and what the search cost.
@@ -206,6 +208,7 @@ impl Puzzle {
             rank: self.profiles.rank(&outcome),
             cost: self.movement.cost(tally),
             spinners: self.spinners.clone(),
+            sealed: self.movement.sealed.clone(),
         })
     }
 }

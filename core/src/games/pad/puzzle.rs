@@ -37,4 +37,19 @@ impl Puzzle {
     pub fn time_limit(&self) -> Duration {
         self.time_limit
     }
+
+    /// The puzzle for paths that keep off the spinners, if it has any and such a path can start.
+    pub(super) fn with_spinners_sealed(&self) -> Option<Self> {
+        let mut movement = self.movement.clone();
+        movement.sealed.extend(&self.spinners);
+        let can_start = movement.starts().next().is_some();
+        (self.stock.has_spinners && can_start).then(|| Self {
+            board: self.stock.board,
+            spinners: Vec::new(),
+            stock: Stock::new(&self.stock.board, self.matching, &[], &[]),
+            movement,
+            tradeoffs: false,
+            ..self.clone()
+        })
+    }
 }

@@ -13,6 +13,7 @@ pub(super) struct Stock {
     pub board: Board,
     /// Each spinner that the path may start from, with the board on which its orb is saved.
     pub rescues: Vec<(Cell, Board)>,
+    pub has_spinners: bool,
     /// The bound that comes from counting orbs.
     pub max_combos: usize,
     /// The most combos that any layout makes where that is known, and otherwise `max_combos`.
@@ -34,6 +35,7 @@ impl Stock {
             matching,
             board,
             rescues: starts.iter().filter_map(rescue).collect(),
+            has_spinners: !spinners.is_empty(),
             max_combos: 0,
             possible_combos: 0,
         };
@@ -50,6 +52,24 @@ impl Stock {
     pub fn board_from(&self, start: Cell) -> &Board {
         let rescue = self.rescues.iter().find(|&&(cell, _)| cell == start);
         rescue.map_or(&self.board, |(_, board)| board)
+    }
+
+    /// The board once spinners have taken its bombs, if it has both.
+    pub fn without_bombs(&self) -> Option<Board> {
+        let mut board = self.board;
+        for cell in board
+            .cells()
+            .filter(|&cell| self.board[cell] == Some(Orb::Bomb))
+        {
+            board[cell] = Some(Orb::Unseen);
+        }
+        (self.has_spinners && board != self.board).then_some(board)
+    }
+
+    /// Whether there are bombs that go off wherever they lie.
+    pub fn has_certain_blast(&self) -> bool {
+        let can_match = self.most(|board| self.matching.most_combos_of(Orb::Bomb, board)) > 0;
+        self.board.count(Orb::Bomb) > 0 && !can_match && !self.has_spinners
     }
 
     /// The most that `count` gives for any set of orbs that a path can have.

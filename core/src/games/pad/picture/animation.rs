@@ -25,8 +25,6 @@ const FINGER_RADIUS: f64 = 0.45 * CELL;
 const INSET: f64 = 0.5;
 /// The letters on that board are larger, to make up for it.
 const INSET_WEIGHT: f64 = 1.75;
-/// A path with more turns than this is too tangled to follow in one picture.
-const MOST_CLEAR_TURNS: usize = 20;
 
 pub fn picture(scene: &Scene) -> String {
     let size = orbs::size(&scene.board);
@@ -38,9 +36,6 @@ pub fn picture(scene: &Scene) -> String {
         (_, 0) => "Drag from S to E.",
         _ => "Drag from S to E, turning at each number.",
     });
-    if scene.turns > MOST_CLEAR_TURNS {
-        page.note("The strip format shows a few turns at a time.");
-    }
     page.add(Group::new().add(line("After the drag", FONT)), LINE);
     let after = scaled(orbs::dragged_board(scene, INSET_WEIGHT), scale * INSET);
     page.add(after, size.y * scale * INSET + MARGIN);
@@ -55,7 +50,7 @@ fn drag(scene: &Scene) -> Group {
         let is_held = journey.cells[0] == scene.path[0];
         drawing = drawing.add(moving_orb(&journey, is_held, &timeline));
     }
-    drawing = drawing.add(orbs::spinners(scene));
+    drawing = drawing.add(orbs::hazards(scene));
     let route = Route::whole(&scene.path);
     for (run, &end) in route.lines().zip(&corners[1..]) {
         drawing = drawing.add(run.add(timeline.fade(end, 1.0, OPACITY_DRAGGED)));

@@ -22,6 +22,8 @@ const LETTER_INSET: f64 = 0.6 * LETTER_FONT;
 
 const SPINNER_COLOUR: &str = "#5ff5e0";
 const SPINNER_RADIUS: f64 = 0.47 * CELL;
+const TAPE_COLOUR: &str = "#d8d2c4";
+const TAPE_WIDTH: f64 = 0.2 * CELL;
 const BLAST_COLOUR: &str = "#ff7a1a";
 /// How far the arms of the cross on a bomb reach along each axis.
 const BLAST_REACH: f64 = 0.27 * CELL;
@@ -71,9 +73,14 @@ pub fn placed(drawing: Group, cell: Cell) -> Group {
     drawing.set("transform", format!("translate({})", centre(cell)))
 }
 
-/// A dashed ring on each spinner.
-pub fn spinners(scene: &Scene) -> Group {
-    let mut rings = Group::new();
+/// A dashed ring on each spinner, and a strip of tape across each sealed cell.
+pub fn hazards(scene: &Scene) -> Group {
+    let mut marks = Group::new();
+    for &cell in &scene.sealed {
+        let reach = Point::new(SPINNER_RADIUS, 0.0);
+        let ends = [centre(cell) - reach, centre(cell) + reach];
+        marks = marks.add(polyline(ends, TAPE_COLOUR, TAPE_WIDTH).set("stroke-linecap", "butt"));
+    }
     for &cell in &scene.spinners {
         let ring = Circle::new()
             .set("r", SPINNER_RADIUS.round())
@@ -81,9 +88,9 @@ pub fn spinners(scene: &Scene) -> Group {
             .set("stroke", SPINNER_COLOUR)
             .set("stroke-width", 6)
             .set("stroke-dasharray", "18 10");
-        rings = rings.add(centre(cell).centring(ring));
+        marks = marks.add(centre(cell).centring(ring));
     }
-    rings
+    marks
 }
 
 /// The board when the finger lifts, with the first matches bright and a cross on each bomb that
@@ -100,7 +107,7 @@ pub fn dragged_board(scene: &Scene, weight: f64) -> Group {
     for &cell in &scene.exploded {
         drawing = drawing.add(placed(cross(), cell));
     }
-    drawing.add(spinners(scene))
+    drawing.add(hazards(scene))
 }
 
 fn cross() -> Group {
@@ -122,7 +129,7 @@ fn fill(orb: Orb) -> &'static str {
         Orb::Jammer => "#b9c8d8",
         Orb::Poison => "#73459c",
         Orb::MortalPoison => "#6d1f5c",
-        Orb::Bomb => "#0c0c0c",
+        Orb::Bomb => "#7a4a2b",
         Orb::Unseen => "#707070",
     }
 }

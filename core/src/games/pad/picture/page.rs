@@ -84,6 +84,9 @@ impl Page {
         if !scene.spinners.is_empty() {
             self.note("A dashed ring is a spinner.");
         }
+        if !scene.sealed.is_empty() {
+            self.note("The path may not touch a taped cell.");
+        }
         if !scene.exploded.is_empty() {
             self.note("An orange cross is a bomb that goes off.");
         }

@@ -18,6 +18,7 @@ pub struct Scene {
     pub damage: Option<f64>,
     pub exploded: Vec<Cell>,
     pub spinners: Vec<Cell>,
+    pub sealed: Vec<Cell>,
 }
 
 /// What becomes of one orb during the drag.
@@ -53,6 +54,7 @@ impl Scene {
             damage: solution.damage,
             exploded: solution.exploded.clone(),
             spinners: solution.spinners.clone(),
+            sealed: solution.sealed.clone(),
         }
     }
 

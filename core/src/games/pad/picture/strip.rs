@@ -90,7 +90,7 @@ fn board_after(scene: &Scene, journeys: &[Journey], step: usize) -> Group {
         let orb = orbs::orb(journey.orb_after(step), opacity, WEIGHT);
         board = board.add(orbs::placed(orb, cell));
     }
-    board.add(orbs::spinners(scene))
+    board.add(orbs::hazards(scene))
 }
 
 #[cfg(test)]

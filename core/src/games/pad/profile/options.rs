@@ -111,7 +111,11 @@ impl Options<'_> {
             (None, _) => None,
         };
         let (highest, default) = match self.role {
-            Role::Profile(_) => (MOST_COMBOS, ComboGoal::most(kinds, self.stock)),
+            Role::Profile(_) => {
+                // Whoever names kinds wants a combo of them, even if the board has too few.
+                let fewest = usize::from(kinds.is_some());
+                (MOST_COMBOS, ComboGoal::most(kinds, self.stock).max(fewest))
+            }
             Role::Condition => (HIGHEST_CONDITION_TARGET, 1),
         };
         let target = within("target", self.request.target, 0..=highest)?;

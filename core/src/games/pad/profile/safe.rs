@@ -34,11 +34,9 @@ impl Goal for SafeGoal {
         u64::MAX - (self.excess(outcome) * PARTS_OF_A_PERCENT).ceil() as u64
     }
 
-    /// Bombs that cannot match go off wherever they lie.
     fn has_enough_orbs(&self, stock: &Stock) -> bool {
-        let can_match = stock.most(|board| stock.matching.most_combos_of(Orb::Bomb, board)) > 0;
         let bombs = stock.board.count(Orb::Bomb);
-        can_match || hp_loss_percent([], bombs) <= self.percent
+        !stock.has_certain_blast() || hp_loss_percent([], bombs) <= self.percent
     }
 
     /// A bomb costs as much as a triple of poison does.

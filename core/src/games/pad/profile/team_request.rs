@@ -18,6 +18,8 @@ use crate::input::{Invalid, at_most, shorten, within};
 const MOST_MEMBERS: usize = 6;
 const MOST_BONUSES: usize = 16;
 const MOST_CONDITIONS: usize = 8;
+/// Every position is valued against all of them.
+const MOST_CONDITIONS_IN_ALL: usize = 128;
 const MOST_ADDED_COMBOS: usize = 20;
 const HIGHEST_SHIELD: usize = 99;
 const LARGEST_ATTACK: f64 = 1e9;
@@ -231,6 +233,14 @@ fn validate_against(request: &TeamRequest, enemy: Enemy, stock: &Stock) -> Resul
         row_bonus,
         enemy,
     };
+    let conditions = team.conditions().count();
+    if conditions > MOST_CONDITIONS_IN_ALL {
+        let detail = format!(
+            "the leaders' and members' bonuses have {conditions} conditions in all, but may have \
+             {MOST_CONDITIONS_IN_ALL} at most"
+        );
+        return Err(Invalid::value("bonuses", detail));
+    }
     require_finite_damage(&team, stock.board.size)?;
     Ok(team)
 }

@@ -10,8 +10,8 @@ use crate::simd::Simd;
 
 /// Orbs further from a placement than this count as this far.
 const REACH: usize = 8;
-/// The same for the finger and the nearest orb that it has yet to fetch.
-const FINGER_REACH: usize = 6;
+/// The same for [`distance_to_nearest`].
+const NEAREST_REACH: usize = 6;
 /// The cost of a combo that has no room left beside the earlier ones of its kind.
 const NO_ROOM: i32 = 30;
 /// The distance to a placement that earlier combos are in the way of.
@@ -181,12 +181,12 @@ impl Subgoal {
     }
 }
 
-/// The steps from the finger to the nearest of `orbs`, or 0 if there are none.
+/// The cells between `bit` and the nearest of `orbs`, or 0 if there are none.
 #[inline(always)]
-pub fn finger_distance(finger: u8, orbs: u64) -> i32 {
-    let mut reached = 1 << finger;
+pub fn distance_to_nearest(bit: u8, orbs: u64) -> i32 {
+    let mut reached = 1 << bit;
     let mut distance = 0;
-    for _ in 0..FINGER_REACH {
+    for _ in 0..NEAREST_REACH {
         reached = spread(reached);
         distance += i32::from(reached & orbs == 0);
     }

@@ -68,6 +68,12 @@ impl<P: Clone> Findings<P> {
         self.best.iter().chain(self.frontier.iter().flatten())
     }
 
+    /// Of the paths that are kept and have this rank or a higher one.
+    pub fn least_cost(&self, rank: &Rank) -> Option<Cost> {
+        let reaching = self.all().filter(|found| found.quality.rank >= *rank);
+        reaching.map(|found| found.quality.cost()).min()
+    }
+
     /// A path of this rank is worth offering only if it costs less than this.
     #[inline(always)]
     pub fn cost_to_beat(&self, rank: &Rank) -> Cost {
@@ -84,7 +90,7 @@ impl<P: Clone> Findings<P> {
 
     /// The least that a path of this rank or a higher one has cost, or 0 without a frontier.
     #[inline(always)]
-    pub fn frontier_cost(&self, rank: &Rank) -> Cost {
+    fn frontier_cost(&self, rank: &Rank) -> Cost {
         let Some(frontier) = &self.frontier else {
             return 0;
         };

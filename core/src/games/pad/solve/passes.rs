@@ -88,16 +88,6 @@ impl<'a> Passes<'a> {
 
     /// Runs one plan at one width, and returns how well it did.
     pub fn pass(&mut self, plan: &Plan, width: usize) -> Result<Quality, Spent> {
-        self.pass_within(plan, width, Cost::MAX)
-    }
-
-    /// The same, for paths that cost less than `cost_limit`.
-    pub fn pass_within(
-        &mut self,
-        plan: &Plan,
-        width: usize,
-        cost_limit: Cost,
-    ) -> Result<Quality, Spent> {
         let context = self.context;
         let budget = match self.findings.best[..] {
             [] => &self.budget.with_grace(FIRST_PASS_GRACE),
@@ -105,6 +95,7 @@ impl<'a> Passes<'a> {
         };
         // A tie with an earlier pass is allowed, since it still shows how good the plan is.
         let after_earlier = settled_from(context, &self.findings, plan).saturating_add(1);
+        let cost_limit = plan.deadline.unwrap_or(Cost::MAX);
         let expander = Expander::new(context, plan);
         let found = self.findings.emptied();
         let mut beam = Beam::new(&expander, &plan.stems, width, found, &mut self.scratch);

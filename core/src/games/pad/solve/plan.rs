@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::beam::Route;
 use super::distance::Subgoal;
 use super::position::KindCount;
+use crate::games::pad::hand::Cost;
 use crate::games::pad::profile::Rank;
 
 /// The [`subgoal_work`] that takes about as long as scoring a position by the network.
@@ -33,6 +34,10 @@ pub struct Plan {
     pub is_focused: bool,
     /// Whether it settles for the combos in hand as a limit draws near.
     pub is_hasty: bool,
+    /// Its paths must cost less than this, which it hastens toward as it does toward any limit.
+    pub deadline: Option<Cost>,
+    /// Whether it takes the bombs to a spinner, where they are lost.
+    pub disposes_of_bombs: bool,
     /// The beginnings of its paths.
     pub stems: Arc<[Route]>,
 }
@@ -55,6 +60,15 @@ impl Plan {
     pub fn patient(&self) -> Self {
         Self {
             is_hasty: false,
+            ..self.clone()
+        }
+    }
+
+    /// The same steering, for a path to `ideal` that costs less than `deadline`.
+    pub fn before(&self, deadline: Cost, ideal: Rank) -> Self {
+        Self {
+            ideal,
+            deadline: Some(deadline),
             ..self.clone()
         }
     }

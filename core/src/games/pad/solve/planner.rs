@@ -18,8 +18,8 @@ use crate::games::pad::board::{Board, Orb};
 use crate::games::pad::profile::{Outcome, PROGRESS_PER_COMBO, Piece, Rank};
 use crate::games::pad::rules::TRIPLE;
 
-/// The most spinners whose orb is worth picking up that get plans of their own.
-const MOST_RESCUES: usize = 2;
+/// The most ways of changing the orbs by a spinner that get plans of their own.
+const MOST_OTHER_STOCKS: usize = 2;
 
 #[derive(Default)]
 pub struct Plans {
@@ -50,34 +50,42 @@ pub fn is_plain(puzzle: &Puzzle) -> bool {
     puzzle.profiles.count_combos_only() && puzzle.matching.min_erase == TRIPLE
 }
 
-/// A path that starts on a spinner saves that orb, so it has other orbs to plan with. Such starts
-/// are tried only where that promises more.
+/// Spinners let a path change which orbs there are. One that starts on a spinner saves that orb,
+/// and one that takes bombs to a spinner is rid of them. Such plans are kept only if they promise
+/// more than the usual ones.
 pub fn plans(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Plans {
     let stock = &puzzle.stock;
-    let plans_on =
-        |board, starts: &[Cell]| Planner::new(puzzle, board, starts, weights).plans(budget);
     let is_rescue = |start: &Cell| stock.rescues.iter().any(|(cell, _)| cell == start);
-    let starts: Vec<Cell> = puzzle
-        .movement
-        .starts()
-        .filter(|it| !is_rescue(it))
-        .collect();
-    let usual = (!starts.is_empty()).then(|| plans_on(&stock.board, &starts));
+    let starts = puzzle.movement.starts();
+    let starts: Vec<Cell> = starts.filter(|it| !is_rescue(it)).collect();
+    let planner = |board| Planner::new(puzzle, board, &starts, weights);
+    let usual = (!starts.is_empty()).then(|| planner(&stock.board).plans(budget));
 
-    let mut rescues: Vec<Plans> = Vec::new();
+    let mut others: Vec<Plans> = Vec::new();
+    let without_bombs = stock.without_bombs();
+    if let Some(board) = without_bombs.as_ref().filter(|_| usual.is_some()) {
+        let disposer = Planner {
+            stems: planner(&stock.board).stems,
+            disposes_of_bombs: true,
+            ..planner(board)
+        };
+        others.push(disposer.plans(budget));
+    }
     let mut kinds_rescued = Vec::new();
     for (start, board) in &stock.rescues {
-        if !kinds_rescued.contains(&board[*start]) {
-            kinds_rescued.push(board[*start]);
-            rescues.push(plans_on(board, &[*start]));
+        let has_plans = usual.is_some() || !others.is_empty();
+        if kinds_rescued.contains(&board[*start]) || has_plans && budget.is_spent() {
+            continue;
         }
+        kinds_rescued.push(board[*start]);
+        others.push(Planner::new(puzzle, board, &[*start], weights).plans(budget));
     }
-    rescues.retain(|plans| Some(plans.goal()) > usual.as_ref().map(Plans::goal));
-    rescues.sort_by_key(|plans| Reverse(plans.goal()));
-    rescues.truncate(MOST_RESCUES);
+    others.retain(|plans| Some(plans.goal()) > usual.as_ref().map(Plans::goal));
+    others.sort_by_key(|plans| Reverse(plans.goal()));
+    others.truncate(MOST_OTHER_STOCKS);
 
     let mut all = Plans::default();
-    for plans in rescues.into_iter().chain(usual) {
+    for plans in others.into_iter().chain(usual) {
         all.main.extend(plans.main);
         all.focused.extend(plans.focused);
         all.modest.extend(plans.modest);
@@ -91,6 +99,8 @@ struct Planner<'a> {
     /// As the spinners leave it.
     board: &'a Board,
     stems: Arc<[Route]>,
+    /// Whether `board` lacks bombs that the stems still have.
+    disposes_of_bombs: bool,
     placer: Placer,
     weights: &'a Weights,
 }
@@ -103,6 +113,7 @@ impl<'a> Planner<'a> {
             puzzle,
             board,
             stems: starts.iter().map(stem).collect(),
+            disposes_of_bombs: false,
             placer: Placer::new(puzzle, board),
             weights,
         }
@@ -115,6 +126,9 @@ impl<'a> Planner<'a> {
         let mut plans = Plans::default();
         let packings = packings(self.puzzle, self.board, &self.placer, budget);
         for packing in &packings {
+            if !plans.main.is_empty() && budget.is_spent() {
+                return plans;
+            }
             let places: &[Places] = match packing.placed[..] {
                 [] => &[Places::Free],
                 _ => &[Places::Free, Places::Pinned],
@@ -168,13 +182,6 @@ impl<'a> Planner<'a> {
         if ranks[possible] == ranks[wanted] {
             main.push(plan(most, ranks[wanted]));
         }
-        // The network has not learned what a spinner does, so one plan gives it no orb at all.
-        if !self.puzzle.spinners.is_empty() {
-            main.push(Plan {
-                needs: triple_kinds.clone(),
-                ..main[0].clone()
-            });
-        }
         Plans {
             main,
             focused: Vec::new(),
@@ -187,6 +194,11 @@ impl<'a> Planner<'a> {
 
     fn most_combos_of(&self, orb: Orb) -> usize {
         self.puzzle.matching.most_combos_of(orb, self.board)
+    }
+
+    /// If the plans steer the bombs.
+    fn bomb_code(&self) -> Option<usize> {
+        self.disposes_of_bombs.then(|| code_of(Orb::Bomb))
     }
 
     /// A plan that steers nothing yet.
@@ -202,6 +214,8 @@ impl<'a> Planner<'a> {
             told_apart: None,
             is_focused: false,
             is_hasty: true,
+            deadline: None,
+            disposes_of_bombs: self.disposes_of_bombs,
             stems: Arc::clone(&self.stems),
         }
     }
@@ -211,7 +225,8 @@ impl<'a> Planner<'a> {
         if !packing.placed.is_empty() {
             let by_network = |code: &usize| plan.triple_kinds.iter().any(|kind| kind.code == *code);
             let codes = plan.needs.iter().map(|kind| kind.code);
-            plan.told_apart = Some(codes.filter(|code| !by_network(code)).collect());
+            let codes = codes.filter(|code| !by_network(code));
+            plan.told_apart = Some(codes.chain(self.bomb_code()).collect());
         }
         plan
     }
@@ -225,7 +240,7 @@ impl<'a> Planner<'a> {
             .into_iter()
             .filter(|&orb| is_needed(&orb) || self.is_harmful(orb, packing, &fillers));
         Plan {
-            told_apart: Some(watched.map(code_of).collect()),
+            told_apart: Some(watched.map(code_of).chain(self.bomb_code()).collect()),
             is_focused: true,
             ..self.plan(packing, &fillers, &kinds, places)
         }

@@ -21,6 +21,8 @@ use crate::games::pad::profile::{Outcome, Rank};
 
 /// Even a request with no time left gets this long to plan.
 const PLANNING_GRACE: Duration = Duration::from_millis(10);
+/// Otherwise planning may take one part in this many of the time that is left.
+const PLANNING_PARTS: u32 = 3;
 /// How much of the best path is kept each time that its end is searched again, in eighths.
 const EIGHTHS_KEPT: [usize; 7] = [8, 2, 4, 6, 3, 5, 7];
 /// The plans that each get a turn at that.
@@ -33,7 +35,8 @@ const ANNEALING_PASSES: [usize; 2] = [2, 6];
 pub fn search(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Findings<Route> {
     let layout = Layout::new(puzzle.board.size, goes_by_runs(&puzzle.movement));
     let context = Context::new(puzzle, Network::shipped(layout), weights);
-    let plans = plans(puzzle, weights, &budget.with_grace(PLANNING_GRACE));
+    let planning_budget = budget.first_part(PLANNING_PARTS).with_grace(PLANNING_GRACE);
+    let plans = plans(puzzle, weights, &planning_budget);
     let mut search = Search {
         context: &context,
         budget,
@@ -59,11 +62,13 @@ impl<'a> Search<'a> {
         let standings = self.race_main_plans()?;
         self.retry_without_haste(&standings)?;
         self.search_for_earlier_profiles()?;
+        self.search_round_spinners()?;
         self.search_for_unmet_goal()?;
         self.rework_ending(narrow(self.schedule.usual))?;
         if self.search_toward_layouts()? {
-            self.widen(standings, Self::is_short_of_goal)?;
+            self.widen(standings.clone(), Self::is_short_of_goal)?;
         }
+        self.undercut_target(&standings)?;
         self.fill_frontier()
     }
 
@@ -126,9 +131,7 @@ impl<'a> Search<'a> {
     /// A later profile must never cost an earlier one. Unless the earlier ones have all that they
     /// could, this runs the very search that they would get without the last, and takes its path.
     fn search_for_earlier_profiles(&mut self) -> Result<(), Spent> {
-        let Context {
-            puzzle, weights, ..
-        } = *self.context;
+        let puzzle = self.context.puzzle;
         let count = puzzle.profiles.len() - 1;
         if count == 0 {
             return Ok(());
@@ -144,8 +147,21 @@ impl<'a> Search<'a> {
         {
             return Ok(());
         }
+        self.adopt_best_of(&earlier)
+    }
+
+    /// The networks have not learned what a spinner does, so going round them may work out better.
+    fn search_round_spinners(&mut self) -> Result<(), Spent> {
+        match self.context.puzzle.with_spinners_sealed() {
+            Some(sealed) => self.adopt_best_of(&sealed),
+            None => Ok(()),
+        }
+    }
+
+    /// Searches a puzzle whose paths are all legal in this one too.
+    fn adopt_best_of(&mut self, other: &Puzzle) -> Result<(), Spent> {
         self.budget.poll()?;
-        for found in search(&earlier, weights, self.budget).best {
+        for found in search(other, self.context.weights, self.budget).best {
             self.passes.adopt(&self.retrace(&found.path));
         }
         self.budget.poll()
@@ -246,27 +262,46 @@ impl<'a> Search<'a> {
 
     /// What it is worth to look further.
     fn effort(&self) -> Effort {
-        let puzzle = self.context.puzzle;
-        let profiles = &puzzle.profiles;
-        let movement = &puzzle.movement;
-        let is_hand_limited = movement.max_turns.is_some() || movement.move_time_ms.is_some();
-        let wants_most_combos = profiles.count_combos_only() && !profiles.end_ranking_by_combos();
-        let meets_a_plan = self
-            .plans
-            .main
-            .iter()
-            .any(|plan| plan.ideal <= self.best_rank());
-        let lacks_only_a_rescue = !puzzle.spinners.is_empty() && meets_a_plan;
-        if wants_most_combos && (is_hand_limited || is_crowded(puzzle) || lacks_only_a_rescue) {
+        let profiles = &self.context.puzzle.profiles;
+        if self.is_goal_doubtful() {
             Effort::SLIGHT
         } else if self.has_unmet_goal() {
             Effort::FULL
         } else if profiles.is_short_by_degree(&self.best_rank(), &self.plans.goal()) {
             let shortfall = self.plans.main[0].progress - profiles.progress(&self.best_outcome());
             Effort::for_shortfall(shortfall)
+        } else if is_crowded(self.context.puzzle) {
+            Effort::SLIGHT
         } else {
             Effort::MODERATE
         }
+    }
+
+    /// Whether the goal is only the most combos, and something makes that many unlikely.
+    fn is_goal_doubtful(&self) -> bool {
+        let Puzzle {
+            profiles,
+            movement,
+            stock,
+            ..
+        } = self.context.puzzle;
+        let is_hand_limited = movement.max_turns.is_some() || movement.move_time_ms.is_some();
+        let is_hindered = is_hand_limited
+            || stock.has_spinners
+            || stock.has_certain_blast()
+            || is_crowded(self.context.puzzle);
+        is_hindered && profiles.count_combos_only() && !profiles.end_ranking_by_combos()
+    }
+
+    /// Once a target is met, only the cost is left to improve.
+    fn undercut_target(&mut self, standings: &[&Plan]) -> Result<(), Spent> {
+        let goal = self.plans.goal();
+        if self.context.puzzle.profiles.end_ranking_by_combos() && self.best_rank() == goal {
+            for plan in standings.iter().take(FINALISTS) {
+                self.undercut(plan, goal)?;
+            }
+        }
+        Ok(())
     }
 
     /// Paths that aim high pass few cheap solutions on their way, so lower aims get passes too.
@@ -274,15 +309,25 @@ impl<'a> Search<'a> {
         if !self.context.puzzle.tradeoffs {
             return Ok(());
         }
-        let easier = self
-            .plans
-            .main
-            .iter()
-            .filter(|plan| plan.ideal < self.plans.goal());
-        for plan in self.plans.modest.iter().chain(easier) {
-            let cheapest = self.passes.findings.frontier_cost(&plan.ideal);
+        let Plans { main, modest, .. } = self.plans;
+        let easier = main.iter().filter(|plan| plan.ideal < main[0].ideal);
+        for plan in modest.iter().chain(easier) {
+            self.undercut(plan, plan.ideal)?;
+            self.undercut(&main[0], plan.ideal)?;
+        }
+        Ok(())
+    }
+
+    /// Steers by `plan` against the least that `rank` has cost, for as long as that lowers it. A
+    /// beam with no deadline prefers promise to combos in hand, and so misses short paths.
+    fn undercut(&mut self, plan: &Plan, rank: Rank) -> Result<(), Spent> {
+        let mut deadline = None;
+        while let Some(cheapest) = self.passes.findings.least_cost(&rank)
+            && deadline.is_none_or(|deadline| cheapest < deadline)
+        {
+            deadline = Some(cheapest);
             self.passes
-                .pass_within(plan, self.schedule.usual, cheapest)?;
+                .pass(&plan.before(cheapest, rank), self.schedule.usual)?;
         }
         Ok(())
     }

@@ -2,14 +2,16 @@
 
 use bytemuck::Zeroable;
 
-use super::distance::{CostCache, Estimate, finger_distance};
+use super::bits::each;
+use super::distance::{CostCache, Estimate, distance_to_nearest};
 use super::evaluator::{Accumulator, Evaluator};
 use super::expand::Context;
 use super::moves::Moves;
 use super::network::ONE;
 use super::plan::Plan;
-use super::position::{CODES, Position};
+use super::position::{CODES, Position, code_of};
 use super::weights::Weights;
+use crate::games::pad::board::Orb;
 use crate::games::pad::path::Movement;
 use crate::games::pad::profile::PROGRESS_PER_COMBO;
 use crate::simd::Simd;
@@ -18,6 +20,8 @@ use crate::simd::Simd;
 const ENDGAME: u32 = 12;
 /// The weight of a unit of cost is held with this many binary places.
 const FRACTION_BITS: u32 = 16;
+/// What the last step onto a spinner is worth, in steps of the way there.
+const STEPS_PER_BOMB: i32 = 2;
 const NO_PARENT: u16 = u16::MAX;
 
 /// What is known of a child beside its position.
@@ -104,8 +108,11 @@ impl<'a> Steering<'a> {
         if self.moves.spinners != 0 {
             self.by_lost_orbs(positions, children);
         }
+        if self.plan.disposes_of_bombs {
+            self.by_bombs_left(positions, children);
+        }
         // Plain moves bring a whole layer to the endgame at once.
-        let is_early = |first: &Position| self.moves.steps_left(first.tally) >= ENDGAME;
+        let is_early = |first: &Position| self.steps_left(first) >= ENDGAME;
         if self.plan.is_hasty && !(self.moves.are_plain && positions.first().is_some_and(is_early))
         {
             self.by_haste(positions, children);
@@ -177,7 +184,7 @@ impl<'a> Steering<'a> {
             }
             let missing = self.plan.missing(child.combos.into()) as i32;
             child.score -= missing * self.weights.missing_combo;
-            child.score -= finger_distance(position.finger, astray) * self.weights.finger_step;
+            child.score -= distance_to_nearest(position.finger, astray) * self.weights.finger_step;
         }
     }
 
@@ -203,10 +210,34 @@ impl<'a> Steering<'a> {
         }
     }
 
+    /// Each bomb counts against a position until it is gone, and more the further it has to go.
+    /// The held one is left on a spinner at the end.
+    #[inline(always)]
+    fn by_bombs_left(&self, positions: &[Position], children: &mut [Child]) {
+        for (child, position) in children.iter_mut().zip(positions) {
+            let (bombs, _) = position.orbs_of(code_of(Orb::Bomb));
+            let distances = each(bombs).map(|bomb| distance_to_nearest(bomb, self.moves.spinners));
+            let steps: i32 = distances.map(|distance| STEPS_PER_BOMB + distance).sum();
+            child.score -=
+                steps * self.weights.orb_step * self.weights.urgency / Weights::NORMAL_URGENCY;
+            child.score -= distance_to_nearest(position.finger, bombs) * self.weights.finger_step;
+        }
+    }
+
+    #[inline(always)]
+    fn steps_left(&self, position: &Position) -> u32 {
+        let within_limits = self.moves.steps_left(position.tally);
+        let Some(deadline) = self.plan.deadline else {
+            return within_limits;
+        };
+        let cost_left = deadline.saturating_sub(self.movement.cost(position.tally));
+        within_limits.min(cost_left / self.moves.usual_step_cost)
+    }
+
     #[inline(always)]
     fn by_haste(&self, positions: &[Position], children: &mut [Child]) {
         for (child, position) in children.iter_mut().zip(positions) {
-            let lateness = ENDGAME.saturating_sub(self.moves.steps_left(position.tally));
+            let lateness = ENDGAME.saturating_sub(self.steps_left(position));
             let missing = self.plan.missing(child.combos.into());
             child.score -= self.weights.haste * lateness as i32 * missing as i32;
         }
