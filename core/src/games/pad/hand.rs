@@ -53,6 +53,13 @@ impl Hand {
         diagonal_ms: 200,
     };
 
+    /// Its time is the number of steps.
+    pub const COUNTING_STEPS: Self = Self {
+        step_ms: 1,
+        turn_ms: 0,
+        diagonal_ms: 1,
+    };
+
     #[inline(always)]
     pub fn drag_ms(self, tally: Tally) -> u32 {
         let straight = u32::from(tally.steps - tally.diagonals);

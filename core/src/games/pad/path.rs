@@ -133,14 +133,6 @@ impl Movement {
         self.hand.unwrap_or(Hand::USUAL).drag_ms(tally)
     }
 
-    /// Whether a path keeps to the limits on its steps, its turns and its time.
-    #[inline(always)]
-    pub fn allows(&self, tally: Tally) -> bool {
-        usize::from(tally.steps) <= self.max_steps
-            && usize::from(tally.turns) <= self.max_turns.unwrap_or(usize::MAX)
-            && self.drag_ms(tally) <= self.move_time_ms.unwrap_or(u32::MAX)
-    }
-
     pub fn starts(&self) -> impl Iterator<Item = Cell> {
         self.size
             .cells()

@@ -96,6 +96,24 @@ impl<'a> Evaluator<'a> {
         accumulator.triples_score = triples_score;
     }
 
+    /// [`Self::update`] for a `position` that is one step on, where no orb was lost.
+    #[inline(always)]
+    pub fn step(&self, position: &Position, accumulator: &mut Accumulator) {
+        let code = position.planes.code_at(position.came_from);
+        let rows = self.kind_rows[code][usize::from(code == accumulator.held)];
+        move_orb(
+            &mut accumulator.kinds[code],
+            &mut accumulator.pooled,
+            &rows[self.cell(position.finger)],
+            &rows[self.cell(position.came_from)],
+        );
+        accumulator.lying = position.planes.map(|plane| plane & !(1 << position.finger));
+        let cost = position.triple_costs[code];
+        let earlier_cost = std::mem::replace(&mut accumulator.triple_costs[code], cost);
+        let change = i32::from(cost) - i32::from(earlier_cost);
+        accumulator.triples_score += change * accumulator.triple_weights[code];
+    }
+
     /// Computes the hidden units from nothing.
     #[inline(always)]
     fn refresh(&self, lying: Planes, held: usize, accumulator: &mut Accumulator) {

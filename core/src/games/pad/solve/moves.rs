@@ -9,7 +9,7 @@ use super::bits::{BITS, RIGHT, UP, bit_of, set_of};
 use super::position::Position;
 use crate::games::Cell;
 use crate::games::pad::Puzzle;
-use crate::games::pad::hand::{Cost, Tally};
+use crate::games::pad::hand::{Cost, Hand, Tally};
 use crate::games::pad::path::{Move, Movement};
 
 /// The most runs from one cell: along a row, a column and two diagonals of the largest board.
@@ -44,6 +44,24 @@ pub struct Moves<'a> {
     pub are_plain: bool,
     /// What a step costs on a usual path, with its share of the turns. It is at least 1.
     pub usual_step_cost: Cost,
+}
+
+/// The limits on a path, in a form that takes no branch to test.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    most_steps: u8,
+    most_turns: u8,
+    prices: Hand,
+    cost_limit: Cost,
+}
+
+impl Limits {
+    #[inline(always)]
+    pub fn allow(self, tally: Tally) -> bool {
+        (tally.steps <= self.most_steps)
+            & (tally.turns <= self.most_turns)
+            & (self.prices.drag_ms(tally) < self.cost_limit)
+    }
 }
 
 /// Whether a move is a whole run.
@@ -152,6 +170,20 @@ impl<'a> Moves<'a> {
             visit(&position, displaced);
         }
         position
+    }
+
+    /// The request's limits, for paths that must also cost less than `cost_limit`.
+    #[inline(always)]
+    pub fn limits(&self, cost_limit: Cost) -> Limits {
+        let movement = self.movement;
+        // A limit on the time implies a hand, whose cost is the time.
+        let too_slow = movement.move_time_ms.map_or(Cost::MAX, |millis| millis + 1);
+        Limits {
+            most_steps: movement.max_steps as u8,
+            most_turns: movement.max_turns.map_or(u8::MAX, |turns| turns as u8),
+            prices: movement.hand.unwrap_or(Hand::COUNTING_STEPS),
+            cost_limit: cost_limit.min(too_slow),
+        }
     }
 
     /// No path of so many steps costs less. It is `None` if none is allowed.

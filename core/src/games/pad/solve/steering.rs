@@ -131,14 +131,15 @@ impl<'a> Steering<'a> {
     ) {
         let mut accumulated = NO_PARENT;
         for (index, (child, position)) in children.iter_mut().zip(positions).enumerate() {
-            if child.continues || child.parent != accumulated {
-                let before;
-                (before, accumulated) = if child.continues {
-                    (&positions[index - 1], NO_PARENT)
-                } else {
-                    (&parents[usize::from(child.parent)], child.parent)
-                };
-                evaluator.update(before, accumulator);
+            if child.continues {
+                accumulated = NO_PARENT;
+                match self.moves.spinners {
+                    0 => evaluator.step(&positions[index - 1], accumulator),
+                    _ => evaluator.update(&positions[index - 1], accumulator),
+                }
+            } else if child.parent != accumulated {
+                accumulated = child.parent;
+                evaluator.update(&parents[usize::from(child.parent)], accumulator);
             }
             let missing = self.plan.missing(child.combos.into());
             child.score += evaluator.score(simd, accumulator, position, missing) >> ONE.ilog2();
@@ -161,8 +162,8 @@ impl<'a> Steering<'a> {
             place_of[subgoal.code] = Some(place);
         }
         let mut parent = NO_PARENT;
-        let parent_estimates = &mut [Estimate::default(); CODES][..subgoals.len()];
-        let estimates = &mut [Estimate::default(); CODES][..subgoals.len()];
+        let mut parent_estimates = [Estimate::default(); CODES];
+        let mut estimates = parent_estimates;
         for (child, position) in children.iter_mut().zip(positions) {
             if child.parent != parent {
                 parent = child.parent;
@@ -171,14 +172,14 @@ impl<'a> Steering<'a> {
                     *estimate = cache.estimate(simd, subgoal, position, self.weights);
                 }
             }
-            let changed = place_of[usize::from(child.displaced)];
+            if !child.continues {
+                estimates = parent_estimates;
+            }
+            if let Some(place) = place_of[usize::from(child.displaced)] {
+                estimates[place] = cache.estimate(simd, &subgoals[place], position, self.weights);
+            }
             let mut astray = 0;
-            for (place, estimate) in estimates.iter_mut().enumerate() {
-                if changed == Some(place) {
-                    *estimate = cache.estimate(simd, &subgoals[place], position, self.weights);
-                } else if !child.continues {
-                    *estimate = parent_estimates[place];
-                }
+            for estimate in &estimates[..subgoals.len()] {
                 child.score -= estimate.cost;
                 astray |= estimate.astray;
             }

@@ -179,10 +179,7 @@ fn route(puzzle: &Puzzle, path: &[Cell]) -> Vec<Position> {
 
 /// The best rank and the least cost of it, over every path that goes on from `path`.
 fn brute_force(puzzle: &Puzzle, path: &mut Vec<Cell>) -> Option<(Rank, Reverse<Cost>)> {
-    let tally = tally(&moves_of(path));
-    if !puzzle.movement.allows(tally) {
-        return None;
-    }
+    let tally = tally(&puzzle.movement.moves(path).ok()?);
     let rank = puzzle.profiles.rank(&plain_outcome(puzzle, path));
     let mut best = Some((rank, Reverse(puzzle.movement.cost(tally))));
     for cell in puzzle.movement.steps_from(path[path.len() - 1]) {

@@ -1,5 +1,7 @@
 //! Makes a chunk's parents from their links, and then their children, each with its triple costs.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::Zeroable;
 
 use super::{Ancestry, Chunk, Expander, Scratch};
@@ -61,18 +63,14 @@ impl Expander<'_> {
     fn make_children(&self, chunk: &mut Chunk, scratch: &mut Scratch) -> usize {
         let moves = &self.context.moves;
         let candidates = &mut *chunk.candidates;
-        let is_within =
-            |tally| self.movement.allows(tally) & (self.movement.cost(tally) < chunk.cost_limit);
+        let limits = moves.limits(chunk.cost_limit);
         let mut count = 0;
         for (index, parent) in chunk.parents.iter().enumerate() {
-            let mut position = *parent;
+            let mut last = count;
             for (choice, run) in moves.from(parent).iter().enumerate() {
                 let continues = run.length > 1;
-                if !continues {
-                    position = *parent;
-                }
-                let displaced;
-                (position, displaced) = moves.step(&position, run.shift);
+                let before = select_unpredictable(continues, &scratch.positions[last], parent);
+                let (position, displaced) = moves.step(before, run.shift);
                 candidates[count].link = Link::new(chunk.first + index, choice);
                 scratch.positions[count] = position;
                 scratch.children[count] = Child {
@@ -82,7 +80,8 @@ impl Expander<'_> {
                     ..Child::zeroed()
                 };
                 // Once a run is past a limit, so are the longer ones that follow it.
-                count += usize::from(is_within(position.tally));
+                last = count;
+                count += usize::from(limits.allow(position.tally));
             }
         }
         count
