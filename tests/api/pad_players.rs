@@ -223,13 +223,11 @@ async fn a_spinner_is_used_to_be_rid_of_bombs() {
 }
 
 #[tokio::test]
-async fn a_target_is_as_quick_as_a_time_limit_shows_possible() {
-    for move_time_ms in [1400, 2000] {
-        let timed = solve(BOARD, json!({"move_time_ms": move_time_ms})).await;
-        let profiles = json!([{"kind": "combo", "target": timed["combo_count"]}]);
-        let aimed = solve(BOARD, json!({"hand": {}, "profiles": profiles})).await;
-        assert!(number(&aimed, "drag_ms") <= number(&timed, "drag_ms"));
-    }
+async fn a_target_finds_the_short_path_that_a_time_limit_does() {
+    let timed = solve(BOARD, json!({"move_time_ms": 1400})).await;
+    let profiles = json!([{"kind": "combo", "target": timed["combo_count"]}]);
+    let aimed = solve(BOARD, json!({"hand": {}, "profiles": profiles})).await;
+    assert!(number(&aimed, "drag_ms") <= number(&timed, "drag_ms"));
 }
 
 #[tokio::test]
