@@ -14,5 +14,6 @@ pub mod input;
 pub mod operations;
 #[doc(hidden)]
 pub mod production;
-mod simd;
+#[doc(hidden)]
+pub mod simd;
 pub mod vision;
