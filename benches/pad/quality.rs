@@ -15,22 +15,14 @@ const CELLS: [usize; 3] = [20, 30, LARGEST_CELLS];
 const LARGEST_CELLS: usize = 42;
 /// The default of 50 steps is too few for some boards of 7×6, and the peer has no such limit.
 const AMPLE_STEPS: usize = 100;
+/// The solvers take turns after this many boards, so that a drift in speed touches both alike.
+const BOARDS_PER_TURN: usize = 10;
 
-/// How one solver did on one board, or on average.
+/// How one solver did on one board.
 struct Score {
     combos: f64,
     steps: f64,
     cpu_ms: f64,
-}
-
-impl Score {
-    fn mean(scores: &[Score]) -> Self {
-        Self {
-            combos: mean(scores.iter().map(|score| score.combos)),
-            steps: mean(scores.iter().map(|score| score.steps)),
-            cpu_ms: mean(scores.iter().map(|score| score.cpu_ms)),
-        }
-    }
 }
 
 pub fn report(options: &Options) -> io::Result<()> {
@@ -58,23 +50,36 @@ fn compare(boards: &[String], peer: Option<&Path>) -> io::Result<()> {
         "steps",
         "CPU ms",
         "worst ms",
-        "steps against the peer",
+        "fewer, more combos",
+        "steps at equal combos",
+        "longer on",
         "CPU against the peer",
     ]);
-    let theirs = peer.map(|peer| peer_scores(peer, boards)).transpose()?;
-    if let Some(scores) = &theirs {
-        print_row("peer", scores, None);
-    }
-    for mut settings in [
-        json!({}),
+    let mut all_settings = [
         json!({"beam_size": 300}),
-        json!({"beam_size": 30_000}),
-    ] {
-        if cells == LARGEST_CELLS {
+        json!({}),
+        json!({"beam_size": 20_000}),
+    ];
+    if cells == LARGEST_CELLS {
+        for settings in &mut all_settings {
             settings["max_steps"] = AMPLE_STEPS.into();
         }
-        let ours: Vec<Score> = boards.iter().map(|board| score(board, &settings)).collect();
-        print_row(&format!("`{settings}`"), &ours, theirs.as_deref());
+    }
+    let mut theirs = Vec::new();
+    let mut ours = all_settings.each_ref().map(|_| Vec::new());
+    for boards in boards.chunks(BOARDS_PER_TURN) {
+        if let Some(peer) = peer {
+            theirs.extend(peer_scores(peer, boards)?);
+        }
+        for (scores, settings) in ours.iter_mut().zip(&all_settings) {
+            scores.extend(boards.iter().map(|board| score(board, settings)));
+        }
+    }
+    if !theirs.is_empty() {
+        print_row("peer", &theirs, &[]);
+    }
+    for (scores, settings) in ours.iter().zip(&all_settings) {
+        print_row(&format!("`{settings}`"), scores, &theirs);
     }
     Ok(())
 }
@@ -137,20 +142,31 @@ fn score(board: &str, settings: &Value) -> Score {
     }
 }
 
-fn print_row(name: &str, scores: &[Score], peer: Option<&[Score]>) {
-    let Score {
-        combos,
-        steps,
-        cpu_ms,
-    } = Score::mean(scores);
+/// `peer` is empty if there is none to compare with.
+fn print_row(name: &str, scores: &[Score], peer: &[Score]) {
+    let combos = mean(scores.iter().map(|score| score.combos));
+    let steps = mean(scores.iter().map(|score| score.steps));
+    let cpu_ms = mean(scores.iter().map(|score| score.cpu_ms));
     let worst = scores.iter().map(|score| score.cpu_ms).fold(0.0, f64::max);
-    let against = match peer.map(Score::mean) {
-        Some(theirs) => {
-            let percent_longer = 100.0 * (steps / theirs.steps - 1.0);
-            let times_faster = theirs.cpu_ms / cpu_ms;
-            format!("{percent_longer:+.1}% | 1/{times_faster:.1}")
-        }
-        None => " | ".to_owned(),
+    let against = match peer {
+        [] => " | | | ".to_owned(),
+        _ => comparison(scores, peer),
     };
     println!("| {name} | {combos:.3} | {steps:.2} | {cpu_ms:.1} | {worst:.0} | {against} |");
+}
+
+/// Steps are compared only where the combos are equal, since fewer combos take fewer steps.
+fn comparison(ours: &[Score], theirs: &[Score]) -> String {
+    let pairs = ours.iter().zip(theirs);
+    let fewer = pairs.clone().filter(|(a, b)| a.combos < b.combos).count();
+    let more = pairs.clone().filter(|(a, b)| a.combos > b.combos).count();
+    let level = Vec::from_iter(pairs.filter(|(a, b)| a.combos == b.combos));
+    let our_steps = mean(level.iter().map(|(ours, _)| ours.steps));
+    let their_steps = mean(level.iter().map(|(_, theirs)| theirs.steps));
+    let percent_longer = 100.0 * (our_steps / their_steps - 1.0);
+    let longer = level.iter().filter(|(a, b)| a.steps > b.steps).count();
+    let cpu_ms = |scores: &[Score]| mean(scores.iter().map(|score| score.cpu_ms));
+    let times_faster = cpu_ms(theirs) / cpu_ms(ours);
+    let level = level.len();
+    format!("{fewer}, {more} | {percent_longer:+.1}% | {longer} of {level} | 1/{times_faster:.1}")
 }

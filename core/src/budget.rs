@@ -262,6 +262,11 @@ impl Budget {
         }
     }
 
+    /// The threads that so many tasks are worth, of those that the search may use now.
+    pub(crate) fn threads_for(&self, tasks: usize) -> usize {
+        (self.threads)().min(tasks / MIN_TASKS_PER_THREAD).max(1)
+    }
+
     /// Does every task on the budget's threads, in no fixed order. Each thread works with one
     /// element of `scratch`, which grows to the number of threads.
     #[doc(hidden)]
@@ -271,9 +276,7 @@ impl Budget {
         scratch: &mut Vec<Scratch>,
         work: impl Fn(&mut Scratch, Task) + Sync,
     ) -> Result<(), Spent> {
-        let threads = (self.threads)()
-            .min(tasks.len() / MIN_TASKS_PER_THREAD)
-            .max(1);
+        let threads = self.threads_for(tasks.len());
         if scratch.len() < threads {
             scratch.resize_with(threads, Scratch::default);
         }

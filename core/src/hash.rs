@@ -7,7 +7,24 @@ pub fn mix(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// The same on every machine and in every release, since jobs store it.
+/// An odd number with its bits well spread: 2⁶⁴ over the golden ratio.
+const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// Takes one more word into a hash. Unlike [`mix`], it has a form in SIMD instructions, and words
+/// that are all 0 hash to 0.
+#[inline(always)]
+pub fn absorb(hash: u64, word: u64) -> u64 {
+    let product = (hash ^ word).wrapping_mul(GOLDEN);
+    product ^ product >> u32::BITS
+}
+
+/// A key's slot in a table of two to the power of `bits`.
+#[inline(always)]
+pub fn scatter(key: u64, bits: u32) -> usize {
+    (key.wrapping_mul(GOLDEN) >> (u64::BITS - bits)) as usize
+}
+
+/// It is the same on every machine and in every release, since jobs store it.
 pub fn hash_text(text: &str) -> u64 {
     text.bytes().fold(1, |hash, byte| mix(hash, byte.into()))
 }

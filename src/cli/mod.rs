@@ -18,6 +18,7 @@ use std::process::ExitCode;
 use clap::{ArgMatches, Args, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 use puzzled_core::operations::{self, Operation, Work};
+use puzzled_core::simd::Instructions;
 
 use self::arguments::Arguments;
 use self::report::{Status, complain, print};
@@ -67,6 +68,10 @@ enum Command {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let matches = command().get_matches();
+    if let Err(error) = Instructions::from_environment() {
+        complain(error);
+        return Status::Refused.into();
+    }
     match chosen_operation(&matches) {
         Some((operation, matches)) => run_operation(operation, &Arguments::read(matches)).into(),
         None => run_command(Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())),

@@ -1,7 +1,8 @@
 //! The bridge from async handlers to searches: admission, `spawn_blocking`, then rayon.
 //!
 //! Quick and long searches wait in separate lanes, so a quick one never queues behind a long one.
-//! A quick search stays on its blocking thread. A long one gets a rayon pool of its own, at a lower
+//! A quick search stays on its blocking thread, and borrows others only while no search wants them.
+//! A long one gets a rayon pool of its own, at a lower
 //! priority, since searches in a shared pool would steal each other's work and delay each other.
 //! It uses as many of that pool's threads as are its share at the moment.
 //!
@@ -46,11 +47,11 @@ const SPARE_RESULT_MB: u32 = 16;
 
 pub struct Compute {
     threads: usize,
-    quick: Lane,
+    quick: Arc<Lane>,
     long: Arc<Lane>,
     results: Lane,
     uploads: Lane,
-    batches: Lane,
+    batches: Arc<Lane>,
     /// One for each thread. A request in a batch holds one while it runs.
     batch_turns: Semaphore,
 }
@@ -63,11 +64,11 @@ impl Compute {
         Self {
             threads,
             // Twice as many slots as threads, so that one hard board does not hold up the rest.
-            quick: Lane::new(2 * threads, QUICK_QUEUE * threads, quarter_mb),
+            quick: Arc::new(Lane::new(2 * threads, QUICK_QUEUE * threads, quarter_mb)),
             long: Arc::new(long),
             results: Lane::new(MOST_TRANSFERS, 4 * MOST_TRANSFERS, results_mb),
             uploads: Lane::new(MOST_TRANSFERS, MOST_TRANSFERS, quarter_mb),
-            batches: Lane::new(MOST_BATCHES, MOST_BATCHES, quarter_mb),
+            batches: Arc::new(Lane::new(MOST_BATCHES, MOST_BATCHES, quarter_mb)),
             batch_turns: Semaphore::new(threads),
         }
     }
@@ -79,9 +80,9 @@ impl Compute {
     /// Each lane's name, and the searches or batches that run and wait in it.
     pub fn occupancy(&self) -> [(&'static str, usize, usize); 3] {
         let lanes = [
-            ("quick", &self.quick),
+            ("quick", &*self.quick),
             ("long", &*self.long),
-            ("batch", &self.batches),
+            ("batch", &*self.batches),
         ];
         lanes.map(|(name, lane)| (name, lane.running(), lane.waiting()))
     }
@@ -156,6 +157,16 @@ impl Compute {
         Ok((outcome, waited + waited_again))
     }
 
+    /// For a quick search. A long search or a batch leaves no thread idle.
+    fn own_and_idle_threads(&self) -> impl Fn() -> usize + use<> {
+        let threads = self.threads;
+        let [quick, long, batches] = [&self.quick, &self.long, &self.batches].map(Arc::clone);
+        move || match long.running() + batches.running() {
+            0 => (threads / quick.running().max(1)).max(1),
+            _ => 1,
+        }
+    }
+
     async fn run_once<T: Send + 'static>(
         &self,
         demand: Demand,
@@ -180,9 +191,11 @@ impl Compute {
         let permit = lane.admit(demand.memory, patience).await?;
 
         let threads = if demand.uses_threads { self.threads } else { 1 };
-        if threads > 1 {
+        if threads > 1 && demand.is_long {
             let long = Arc::clone(&self.long);
             budget = budget.with_threads(move || threads.div_ceil(long.running().max(1)));
+        } else if threads > 1 {
+            budget = budget.with_threads(self.own_and_idle_threads());
         }
         let _cancel_on_hang_up = CancelOnDrop(budget.clone());
         let task = tokio::task::spawn_blocking(move || {
@@ -241,6 +254,28 @@ mod tests {
                 7
             );
         }
+    }
+
+    #[tokio::test]
+    async fn a_quick_search_borrows_only_idle_threads() {
+        let compute = Compute::new(4, 256, 1);
+        let threads = async || {
+            let work = |budget: &Budget| {
+                let mut scratch = Vec::<()>::new();
+                budget.share_out(0..100, &mut scratch, |(), _| {}).unwrap();
+                scratch.len()
+            };
+            let run = compute.run(QUICK.on_threads(), Budget::unlimited(), work);
+            run.await.unwrap().0
+        };
+        assert_eq!(threads().await, 4);
+        let _other = compute.quick.admit(0, LONGEST_WAIT).await.unwrap();
+        assert_eq!(threads().await, 2);
+        let long = compute.long.admit(0, LONGEST_WAIT).await.unwrap();
+        assert_eq!(threads().await, 1);
+        drop(long);
+        let _batch = compute.admit_batch(0).await.unwrap();
+        assert_eq!(threads().await, 1);
     }
 
     #[tokio::test]

@@ -293,6 +293,17 @@ fn a_refusal_names_its_cause() {
     }
 }
 
+#[test]
+fn instructions_that_the_processor_lacks_are_refused() {
+    let shell = Shell::new();
+    let solve = "puzzled pad solve --board RBGLDBGRDLLDBRGGRLBD";
+    let finished = shell.run(&format!("PUZZLED_SIMD=mmx {solve}"));
+    finished.assert_ends(2, "PUZZLED_SIMD is \"mmx\"");
+    let best = shell.run(solve).answer();
+    let portable = shell.run(&format!("PUZZLED_SIMD=portable {solve}")).answer();
+    assert_eq!(best["path"], portable["path"]);
+}
+
 #[tokio::test]
 async fn a_batch_prints_what_the_batch_route_streams() {
     let requests = [

@@ -12,9 +12,17 @@ mod sigmar;
 
 use puzzled_core::budget::Budget;
 use puzzled_core::production::{End, Producer, make_all};
+use puzzled_core::simd::Instructions;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+
+/// A run that forces a path by `PUZZLED_SIMD` must not quietly test another.
+#[test]
+fn the_instructions_asked_for_are_in_use() {
+    let asked = Instructions::from_environment().unwrap();
+    assert_eq!(Instructions::in_use().name(), asked.name());
+}
 
 /// The text of one snapshot.
 #[derive(Default)]

@@ -121,6 +121,7 @@ pub(super) struct Size {
 impl Size {
     pub const ALL: [Size; 3] = [Size::new(5, 4), Size::new(6, 5), Size::new(7, 6)];
     pub const MOST_CELLS: usize = 42;
+    pub const MOST_COLUMNS: usize = 7;
 
     pub const fn new(columns: usize, rows: usize) -> Self {
         Self { columns, rows }

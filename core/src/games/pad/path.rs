@@ -122,10 +122,13 @@ impl Movement {
 
     #[inline(always)]
     pub fn cost(&self, tally: Tally) -> Cost {
-        match self.hand {
-            Some(hand) => hand.drag_ms(tally),
-            None => tally.steps.into(),
-        }
+        self.prices().drag_ms(tally)
+    }
+
+    /// The hand whose time is the [cost](Self::cost).
+    #[inline(always)]
+    pub fn prices(&self) -> Hand {
+        self.hand.unwrap_or(Hand::COUNTING_STEPS)
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::bits::each;
-use super::combo_count::LANES;
+use super::boards::LANES;
 use super::position::Planes;
 
 /// The chance of keeping a swap, in 256ths: for each combo that it loses, and for each further

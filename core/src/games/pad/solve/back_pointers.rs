@@ -1,31 +1,47 @@
 //! How each position of a beam was reached, in a bit for each move that was open to its parent.
 
 use super::moves::MOST_RUNS;
+use super::triples::MOST_TRIPLE_COST;
 
 /// The moves that a link has room for. A power of two makes it quick to take apart.
 const CHOICES: usize = MOST_RUNS.next_power_of_two();
+/// The same for triple costs. With these, a link has room for two million parents.
+const TRIPLE_COSTS: usize = 64;
 /// One link in this many is stored whole, so that finding a link scans only a few words.
 const SAMPLE_GAP: usize = 256;
 const WORD: usize = u64::BITS as usize;
 
 /// A child of a layer: its parent's place in that layer, and which of the parent's moves it took.
+/// It also carries the new triple cost of the kind that moved last, which saves finding that again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::Zeroable)]
 pub struct Link(u32);
 
 impl Link {
     #[inline(always)]
     pub fn new(parent: usize, choice: usize) -> Self {
-        Self((parent * CHOICES + choice) as u32)
+        Self(((parent * CHOICES + choice) * TRIPLE_COSTS) as u32)
+    }
+
+    /// For a link that has no cost yet. A `cost` is at most [`MOST_TRIPLE_COST`].
+    #[inline(always)]
+    pub fn with_triple_cost(self, cost: u8) -> Self {
+        const { assert!((MOST_TRIPLE_COST as usize) < TRIPLE_COSTS) };
+        Self(self.0 | u32::from(cost))
     }
 
     #[inline(always)]
     pub fn parent(self) -> usize {
-        self.0 as usize / CHOICES
+        self.0 as usize / TRIPLE_COSTS / CHOICES
     }
 
     #[inline(always)]
     pub fn choice(self) -> usize {
-        self.0 as usize % CHOICES
+        self.0 as usize / TRIPLE_COSTS % CHOICES
+    }
+
+    #[inline(always)]
+    pub fn triple_cost(self) -> u8 {
+        (self.0 as usize % TRIPLE_COSTS) as u8
     }
 }
 
@@ -49,8 +65,14 @@ impl BackPointers {
         let bit_of = |link: &Link| link.parent() * bits_per_parent + link.choice();
         let words = links.last().map_or(0, |last| bit_of(last) / WORD + 1);
         let mut bits = vec![0; words];
+        // The word in hand stays in a register, where the next link need not wait for it.
+        let mut word = 0;
+        let mut last_index = 0;
         for bit in links.iter().map(bit_of) {
-            bits[bit / WORD] |= 1 << (bit % WORD);
+            let index = bit / WORD;
+            word = std::hint::select_unpredictable(index == last_index, word, 0) | 1 << (bit % WORD);
+            bits[index] = word;
+            last_index = index;
         }
         self.0.push(KeptLinks {
             bits,

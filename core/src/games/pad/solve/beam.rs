@@ -4,17 +4,14 @@
 //! so the number of threads never changes what is found.
 
 use super::back_pointers::{BackPointers, Link};
-use super::expand::{Candidate, Chunk, Expander, Scratch};
+use super::children::CHUNK_LEN;
+use super::expand::{Chunk, Expander, Scratch};
 use super::findings::Findings;
 use super::position::Position;
-use super::select::Selector;
+use super::select::{Candidate, Selector};
 use crate::budget::{Budget, Spent};
 use crate::games::pad::hand::Cost;
-use crate::simd::with_best_simd;
-
-/// Positions in a chunk: few enough for their children to stay in cache. Its room for candidates
-/// also holds the children of every start, which have more moves than later positions.
-const CHUNK_LEN: usize = 256;
+use crate::simd::Instructions;
 
 /// The positions along a path, one for each step, the start first.
 pub type Route = Vec<Position>;
@@ -56,10 +53,10 @@ impl<'a> Beam<'a> {
         // Leaving the board as it stands is a solution too.
         let context = expander.context;
         let end = end_of(&stems[0]);
-        let planes = context.judge.released(&end);
+        let planes = context.judge.released(end.planes);
         findings.offer(context.quality(&end), planes, || stems[0].clone());
 
-        scratch.iter_mut().for_each(|it| it.steering.clear());
+        scratch.iter_mut().for_each(Scratch::clear);
         let capacity = Selector::capacity(width).max(CHUNK_LEN);
         Self {
             expander,
@@ -153,7 +150,7 @@ impl<'a> Beam<'a> {
                 found: &mut result.found,
                 candidates,
             };
-            result.count = with_best_simd!(|simd| expander.expand(simd, chunk, scratch));
+            result.count = expander.expand(Instructions::in_use(), chunk, scratch);
             budget.advance(result.count);
         })
     }

@@ -78,36 +78,46 @@ pub fn columns_touched(set: u64) -> u64 {
 /// needs no `pext`, which some processors lack or run slowly, and so it also works across lanes.
 #[derive(Clone, Copy)]
 pub struct Fall {
-    kept: u64,
-    movers: [u64; 3],
+    /// The cells that are not holes afterwards.
+    filled: u64,
+    /// The cells that each round moves something to.
+    pub landings: [u64; Self::ROUNDS],
 }
 
 impl Fall {
+    pub const ROUNDS: usize = 3;
+
     #[inline(always)]
     pub fn into_holes(holes: u64) -> Self {
         let raise = |set: u64, by: u32| (set << by) & in_every_column(0xFF << by);
-        let mut cells = !holes;
+        let mut filled = !holes;
         let mut marks = holes << UP;
-        let mut movers = [0; 3];
-        for (round, movers) in movers.iter_mut().enumerate() {
+        let mut landings = [0; Self::ROUNDS];
+        for (round, landing) in landings.iter_mut().enumerate() {
             let mut odd_marks_below = marks ^ raise(marks, 1);
             odd_marks_below ^= raise(odd_marks_below, 2);
             odd_marks_below ^= raise(odd_marks_below, 4);
-            *movers = odd_marks_below & cells;
-            cells = (cells ^ *movers) | *movers >> (1 << round);
+            let movers = odd_marks_below & filled;
+            *landing = movers >> (1 << round);
+            filled = (filled ^ movers) | *landing;
             marks &= !odd_marks_below;
         }
-        Self {
-            kept: !holes,
-            movers,
-        }
+        Self { filled, landings }
     }
 
     #[inline(always)]
-    pub fn apply(self, set: u64) -> u64 {
-        let mut set = set & self.kept;
-        for (round, movers) in self.movers.into_iter().enumerate() {
-            set = (set & !movers) | (set & movers) >> (1 << round);
+    pub fn apply(self, mut set: u64) -> u64 {
+        for (round, landing) in self.landings.into_iter().enumerate() {
+            set = (set & !landing) | (set >> (1 << round) & landing);
+        }
+        set & self.filled
+    }
+
+    /// Where cells were before the fall that has these `landings`.
+    #[inline(always)]
+    pub fn undo(landings: [u64; Self::ROUNDS], mut set: u64) -> u64 {
+        for (round, landing) in landings.into_iter().enumerate().rev() {
+            set = (set & !landing) | (set & landing) << (1 << round);
         }
         set
     }

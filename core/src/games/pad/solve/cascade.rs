@@ -42,9 +42,10 @@ impl Cascade {
         }
     }
 
-    /// Whether [`super::combo_count`] gives this puzzle's combos.
+    /// Whether [`super::boards`] follows this puzzle's rules.
     pub fn is_plain(&self) -> bool {
-        self.min_erase == TRIPLE as u32 && !self.has_bombs
+        let all_can_match = self.unmatchable.iter().next().is_none();
+        self.min_erase == TRIPLE as u32 && !self.has_bombs && all_can_match
     }
 
     /// What erases from a full board.

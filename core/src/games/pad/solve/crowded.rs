@@ -4,11 +4,13 @@ use std::cmp::Reverse;
 
 use super::annealing::Annealer;
 use super::bits::set_of;
-use super::combo_count::{LANES, count_combos};
+use super::boards::{LANES, count_combos};
 use super::distance::{Placement, Subgoal};
 use super::expand::Context;
+use super::judge::Shortcut;
 use super::plan::Plan;
 use super::position::KindCount;
+use super::sites::Sites;
 use super::weights::Weights;
 use crate::budget::{Budget, Spent};
 use crate::games::pad::Puzzle;
@@ -38,11 +40,7 @@ pub fn layout_plans(
     budget: &Budget,
 ) -> Result<Option<Vec<Plan>>, Spent> {
     let puzzle = context.puzzle;
-    let Some(ranks) = context
-        .judge
-        .ranks_by_combos
-        .filter(|_| puzzle.spinners.is_empty())
-    else {
+    let (Shortcut::Count(ranks), []) = (&context.judge.shortcut, &puzzle.spinners[..]) else {
         return Ok(None);
     };
     let size = puzzle.board.size;
@@ -71,7 +69,7 @@ pub fn layout_plans(
     for layout in layouts {
         let subgoal = |kind: &KindCount| Subgoal {
             code: kind.code,
-            combos: vec![[Placement::new(layout.planes.cells_of(kind.code), movable)].into()],
+            combos: vec![Sites::only(Placement::new(layout.planes.cells_of(kind.code), movable))],
             urgency: Weights::NORMAL_URGENCY,
         };
         plans.push(Plan {

@@ -2,20 +2,18 @@
 
 use std::sync::Arc;
 
-use super::bits::{SPARE_BYTE, each, spread};
-use super::position::Position;
+use super::bits::spread;
+use super::sites::Sites;
 use super::weights::Weights;
-use crate::hash::mix;
-use crate::simd::Simd;
 
 /// Orbs further from a placement than this count as this far.
-const REACH: usize = 8;
+pub const REACH: usize = 8;
 /// The same for [`distance_to_nearest`].
 const NEAREST_REACH: usize = 6;
 /// The cost of a combo that has no room left beside the earlier ones of its kind.
 const NO_ROOM: i32 = 30;
-/// The distance to a placement that earlier combos are in the way of.
-const BLOCKED: u32 = u32::MAX;
+/// An estimate tries this many places for the first combo.
+const FIRST_PLACES: usize = 3;
 
 /// One place for a combo: its cells, and then the cells within 1, 2, … steps of them.
 #[derive(Clone, Copy)]
@@ -31,6 +29,11 @@ impl Placement {
         }))
     }
 
+    pub fn halos(&self) -> &[u64; REACH] {
+        &self.0
+    }
+
+    #[inline(always)]
     pub fn cells(&self) -> u64 {
         self.0[0]
     }
@@ -50,20 +53,22 @@ impl Placement {
             .sum()
     }
 
+    /// Those orbs. Among equally near ones, it takes the first.
     #[inline(always)]
     fn nearest(&self, orbs: u64, wanted: u32) -> u64 {
-        let mut taken = 0;
-        for halo in self.0.into_iter().chain([!0]) {
-            let ring = orbs & halo & !taken;
-            let short = wanted - u64::count_ones(taken);
-            if ring.count_ones() >= short {
-                return each(ring)
-                    .take(short as usize)
-                    .fold(taken, |taken, bit| taken | 1 << bit);
-            }
-            taken |= ring;
+        let mut too_few = 0;
+        let mut enough = orbs;
+        for halo in self.0 {
+            let near = orbs & halo;
+            let suffices = u64::from(near.count_ones()) >= u64::from(wanted);
+            too_few |= if suffices { 0 } else { near };
+            enough &= if suffices { near } else { !0 };
         }
-        taken
+        let mut spare = enough ^ too_few;
+        for _ in too_few.count_ones()..wanted {
+            spare &= spare.wrapping_sub(1);
+        }
+        enough ^ spare
     }
 
     /// The steps from each gap to the nearest of `orbs` that lies outside, summed. This tells a gap
@@ -74,7 +79,10 @@ impl Placement {
         let mut reached = orbs & !self.cells();
         let mut distance = 0;
         for _ in 0..REACH {
-            distance += gaps.count_ones().saturating_sub(gaps_filled_by_finger);
+            if gaps.count_ones() <= gaps_filled_by_finger {
+                break;
+            }
+            distance += gaps.count_ones() - gaps_filled_by_finger;
             reached = spread(reached);
             gaps &= !reached;
         }
@@ -86,7 +94,7 @@ impl Placement {
 #[derive(Clone)]
 pub struct Subgoal {
     pub code: usize,
-    pub combos: Vec<Arc<[Placement]>>,
+    pub combos: Vec<Arc<Sites>>,
     /// What a step toward these combos is worth, against [`Weights::NORMAL_URGENCY`].
     pub urgency: i32,
 }
@@ -99,39 +107,45 @@ pub struct Estimate {
     pub astray: u64,
 }
 
+impl Estimate {
+    /// For a sum of estimates, in which one kind's changes. No two kinds share a cell.
+    #[inline(always)]
+    pub fn replacing(self, old: Self, new: Self) -> Self {
+        Self {
+            cost: self.cost - old.cost + new.cost,
+            astray: self.astray & !old.astray | new.astray,
+        }
+    }
+}
+
 impl Subgoal {
     /// The cost of bringing `orbs` into place. The held orb, if it is of this kind, is not among
     /// them: the path can end wherever it is needed.
     #[inline(always)]
     pub fn estimate(&self, orbs: u64, held: bool, weights: &Weights) -> Estimate {
-        // Greedy from each of the best three places for the first combo.
-        let Some(first) = self.combos.first() else {
+        let Some(sites) = self.combos.first() else {
             return Estimate::default();
         };
-        let mut best = [(u32::MAX, 0); 3];
-        let wanted = self.wanted(0, held);
-        for (index, placement) in first.iter().enumerate() {
-            let candidate = (placement.orb_distance(orbs, wanted), index);
-            if candidate.0 < best[2].0 {
-                best = [
-                    best[0].min(candidate),
-                    candidate.clamp(best[0], best[1]),
-                    best[1].max(candidate),
-                ];
-            }
-        }
-        let mut least = self.estimate_from(&first[best[0].1], orbs, held, weights);
-        for &(_, index) in &best[1..best.len().min(first.len())] {
-            least = least.min(self.estimate_from(&first[index], orbs, held, weights));
+        let mut least = Estimate {
+            cost: i32::MAX,
+            astray: 0,
+        };
+        for choice in sites.nearest::<FIRST_PLACES>(orbs, self.wanted(0, held), 0) {
+            let can_win = |&(distance, _): &(u32, _)| distance as i32 * weights.orb_step < least.cost;
+            let Some(first) = sites.get(choice).filter(can_win) else {
+                break;
+            };
+            least = least.min(self.estimate_from(first, orbs, held, weights));
         }
         least.cost = least.cost * self.urgency / Weights::NORMAL_URGENCY;
         least
     }
 
+    /// With the first combo at this distance and place, each later one takes its nearest.
     #[inline(always)]
     fn estimate_from(
         &self,
-        first: &Placement,
+        first: (u32, &Placement),
         mut orbs: u64,
         held: bool,
         weights: &Weights,
@@ -139,29 +153,16 @@ impl Subgoal {
         let mut astray = 0;
         let mut cost = 0;
         let mut blocked = 0;
-        for (index, placements) in self.combos.iter().enumerate() {
+        for (index, sites) in self.combos.iter().enumerate() {
             let wanted = self.wanted(index, held);
-            let options = if index == 0 {
-                std::slice::from_ref(first)
-            } else {
-                placements
+            let nearest = match index {
+                0 => Some(first),
+                _ => sites.get(sites.nearest::<1>(orbs, wanted, blocked)[0]),
             };
-            let mut nearest = (BLOCKED, first);
-            for placement in options {
-                let distance = if placement.cells() & blocked == 0 {
-                    placement.orb_distance(orbs, wanted)
-                } else {
-                    BLOCKED
-                };
-                if distance < nearest.0 {
-                    nearest = (distance, placement);
-                }
-            }
-            let (distance, placement) = nearest;
-            if distance == BLOCKED {
+            let Some((distance, placement)) = nearest else {
                 cost += NO_ROOM * weights.orb_step;
                 continue;
-            }
+            };
             let taken = placement.nearest(orbs, wanted);
             let gap_distance = placement.gap_distance(taken, placement.size() - wanted);
             cost += distance as i32 * weights.orb_step + gap_distance as i32 * weights.gap_step;
@@ -177,7 +178,7 @@ impl Subgoal {
     #[inline(always)]
     fn wanted(&self, index: usize, held: bool) -> u32 {
         let is_last = index + 1 == self.combos.len();
-        self.combos[index][0].size() - u32::from(held && is_last)
+        self.combos[index].size() - u32::from(held && is_last)
     }
 }
 
@@ -191,41 +192,4 @@ pub fn distance_to_nearest(bit: u8, orbs: u64) -> i32 {
         distance += i32::from(reached & orbs == 0);
     }
     distance * i32::from(orbs != 0)
-}
-
-/// Remembers estimates, since a kind's cells recur across a beam far more often than whole boards do.
-#[derive(Default)]
-pub struct CostCache(Vec<(u64, Estimate)>);
-
-impl CostCache {
-    const ENTRIES: usize = 1 << 14;
-
-    pub fn clear(&mut self) {
-        self.0.fill(Default::default());
-    }
-
-    #[inline(always)]
-    pub fn estimate(
-        &mut self,
-        simd: impl Simd,
-        subgoal: &Subgoal,
-        position: &Position,
-        weights: &Weights,
-    ) -> Estimate {
-        let (orbs, held) = position.orbs_of(subgoal.code);
-        if self.0.is_empty() {
-            self.0 = vec![Default::default(); Self::ENTRIES];
-        }
-        let code_and_held = subgoal.code as u64 | u64::from(held) << (u8::BITS - 1);
-        let key = orbs | code_and_held << SPARE_BYTE;
-        let (known_key, estimate) = &mut self.0[mix(key, 0) as usize % Self::ENTRIES];
-        if *known_key != key {
-            *known_key = key;
-            *estimate = simd.run(
-                #[inline(always)]
-                || subgoal.estimate(orbs, held, weights),
-            );
-        }
-        *estimate
-    }
 }

@@ -2,9 +2,8 @@
 
 use bytemuck::Zeroable;
 
-use super::bits::set_of;
 use super::cascade::Cascade;
-use super::position::{Planes, Position};
+use super::position::{CODES, CodeSet, INERT, Planes, Position, code_set};
 use crate::games::pad::Puzzle;
 use crate::games::pad::board::Orb;
 use crate::games::pad::profile::{MOST_COMBOS, Outcome, Piece, Profiles, Rank};
@@ -20,14 +19,26 @@ pub struct Judge<'a> {
     profiles: &'a Profiles,
     cascade: Cascade,
     spinners: u64,
-    /// Where counting the combos is all that judging takes.
-    pub ranks_by_combos: Option<RanksByCombos>,
+    pub shortcut: Shortcut,
+}
+
+/// What spares a board the full cascade.
+#[expect(clippy::large_enum_variant, reason = "a search has only one")]
+pub enum Shortcut {
+    /// Counting the combos is all that judging takes.
+    Count(RanksByCombos),
+    /// A sketch settles the outcome: the combos that are not triples, and how many orbs stay of
+    /// each of these codes. The triples are then the orbs that are otherwise missing.
+    Sketch(CodeSet),
+    None,
 }
 
 /// What the profiles make of an outcome.
 #[derive(Clone, Copy, Zeroable)]
 pub struct Value {
     key: u64,
+    /// A hash of the combos that are not triples.
+    pub odd_combos: u64,
     pub progress: i32,
     pub combos: u8,
     pub rank: Rank,
@@ -45,24 +56,33 @@ impl<'a> Judge<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Self {
         let profiles = &puzzle.profiles;
         let cascade = Cascade::new(puzzle);
-        let count_suffices = cascade.is_plain() && profiles.count_combos_only();
+        let spinners = puzzle.spinner_cells();
+        let shortcut = if cascade.is_plain() && profiles.count_combos_only() {
+            Shortcut::Count(ranks_by_combos(profiles))
+        } else if cascade.is_plain() && spinners == 0 {
+            let planes = Planes::new(&puzzle.board, puzzle);
+            let codes = (INERT + 1..CODES).filter(|&code| planes.cells_of(code) != 0);
+            Shortcut::Sketch(code_set(codes))
+        } else {
+            Shortcut::None
+        };
         Self {
             profiles,
             cascade,
-            spinners: set_of(puzzle.spinners.iter().copied(), puzzle.board.size),
-            ranks_by_combos: count_suffices.then(|| ranks_by_combos(profiles)),
+            spinners,
+            shortcut,
         }
     }
 
     /// The board once the finger lifts, when a spinner under it takes the held orb too.
     #[inline(always)]
-    pub fn released(&self, position: &Position) -> Planes {
-        position.planes.map(|plane| plane & !self.spinners)
+    pub fn released(&self, planes: Planes) -> Planes {
+        planes.map(|plane| plane & !self.spinners)
     }
 
     pub fn outcome(&self, position: &Position) -> Outcome {
         let mut outcome = Outcome::default();
-        self.cascade.clear(self.released(position), &mut outcome);
+        self.cascade.clear(self.released(position.planes), &mut outcome);
         outcome.combos.sort_unstable();
         outcome
     }
@@ -71,19 +91,22 @@ impl<'a> Judge<'a> {
         self.profiles.rank(&self.outcome(position))
     }
 
+    /// Of a board that is [released](Self::released).
     #[inline(always)]
-    pub fn value<'c>(&self, position: &Position, cache: &'c mut ValueCache) -> &'c Value {
+    pub fn value<'c>(&self, planes: Planes, cache: &'c mut ValueCache) -> &'c Value {
         let ValueCache { values, outcome } = cache;
         if values.is_empty() {
             *values = bytemuck::zeroed_vec(REMEMBERED);
         }
-        self.cascade.clear(self.released(position), outcome);
+        self.cascade.clear(planes, outcome);
         let key = key_of(outcome);
         let value = &mut values[key as usize % REMEMBERED];
         if value.key != key {
             outcome.combos.sort_unstable();
+            let is_odd = |combo: &&Piece| usize::from(combo.size) != TRIPLE;
             *value = Value {
                 key,
+                odd_combos: sum_of_hashes(outcome.combos.iter().filter(is_odd)),
                 progress: self.profiles.progress(outcome),
                 combos: outcome.combos.len() as u8,
                 rank: self.profiles.rank(outcome),
@@ -101,13 +124,18 @@ fn key_of(outcome: &Outcome) -> u64 {
     counts[1] = outcome.exploded;
     counts[2..][..Orb::ALL.len()].copy_from_slice(&outcome.left);
     let [low, high]: [u64; 2] = bytemuck::cast(counts);
-    let mut key = mix(mix(low, high), 0);
-    for combo in &outcome.combos {
+    mix(mix(low, high), 0).wrapping_add(sum_of_hashes(outcome.combos.iter()))
+}
+
+#[inline(always)]
+fn sum_of_hashes<'a>(combos: impl Iterator<Item = &'a Piece>) -> u64 {
+    let mut sum = 0u64;
+    for combo in combos {
         let kind_and_size = u16::from_le_bytes([combo.orb as u8, combo.size]);
         let hash = mix(kind_and_size.into(), combo.shapes.bits().into());
-        key = key.wrapping_add(mix(hash, hash));
+        sum = sum.wrapping_add(mix(hash, hash));
     }
-    key
+    sum
 }
 
 /// For profiles that only count combos, so that any triple can stand for each of them.

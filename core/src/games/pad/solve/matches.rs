@@ -70,19 +70,49 @@ impl Matched {
         i64::from(upright_runs.count_ones()) - i64::from(joins_across.count_ones())
     }
 
-    /// False only if no group encloses a hole. A ring has an inside corner facing each way.
+    /// The cells of the groups that are three in a line and no more.
     #[inline(always)]
-    pub fn may_have_ring(self) -> bool {
-        // The sides of the 2×2 block that has each cell at its lower left.
-        let bottom = self.joined_right;
-        let left = self.joined_up;
-        let top = self.joined_right >> UP;
-        let right = self.joined_up >> RIGHT;
+    pub fn straight_triples(self) -> u64 {
+        let along = |joined: u64, step: u32, crossed: u64| {
+            let whole_lines = joined & joined >> step & !(joined << step | joined >> (2 * step));
+            let first = whole_lines & !(crossed | crossed >> step | crossed >> (2 * step));
+            first | first << step | first << (2 * step)
+        };
+        let joined_across = self.joined_right | self.joined_right << RIGHT;
+        let joined_upright = self.joined_up | self.joined_up << UP;
+        along(self.joined_right, RIGHT, joined_upright) | along(self.joined_up, UP, joined_across)
+    }
 
-        let lower_left = bottom & left & !top;
-        let lower_right = bottom & right & !top;
-        let upper_left = top & left & !bottom;
-        let upper_right = top & right & !bottom;
-        (lower_left != 0) & (lower_right != 0) & (upper_left != 0) & (upper_right != 0)
+    /// The bends that have a line of three across as one arm.
+    #[inline(always)]
+    pub fn corners(self) -> Corners {
+        // The sides of the block, three wide and two high, that has each cell at its lower left.
+        let bottom_left = self.joined_right;
+        let bottom_right = bottom_left >> RIGHT;
+        let top_left = bottom_left >> UP;
+        let top_right = bottom_right >> UP;
+        let left = self.joined_up;
+        let right = left >> (2 * RIGHT);
+        let bottom = bottom_left & bottom_right;
+        let top = top_left & top_right;
+        Corners([
+            bottom & left & !top_left,
+            bottom & right & !top_right,
+            top & left & !bottom_left,
+            top & right & !bottom_right,
+        ])
+    }
+}
+
+/// Where groups bend, for each of the four ways that a bend can face.
+pub struct Corners(pub [u64; 4]);
+
+impl Corners {
+    /// False only if no group encloses a hole, since a hole has such a corner at each end of its
+    /// lowest row and of its highest.
+    #[inline(always)]
+    pub fn close(self) -> bool {
+        let [a, b, c, d] = self.0;
+        (a != 0) & (b != 0) & (c != 0) & (d != 0)
     }
 }

@@ -5,14 +5,16 @@ pub(super) mod annealing;
 mod back_pointers;
 pub(super) mod beam;
 pub(super) mod bits;
+pub(super) mod boards;
 mod cascade;
-pub(super) mod combo_count;
+mod children;
 pub(super) mod crowded;
 mod distance;
 mod evaluator;
 pub(super) mod expand;
 pub(super) mod findings;
-mod judge;
+pub(super) mod judge;
+pub(super) mod kind_cache;
 pub(super) mod matches;
 pub(super) mod moves;
 pub(super) mod network;
@@ -26,11 +28,11 @@ mod schedule;
 mod search;
 mod select;
 mod shape_index;
+mod sites;
 mod splits;
-mod steering;
+pub(super) mod steering;
 #[cfg(test)]
 mod tests;
-pub(super) mod triple_costs;
 mod triples;
 pub(super) mod weights;
 
@@ -73,7 +75,7 @@ pub(super) fn demand(puzzle: &Puzzle) -> Demand {
     if schedule.is_long() {
         Demand::long(memory).on_threads()
     } else {
-        Demand::quick(memory)
+        Demand::quick(memory).on_threads()
     }
 }
 
@@ -91,3 +93,4 @@ fn without_loops(route: &[Position]) -> Route {
     }
     direct
 }
+pub fn knob(n: &str, d: usize) -> usize { std::env::var(n).map_or(d, |v| v.parse().unwrap()) } //KNOB

@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::bits::{BITS, RIGHT, UP, bit_of, set_of};
+use super::bits::{BITS, RIGHT, UP, bit_of};
 use super::position::Position;
 use crate::games::Cell;
 use crate::games::pad::Puzzle;
@@ -15,7 +15,9 @@ use crate::games::pad::path::{Move, Movement};
 /// The most runs from one cell: along a row, a column and two diagonals of the largest board.
 pub const MOST_RUNS: usize = 6 + 5 + 5 + 5;
 /// The same after a run, when one of those lines is ruled out: without diagonals, and with them.
-const MOST_RUNS_AFTER_A_TURN: [usize; 2] = [6, 16];
+const MOST_RUNS_AFTER_A_TURN: [usize; 2] = [6, MOST_BRANCHING];
+/// The most that [`branching`] gives.
+pub const MOST_BRANCHING: usize = 16;
 /// The steps in a usual run.
 const STEPS_PER_RUN: u32 = 2;
 /// About one step in this many is diagonal where those are allowed, even if they are slow.
@@ -35,10 +37,41 @@ pub struct Run {
     pub length: u8,
 }
 
+/// Where the steps from a position lead, in the order of its runs.
+#[derive(Clone, Copy, Default)]
+pub struct PlainSteps {
+    /// As bits. Those beyond `len` mean nothing.
+    pub cells: [u8; 8],
+    len: u8,
+}
+
+impl PlainSteps {
+    fn new(from: u8, runs: &[Run]) -> Self {
+        let mut steps = Self::default();
+        for (cell, run) in steps.cells.iter_mut().zip(runs) {
+            *cell = from.wrapping_add_signed(run.shift);
+            steps.len += 1;
+        }
+        steps
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len.into()
+    }
+
+    #[inline(always)]
+    pub fn to(&self, choice: usize) -> u8 {
+        self.cells[choice % self.cells.len()]
+    }
+}
+
 pub struct Moves<'a> {
     movement: &'a Movement,
     /// By the finger's bit and the shift of its last step.
     runs: Vec<ArrayVec<Run, MOST_RUNS>>,
+    /// The same in less room, for moves that [are plain](Self::are_plain).
+    plain_steps: Vec<PlainSteps>,
     pub spinners: u64,
     /// Whether a move is only a swap, with no spinners, and only the steps are counted.
     pub are_plain: bool,
@@ -105,21 +138,25 @@ impl<'a> Moves<'a> {
         let size = movement.size;
         let by_runs = goes_by_runs(movement);
         let mut runs = vec![ArrayVec::new(); BITS * HEADINGS];
+        let mut plain_steps = vec![PlainSteps::default(); runs.len()];
         for cell in size.cells() {
+            let bit = bit_of(cell, size);
             let all = runs_from(cell, movement);
             let steps = all.iter().filter(|run| run.length == 1);
             for heading in steps.map(|step| -step.shift).chain([0]) {
                 // Going back only undoes the last step, and going on would be the same run.
                 let is_useful =
                     |run: &Run| run.shift != -heading && !(by_runs && run.shift == heading);
-                runs[slot(bit_of(cell, size), heading)] =
-                    all.iter().copied().filter(is_useful).collect();
+                let useful: ArrayVec<_, _> = all.iter().copied().filter(is_useful).collect();
+                plain_steps[slot(bit, heading)] = PlainSteps::new(bit, &useful);
+                runs[slot(bit, heading)] = useful;
             }
         }
         Self {
             movement,
             runs,
-            spinners: set_of(puzzle.spinners.iter().copied(), size),
+            plain_steps,
+            spinners: puzzle.spinner_cells(),
             are_plain: movement.hand.is_none() && puzzle.spinners.is_empty(),
             usual_step_cost: usual_step_cost(movement),
         }
@@ -146,13 +183,10 @@ impl<'a> Moves<'a> {
         (next, position.planes.code_at(to))
     }
 
-    /// One of a position's moves, if they [are plain](Self::are_plain).
+    /// [`Self::from`], if the moves [are plain](Self::are_plain).
     #[inline(always)]
-    pub fn plain_step(&self, position: &Position, choice: usize) -> Position {
-        let shift = self.from(position)[choice].shift;
-        let mut next = position.step_to(position.finger.wrapping_add_signed(shift));
-        next.tally.steps += 1;
-        next
+    pub fn plain_steps(&self, position: &Position) -> &PlainSteps {
+        &self.plain_steps[slot(position.finger, position.heading())]
     }
 
     /// Calls `visit` after each step of one of a position's moves, and gives the last position.
@@ -181,17 +215,15 @@ impl<'a> Moves<'a> {
         Limits {
             most_steps: movement.max_steps as u8,
             most_turns: movement.max_turns.map_or(u8::MAX, |turns| turns as u8),
-            prices: movement.hand.unwrap_or(Hand::COUNTING_STEPS),
+            prices: movement.prices(),
             cost_limit: cost_limit.min(too_slow),
         }
     }
 
     /// No path of so many steps costs less. It is `None` if none is allowed.
     pub fn least_cost(&self, steps: usize) -> Option<Cost> {
-        let per_step = self
-            .movement
-            .hand
-            .map_or(1, |it| it.step_ms.min(it.diagonal_ms));
+        let prices = self.movement.prices();
+        let per_step = prices.step_ms.min(prices.diagonal_ms);
         (steps <= self.movement.max_steps).then_some(per_step * steps as Cost)
     }
 

@@ -45,6 +45,11 @@ pub struct Packing {
 }
 
 impl Packing {
+    /// Its specials, and then `fillers` in place of its own.
+    pub fn with<'a>(&'a self, fillers: &'a [Piece]) -> impl Iterator<Item = Piece> + Clone {
+        self.specials().chain(fillers.iter().copied())
+    }
+
     pub fn specials(&self) -> impl Iterator<Item = Piece> + Clone {
         self.placed.iter().map(|&(piece, _)| piece)
     }

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::beam::{Beam, Route};
+use super::beam::{Beam, Route, end_of};
 use super::expand::{Context, Expander, Scratch};
 use super::findings::{Findings, Quality};
 use super::plan::Plan;
+use super::schedule::WIDEST_QUICK;
 use crate::budget::{Budget, Spent};
 use crate::games::pad::board::Orb;
 use crate::games::pad::hand::Cost;
@@ -43,12 +44,13 @@ impl<'a> Passes<'a> {
         }
     }
 
-    /// Successive halving: runs the plans at each width, and drops the worse half each time. It
-    /// gives them all back, best first. The first of `plans` has the highest ideal.
+    /// Successive halving: runs the plans at each width, and drops the worse half each time, down
+    /// to the `finalists`. It gives them all back, best first. The first of `plans` has the highest ideal.
     pub fn race<'p>(
         &mut self,
         plans: &'p [Plan],
         widths: &[usize],
+        finalists: usize,
     ) -> Result<Vec<&'p Plan>, Spent> {
         let mut standings: Vec<&Plan> = plans.iter().collect();
         let mut runners = standings.len();
@@ -59,8 +61,8 @@ impl<'a> Passes<'a> {
                 plan.ideal == plans[0].ideal || self.rank_reached() <= Some(plan.ideal)
             });
             runners = match width {
-                ..DECISIVE_WIDTH => runners.div_ceil(2).max(FINALISTS),
-                _ => FINALISTS,
+                ..DECISIVE_WIDTH => runners.div_ceil(2).max(finalists),
+                _ => finalists,
             };
         }
         Ok(standings)
@@ -93,6 +95,10 @@ impl<'a> Passes<'a> {
             [] => &self.budget.with_grace(FIRST_PASS_GRACE),
             _ => self.budget,
         };
+        let budget = &match width {
+            ..=WIDEST_QUICK => budget.clone().with_threads(|| 1),
+            _ => budget.clone(),
+        };
         // A tie with an earlier pass is allowed, since it still shows how good the plan is.
         let after_earlier = settled_from(context, &self.findings, plan).saturating_add(1);
         let cost_limit = plan.deadline.unwrap_or(Cost::MAX);
@@ -114,10 +120,10 @@ impl<'a> Passes<'a> {
 
     /// Takes a path that another search found.
     pub fn adopt(&mut self, route: &Route) {
-        let end = &route[route.len() - 1];
-        let planes = self.context.judge.released(end);
+        let end = end_of(route);
+        let planes = self.context.judge.released(end.planes);
         self.findings
-            .offer(self.context.quality(end), planes, || route.clone());
+            .offer(self.context.quality(&end), planes, || route.clone());
     }
 
     /// The rank that every solution asked for has reached, once there are enough of them.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::bits::{set_of, spread};
 use super::distance::Placement;
 use super::shape_index::ShapeIndex;
+use super::sites::Sites;
 use crate::games::pad::Puzzle;
 use crate::games::pad::board::{Board, Orb};
 use crate::games::pad::profile::Piece;
@@ -25,6 +26,7 @@ pub struct Placer {
     open: u64,
     spinners: u64,
     placements: RefCell<HashMap<Piece, Arc<[Placement]>>>,
+    sites: RefCell<HashMap<(Piece, u64), Arc<Sites>>>,
 }
 
 impl Placer {
@@ -44,8 +46,9 @@ impl Placer {
             min_erase: puzzle.matching.min_erase,
             orbs: Orb::ALL.map(matchable_cells),
             open: set_of(size.cells(), size) & !set_of(closed.copied(), size),
-            spinners: set_of(puzzle.spinners.iter().copied(), size),
+            spinners: puzzle.spinner_cells(),
             placements: RefCell::default(),
+            sites: RefCell::default(),
         }
     }
 
@@ -61,6 +64,17 @@ impl Placer {
             .entry(piece)
             .or_insert_with(|| self.find_placements(piece).into())
             .clone()
+    }
+
+    /// The placements of a feasible `piece` that keep clear of `taken`, or all if none does.
+    pub fn sites(&self, piece: Piece, taken: u64) -> Arc<Sites> {
+        let find = || {
+            let all = self.placements(piece);
+            let clear = Vec::from_iter(all.iter().copied().filter(|it| it.cells() & taken == 0));
+            Arc::new(Sites::new(if clear.is_empty() { all.to_vec() } else { clear }))
+        };
+        let mut sites = self.sites.borrow_mut();
+        Arc::clone(sites.entry((piece, taken)).or_insert_with(find))
     }
 
     fn find_placements(&self, piece: Piece) -> Vec<Placement> {

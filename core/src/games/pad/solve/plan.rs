@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::beam::Route;
 use super::distance::Subgoal;
-use super::position::KindCount;
+use super::network::Input;
+use super::position::{CodeSet, KindCount, code_set};
 use crate::games::pad::hand::Cost;
 use crate::games::pad::profile::Rank;
 
@@ -25,11 +26,13 @@ pub struct Plan {
     pub slack: usize,
     /// The kinds that are steered by distance.
     pub subgoals: Vec<Subgoal>,
+    /// Whether the network sees those kinds too.
+    pub shows_shapes: bool,
     /// The orbs that its combos take, which spinners must be kept from.
     pub needs: Vec<KindCount>,
     /// The codes of the kinds whose cells tell two positions apart, unless all do. Of the others,
     /// only the triple costs count.
-    pub told_apart: Option<Vec<usize>>,
+    pub told_apart: Option<CodeSet>,
     /// Whether it steers only what the profiles need.
     pub is_focused: bool,
     /// Whether it settles for the combos in hand as a limit draws near.
@@ -47,6 +50,20 @@ impl Plan {
     #[inline(always)]
     pub fn missing(&self, combos: usize) -> usize {
         self.combos.abs_diff(combos)
+    }
+
+    pub fn triple_codes(&self) -> CodeSet {
+        code_set(self.triple_kinds.iter().map(|kind| kind.code))
+    }
+
+    /// The kinds that the network sees. Without any, it is not used.
+    pub fn inputs(&self) -> Vec<Input> {
+        let shown = self.subgoals.iter().filter(|_| self.shows_shapes);
+        let shaped = shown.map(|Subgoal { code, combos, .. }| {
+            Input::for_shapes(*code, combos[0].size() as usize, combos.len() > 1)
+        });
+        let triples = self.triple_kinds.iter().copied().map(Input::for_triples);
+        triples.chain(shaped).collect()
     }
 
     /// Roughly what scoring a position costs, where the network alone costs 1.
@@ -89,7 +106,7 @@ impl Plan {
 
 /// Placements times orbs, since the more orbs a kind has, the less often its cost is remembered.
 fn subgoal_work(subgoal: &Subgoal) -> usize {
-    let orbs: u32 = subgoal.combos.iter().map(|places| places[0].size()).sum();
-    let placements: usize = subgoal.combos.iter().map(|places| places.len()).sum();
+    let orbs: u32 = subgoal.combos.iter().map(|places| places.size()).sum();
+    let placements: usize = subgoal.combos.iter().map(|places| places.placements().len()).sum();
     orbs as usize * placements
 }

@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::beam::Route;
-use super::distance::{Placement, Subgoal};
+use super::distance::Subgoal;
 use super::judge::ranks_by_combos;
+use super::moves::goes_by_runs;
 use super::packing::{Packing, packings};
 use super::placing::{Placer, cells_closed_to};
 use super::plan::Plan;
-use super::position::{KindCount, Planes, Position, code_of};
+use super::position::{KindCount, Planes, Position, code_of, code_set};
+use super::sites::Sites;
 use super::weights::Weights;
 use crate::budget::Budget;
 use crate::games::Cell;
@@ -65,7 +67,7 @@ pub fn plans(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Plans {
     let without_bombs = stock.without_bombs();
     if let Some(board) = without_bombs.as_ref().filter(|_| usual.is_some()) {
         let disposer = Planner {
-            stems: planner(&stock.board).stems,
+            stems: stems(puzzle, &stock.board, &starts),
             disposes_of_bombs: true,
             ..planner(board)
         };
@@ -94,6 +96,13 @@ pub fn plans(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Plans {
     all
 }
 
+/// A path of no steps from each of `starts`.
+fn stems(puzzle: &Puzzle, board: &Board, starts: &[Cell]) -> Arc<[Route]> {
+    let planes = Planes::new(board, puzzle);
+    let stem = |&cell: &Cell| vec![Position::start(planes, cell, board.size)];
+    starts.iter().map(stem).collect()
+}
+
 struct Planner<'a> {
     puzzle: &'a Puzzle,
     /// As the spinners leave it.
@@ -107,12 +116,10 @@ struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     fn new(puzzle: &'a Puzzle, board: &'a Board, starts: &[Cell], weights: &'a Weights) -> Self {
-        let planes = Planes::new(board, puzzle);
-        let stem = |&cell: &Cell| vec![Position::start(planes, cell, board.size)];
         Self {
             puzzle,
             board,
-            stems: starts.iter().map(stem).collect(),
+            stems: stems(puzzle, board, starts),
             disposes_of_bombs: false,
             placer: Placer::new(puzzle, board),
             weights,
@@ -187,6 +194,7 @@ impl<'a> Planner<'a> {
             focused: Vec::new(),
             modest: (1..wanted)
                 .rev()
+                .filter(|_| self.puzzle.tradeoffs)
                 .map(|combos| plan(combos, ranks[combos]))
                 .collect(),
         }
@@ -210,6 +218,7 @@ impl<'a> Planner<'a> {
             triple_kinds: Vec::new(),
             slack: 0,
             subgoals: Vec::new(),
+            shows_shapes: false,
             needs: Vec::new(),
             told_apart: None,
             is_focused: false,
@@ -222,25 +231,26 @@ impl<'a> Planner<'a> {
 
     fn full_plan(&self, packing: &Packing, places: Places) -> Plan {
         let mut plan = self.plan(packing, &packing.fillers, &Orb::ALL, places);
+        plan.shows_shapes = !plan.subgoals.is_empty() && !goes_by_runs(&self.puzzle.movement);
         if !packing.placed.is_empty() {
             let by_network = |code: &usize| plan.triple_kinds.iter().any(|kind| kind.code == *code);
             let codes = plan.needs.iter().map(|kind| kind.code);
             let codes = codes.filter(|code| !by_network(code));
-            plan.told_apart = Some(codes.chain(self.bomb_code()).collect());
+            plan.told_apart = Some(code_set(codes.chain(self.bomb_code())));
         }
         plan
     }
 
     fn focused_plan(&self, packing: &Packing, places: Places) -> Plan {
         let fillers = self.needed_fillers(packing);
-        let pieces = packing.specials().chain(fillers.iter().copied());
+        let pieces = packing.with(&fillers);
         let is_needed = |&orb: &Orb| pieces.clone().any(|piece| piece.orb == orb);
         let kinds: Vec<Orb> = Orb::ALL.into_iter().filter(is_needed).collect();
         let watched = Orb::ALL
             .into_iter()
             .filter(|&orb| is_needed(&orb) || self.is_harmful(orb, packing, &fillers));
         Plan {
-            told_apart: Some(watched.map(code_of).chain(self.bomb_code()).collect()),
+            told_apart: Some(code_set(watched.map(code_of).chain(self.bomb_code()))),
             is_focused: true,
             ..self.plan(packing, &fillers, &kinds, places)
         }
@@ -260,13 +270,11 @@ impl<'a> Planner<'a> {
     /// Steers `kinds` toward the packing's specials and `fillers`.
     fn plan(&self, packing: &Packing, fillers: &[Piece], kinds: &[Orb], places: Places) -> Plan {
         let combos = packing.placed.len() + fillers.len();
-        let mut plan = self.bare_plan(combos, self.rank(packing, fillers));
-        plan.progress = self
-            .puzzle
-            .profiles
-            .progress(&self.outcome(packing, fillers));
+        let outcome = self.outcome(packing, fillers);
+        let mut plan = self.bare_plan(combos, self.puzzle.profiles.rank(&outcome));
+        plan.progress = self.puzzle.profiles.progress(&outcome);
         for &orb in kinds.iter().filter(|&&orb| self.most_combos_of(orb) > 0) {
-            let pieces = packing.specials().chain(fillers.iter().copied());
+            let pieces = packing.with(fillers);
             let sizes: Vec<usize> = pieces
                 .filter(|it| it.orb == orb)
                 .map(|it| it.size.into())
@@ -291,9 +299,7 @@ impl<'a> Planner<'a> {
     /// Whether one more combo of `orb` would lower the rank. The network would make it.
     fn is_harmful(&self, orb: Orb, packing: &Packing, fillers: &[Piece]) -> bool {
         let extra = Piece::plain(orb, self.puzzle.matching.min_erase);
-        let pieces = packing
-            .specials()
-            .chain(fillers.iter().copied())
+        let pieces = packing.with(fillers)
             .chain([extra]);
         let orbs: usize = pieces
             .filter(|it| it.orb == orb)
@@ -308,8 +314,8 @@ impl<'a> Planner<'a> {
         let mut combos = Vec::new();
         for &(piece, pinned) in packing.placed.iter().filter(|(piece, _)| piece.orb == orb) {
             combos.push(match places {
-                Places::Pinned => [pinned].into(),
-                Places::Free => self.placer.placements(piece),
+                Places::Pinned => Sites::only(pinned),
+                Places::Free => self.placer.sites(piece, 0),
             });
         }
         let urgency = if combos.is_empty() {
@@ -317,17 +323,12 @@ impl<'a> Planner<'a> {
         } else {
             self.weights.urgency
         };
-        let taken = cells_closed_to(orb, &packing.placed);
+        let taken = match places {
+            Places::Pinned => cells_closed_to(orb, &packing.placed),
+            Places::Free => 0,
+        };
         for &filler in fillers.iter().filter(|filler| filler.orb == orb) {
-            let mut placements = self.placer.placements(filler);
-            if places == Places::Pinned {
-                let clear = placements.iter().filter(|it| it.cells() & taken == 0);
-                let clear: Arc<[Placement]> = clear.copied().collect();
-                if !clear.is_empty() {
-                    placements = clear;
-                }
-            }
-            combos.push(placements);
+            combos.push(self.placer.sites(filler, taken));
         }
         Subgoal {
             code: code_of(orb),
@@ -338,7 +339,7 @@ impl<'a> Planner<'a> {
 
     /// What the packing's specials and `fillers` erase.
     fn outcome(&self, packing: &Packing, fillers: &[Piece]) -> Outcome {
-        let mut pieces: Vec<Piece> = packing.specials().chain(fillers.iter().copied()).collect();
+        let mut pieces: Vec<Piece> = packing.with(fillers).collect();
         pieces.sort_unstable();
         Outcome::nothing_erased(self.board).after_erasing(pieces.into_iter())
     }

@@ -2,12 +2,12 @@
 
 use bytemuck::Zeroable;
 
-use super::bits::{SPARE_BYTE, UP, bit_of, cell_of};
+use super::bits::{SPARE_BYTE, bit_of, cell_of, set_of};
 use crate::games::Cell;
 use crate::games::pad::Puzzle;
 use crate::games::pad::board::{Board, Orb, Size};
 use crate::games::pad::hand::Tally;
-use crate::hash::mix;
+use crate::hash::absorb;
 
 /// Inert, and one for each kind but the unseen.
 pub const CODES: usize = Orb::ALL.len();
@@ -16,12 +16,26 @@ pub const PLANES: usize = 4;
 /// Empty cells, and orbs that never erase and that no goal counts. No outcome tells those apart.
 pub const INERT: usize = 0;
 
+/// A bit for each code.
+pub type CodeSet = u64;
+
+pub fn code_set(codes: impl IntoIterator<Item = usize>) -> CodeSet {
+    codes.into_iter().fold(0, |set, code| set | 1 << code)
+}
+
 pub fn code_of(orb: Orb) -> usize {
     orb as usize + 1
 }
 
 pub fn orb_of(code: usize) -> Orb {
     Orb::ALL[code - 1]
+}
+
+impl Puzzle {
+    /// The spinners, as a set of [bits](super::bits).
+    pub(super) fn spinner_cells(&self) -> u64 {
+        set_of(self.spinners.iter().copied(), self.board.size)
+    }
 }
 
 /// A kind of orb, with how many of it the board has.
@@ -79,8 +93,22 @@ impl Planes {
     /// The cells that hold `code`, which is not [`INERT`].
     #[inline(always)]
     pub fn cells_of(self, code: usize) -> u64 {
-        // A plane is inverted where the code's bit is 0, since 0 − 1 has every bit set.
-        let agreeing = |plane: usize| self.0[plane] ^ ((code as u64 >> plane) & 1).wrapping_sub(1);
+        self.agreeing(Self::inverters(code))
+    }
+
+    /// For each plane, every bit if `code` has a 0 there, and otherwise none.
+    #[inline(always)]
+    pub const fn inverters(code: usize) -> Self {
+        const fn inverter(code: usize, plane: usize) -> u64 {
+            (code as u64 >> plane & 1).wrapping_sub(1)
+        }
+        Self([inverter(code, 0), inverter(code, 1), inverter(code, 2), inverter(code, 3)])
+    }
+
+    /// The cells of the code that has these [`Self::inverters`].
+    #[inline(always)]
+    pub fn agreeing(self, inverters: Self) -> u64 {
+        let agreeing = |plane: usize| self.0[plane] ^ inverters.0[plane];
         agreeing(0) & agreeing(1) & agreeing(2) & agreeing(3)
     }
 
@@ -109,9 +137,11 @@ impl Planes {
     #[inline(always)]
     pub fn hash(self, finger: u8, heading: i8) -> u64 {
         let [a, b, c, d] = self.0;
-        let with_heading = c ^ u64::from(heading as u8) << SPARE_BYTE;
-        let with_finger = d ^ u64::from(finger) << SPARE_BYTE;
-        mix(mix(a, b) ^ with_heading, with_finger)
+        // The spare bytes are the top ones, which a multiplication spreads least.
+        let with_finger = a.rotate_left(u8::BITS) ^ u64::from(finger);
+        let with_heading = b.rotate_left(u8::BITS) ^ u64::from(heading as u8);
+        let planes = absorb(absorb(absorb(absorb(0, with_finger), with_heading), c), d);
+        absorb(planes, 0)
     }
 
     /// The union of the planes, each changed first.
@@ -119,6 +149,36 @@ impl Planes {
     pub fn union(self, change: impl Fn(u64) -> u64) -> u64 {
         let [a, b, c, d] = self.map(change).0;
         a | b | c | d
+    }
+}
+
+/// One kind's orbs: the cells of those that lie, its code, and whether one of them is held.
+#[derive(Clone, Copy, PartialEq, Eq, Zeroable)]
+pub struct KindState(pub u64);
+
+impl KindState {
+    const HELD_SHIFT: u32 = SPARE_BYTE + PLANES as u32;
+
+    #[inline(always)]
+    pub fn new(planes: Planes, finger: u8, code: usize) -> Self {
+        let cells = planes.cells_of(code) & !(u64::MAX << SPARE_BYTE);
+        let held = cells >> finger & 1;
+        Self(cells & !(1 << finger) | (code as u64) << SPARE_BYTE | held << Self::HELD_SHIFT)
+    }
+
+    #[inline(always)]
+    pub fn lying(self) -> u64 {
+        self.0 & !(u64::MAX << SPARE_BYTE)
+    }
+
+    #[inline(always)]
+    pub fn code(self) -> usize {
+        (self.0 >> SPARE_BYTE) as usize % (1 << PLANES)
+    }
+
+    #[inline(always)]
+    pub fn is_held(self) -> bool {
+        self.0 >> Self::HELD_SHIFT == 1
     }
 }
 
@@ -130,7 +190,7 @@ pub struct Position {
     /// Where the finger was one step ago, or at the start where it is.
     pub came_from: u8,
     pub tally: Tally,
-    /// By code. A step leaves them for [`super::triple_costs`] to update.
+    /// By code. A step leaves them for [`super::expand`] to update.
     pub triple_costs: [u8; CODES],
 }
 
@@ -157,12 +217,6 @@ impl Position {
         self.finger.wrapping_sub(self.came_from) as i8
     }
 
-    /// Whether the last step was up or down.
-    #[inline(always)]
-    pub fn is_upright(&self) -> bool {
-        u32::from(self.heading().unsigned_abs()) == UP
-    }
-
     /// Swaps the held orb with the one at `bit`. [`super::moves`] does the rest of a step.
     #[inline(always)]
     pub fn step_to(self, bit: u8) -> Self {
@@ -174,12 +228,8 @@ impl Position {
         }
     }
 
-    /// The cells of a kind's orbs other than the held one, and whether that is of the kind.
     #[inline(always)]
-    pub fn orbs_of(&self, code: usize) -> (u64, bool) {
-        let cells = self.planes.cells_of(code);
-        let lying = cells & !(1 << self.finger);
-        let held = cells >> self.finger & 1 == 1;
-        (lying, held)
+    pub fn state_of(&self, code: usize) -> KindState {
+        KindState::new(self.planes, self.finger, code)
     }
 }

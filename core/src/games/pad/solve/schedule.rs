@@ -4,27 +4,31 @@
 use super::moves::{branching, goes_by_runs, usual_layers};
 use super::planner::is_plain;
 use crate::games::pad::Puzzle;
+use crate::games::pad::board::Size;
 
-/// The first pass, which takes a fraction of a millisecond.
+/// The first pass of a race, which takes a fraction of a millisecond.
 const NARROWEST: usize = 64;
-/// Without a `beam_size`, the width that a plain search, for combos alone, always tries.
-const USUAL: usize = 1600;
+/// The same for a plain search, whose narrow passes serve only to have an answer early.
+const NARROWEST_PLAIN: usize = 16;
+/// Without a `beam_size`, the width that a plain search, for combos alone, always tries. It is by
+/// the board's size: the larger the board, the more steps a wider beam saves.
+const USUAL: [usize; Size::ALL.len()] = [900, 900, 1500];
 /// The same for other searches, which run two plans at their last width.
-const USUAL_WITH_PLANS: usize = USUAL / 2;
-/// The same with a team. Its best plans are hard to tell apart, so more is left to widening.
-const USUAL_WITH_TEAM: usize = 500;
+const USUAL_WITH_PLANS: usize = 500;
+/// The most that a [`narrow`] pass has.
+const WIDEST_NARROW: usize = 1600;
 /// A search by runs has half as many layers, and more to choose from in each.
 const WIDER_BY_RUNS_PERCENT: usize = 300;
 /// Without a `beam_size`, the most that the beam widens to.
 const WIDEST_UNASKED: usize = 64_000;
-/// Beams above this run on several threads and count as long work.
-const WIDEST_QUICK: usize = 5000;
+/// Passes above this width run on several threads. A `beam_size` above it counts as long work.
+pub const WIDEST_QUICK: usize = 5000;
 
 /// The ratio of one width to the last. With a choice of plans, small steps let the worse ones drop
 /// out before they cost much.
 const GROWTH: usize = 4;
-/// A plain search has little choice, and its narrow passes serve only to have an answer early.
-const PLAIN_GROWTH: usize = 16;
+/// A plain search has little choice.
+const PLAIN_GROWTH: usize = 48;
 /// Beyond the usual widths each pass costs more than all before it, so the steps are smaller.
 const WIDENING_GROWTH: usize = 3;
 /// A pass that is not this many percent of the last one's width would mostly repeat it.
@@ -58,13 +62,14 @@ impl Effort {
 
 /// The width of the many short passes that go with one of `width`.
 pub fn narrow(width: usize) -> usize {
-    width.div_ceil(GROWTH).min(USUAL)
+    width.div_ceil(GROWTH).min(WIDEST_NARROW)
 }
 
 #[derive(Clone, Copy)]
 pub struct Schedule {
     /// The widest pass that is always run.
     pub usual: usize,
+    narrowest: usize,
     growth: usize,
     widens: bool,
     /// About how many children a whole pass makes for each unit of its width.
@@ -74,19 +79,19 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(puzzle: &Puzzle) -> Self {
         let movement = &puzzle.movement;
-        let (mut usual, growth) = if is_plain(puzzle) {
-            (USUAL, PLAIN_GROWTH)
-        } else if puzzle.team.is_some() {
-            (USUAL_WITH_TEAM, GROWTH)
+        let (mut usual, narrowest, growth) = if is_plain(puzzle) {
+            (USUAL[movement.size.ordinal()], NARROWEST_PLAIN, PLAIN_GROWTH)
         } else {
-            (USUAL_WITH_PLANS, GROWTH)
+            (USUAL_WITH_PLANS, NARROWEST, GROWTH)
         };
+        usual = super::knob("US", usual); //KNOB
         if goes_by_runs(movement) {
             usual = usual * WIDER_BY_RUNS_PERCENT / 100;
         }
         let children_per_position = branching(movement) * EIGHTHS_OF_MOVES_TAKEN / 8;
         Self {
             usual: puzzle.beam_size.unwrap_or(usual),
+            narrowest,
             growth,
             widens: puzzle.beam_size.is_none(),
             children_per_width: usual_layers(movement) * children_per_position,
@@ -96,8 +101,8 @@ impl Schedule {
     /// The widths that are always run, the narrowest first.
     pub fn usual_widths(self) -> Vec<usize> {
         let narrower = |&width: &usize| {
-            let is_narrow_enough = width <= 2 * NARROWEST;
-            (!is_narrow_enough).then(|| NARROWEST.max(width / self.growth))
+            let is_narrow_enough = width <= 2 * self.narrowest;
+            (!is_narrow_enough).then(|| self.narrowest.max(width / self.growth))
         };
         let mut widths = Vec::from_iter(std::iter::successors(Some(self.usual), narrower));
         widths.reverse();
@@ -149,6 +154,7 @@ pub struct Widening {
 impl Widening {
     /// The next width for plans whose efforts sum to `per_child`, unless `effort` is used up.
     pub fn next(&mut self, per_child: usize, effort: Effort) -> Option<usize> {
+        let effort = Effort(effort.0 * super::knob("EF", 100) / 100); //KNOB
         let per_width = self.schedule.children_per_width * per_child;
         let affordable = effort.0.checked_sub(self.spent)?.checked_div(per_width)?;
         let width = affordable

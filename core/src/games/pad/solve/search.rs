@@ -7,8 +7,6 @@ use super::beam::{Route, end_of};
 use super::crowded::{is_crowded, layout_plans};
 use super::expand::Context;
 use super::findings::Findings;
-use super::moves::goes_by_runs;
-use super::network::{Layout, Network};
 use super::passes::{FINALISTS, Passes};
 use super::plan::Plan;
 use super::planner::{Plans, is_plain, plans};
@@ -33,8 +31,9 @@ const ANNEALING_PASSES: [usize; 2] = [2, 6];
 
 /// What the search finds within `budget`, which is at least one path.
 pub fn search(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Findings<Route> {
-    let layout = Layout::new(puzzle.board.size, goes_by_runs(&puzzle.movement));
-    let context = Context::new(puzzle, Network::shipped(layout), weights);
+    let k = |n, d: i32| super::knob(n, d as usize) as i32; //KNOB
+    let w = weights; let weights = &Weights { orb_step: k("OS", w.orb_step), gap_step: k("GS", w.gap_step), finger_step: k("FS", w.finger_step), urgency: k("UR", w.urgency), progress: k("PG", w.progress), missing_combo: k("MC", w.missing_combo), haste: k("HA", w.haste), dragging: k("DR", w.dragging) }; //KNOB
+    let context = Context::new(puzzle, weights);
     let planning_budget = budget.first_part(PLANNING_PARTS).with_grace(PLANNING_GRACE);
     let plans = plans(puzzle, weights, &planning_budget);
     let mut search = Search {
@@ -74,16 +73,13 @@ impl<'a> Search<'a> {
 
     /// The plans, best first. A plain search has only a few, and no narrow pass to tell them apart.
     fn race_main_plans(&mut self) -> Result<Vec<&'a Plan>, Spent> {
-        let widths = self.schedule.usual_widths();
-        if !is_plain(self.context.puzzle) {
-            return self.passes.race(&self.plans.main, &widths);
-        }
-        let mut standings = Vec::from_iter(&self.plans.main);
-        for width in widths {
-            self.passes
-                .round(&mut standings, width, self.plans.goal())?;
-        }
-        Ok(standings)
+        let plans = &self.plans.main;
+        let finalists = match is_plain(self.context.puzzle) {
+            true => plans.len(),
+            false => FINALISTS,
+        };
+        self.passes
+            .race(plans, &self.schedule.usual_widths(), finalists)
     }
 
     fn best_rank(&self) -> Rank {
@@ -174,8 +170,8 @@ impl<'a> Search<'a> {
         let planes = Planes::new(puzzle.stock.board_from(start), puzzle);
         let mut retraced = vec![Position { planes, ..route[0] }];
         for next in &route[1..] {
-            let last = &retraced[retraced.len() - 1];
-            retraced.push(self.context.moves.step(last, next.heading()).0);
+            let (position, _) = self.context.moves.step(&end_of(&retraced), next.heading());
+            retraced.push(position);
         }
         retraced
     }
@@ -187,7 +183,7 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         let patient: Vec<Plan> = focused.iter().map(Plan::patient).collect();
-        let standings = self.passes.race(&patient, &self.schedule.usual_widths())?;
+        let standings = self.passes.race(&patient, &self.schedule.usual_widths(), FINALISTS)?;
         self.widen(standings, Self::has_unmet_goal)
     }
 
@@ -229,7 +225,7 @@ impl<'a> Search<'a> {
             return Ok(has_target);
         };
         let widths = self.schedule.narrowed().usual_widths();
-        self.passes.race(&plans, &widths)?;
+        self.passes.race(&plans, &widths, FINALISTS)?;
         Ok(has_target || self.best_rank() < found)
     }
 

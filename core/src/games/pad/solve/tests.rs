@@ -8,16 +8,19 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
-use super::bits::{bit_of, cell_of};
-use super::combo_count::{LANES, count_combos};
-use super::evaluator::{Accumulator, Evaluator};
-use super::expand::{Candidate, Chunk, Context, Expander, Scratch};
+use super::beam::Beam;
+use super::bits::{bit_of, cell_of, set_of};
+use super::boards::{Boards, Cascades, LANES, count_combos};
+use super::children::Children;
+use super::evaluator::Evaluator;
+use super::expand::{Chunk, Context, Expander, Scratch};
 use super::findings::Findings;
-use super::judge::{Judge, ValueCache};
-use super::moves::{MOST_RUNS, Moves, goes_by_runs};
-use super::network::{Layout, Network, ONE, UNITS, class, shipped_weights};
-use super::position::{KindCount, Planes, Position, code_of};
-use super::triple_costs::{Queues, TripleCosts};
+use super::judge::{Judge, Shortcut, ValueCache};
+use super::kind_cache::KindCache;
+use super::moves::{MOST_RUNS, Moves};
+use super::network::{Layout, Network, ONE, Facing, Input, Style, UNITS, shipped_weights};
+use super::position::{KindCount, Planes, Position, code_of, code_set};
+use super::select::Candidate;
 use super::weights::Weights;
 use super::{planner, without_loops};
 use crate::budget::Budget;
@@ -27,7 +30,7 @@ use crate::games::pad::path::tally;
 use crate::games::pad::profile::{Outcome, Rank};
 use crate::games::pad::{Move, Puzzle, SolveRequest, rules};
 use crate::games::{Cell, seeded};
-use crate::simd::{Portable, Simd, with_best_simd};
+use crate::simd::{Instructions, with_best_simd, with_simd};
 
 const PALETTES: [&str; 8] = [
     "RB",
@@ -149,10 +152,6 @@ fn moves_of(path: &[Cell]) -> Vec<Move> {
     path.array_windows().map(step).collect()
 }
 
-fn layout_of(puzzle: &Puzzle) -> Layout {
-    Layout::new(puzzle.board.size, goes_by_runs(&puzzle.movement))
-}
-
 /// A legal path, as far as `choices` go.
 fn walk(puzzle: &Puzzle, choices: &[Index]) -> Vec<Cell> {
     let starts: Vec<Cell> = puzzle.movement.starts().collect();
@@ -190,6 +189,46 @@ fn brute_force(puzzle: &Puzzle, path: &mut Vec<Cell>) -> Option<(Rank, Reverse<C
     best
 }
 
+/// The orbs that stay and could still make a triple, found by tracing each one through the falls.
+fn plain_pending(start: &Board) -> u64 {
+    let size = start.size;
+    let mut board = *start;
+    // For each column, from the bottom up, where the orbs that are still there began.
+    let column = |column| (0..size.rows).rev().map(|row| Cell::new(row, column)).collect();
+    let mut origins: Vec<Vec<Cell>> = (0..size.columns).map(column).collect();
+    loop {
+        let erased = lines_of_three(&board);
+        if erased.is_empty() {
+            break;
+        }
+        for (column, origins) in origins.iter_mut().enumerate() {
+            let mut rows = (0..size.rows).rev();
+            origins.retain(|_| !erased.contains(&Cell::new(rows.next().unwrap(), column)));
+            for (height, row) in (0..size.rows).rev().enumerate() {
+                board[Cell::new(row, column)] = origins.get(height).and_then(|&cell| start[cell]);
+            }
+        }
+    }
+    let is_pending = |&cell: &Cell| {
+        start[cell].is_some_and(|orb| orb != Orb::Unseen && board.count(orb) >= 3)
+    };
+    set_of(origins.concat().into_iter().filter(is_pending), size)
+}
+
+fn lines_of_three(board: &Board) -> Vec<Cell> {
+    let size = board.size;
+    let line = |first: Cell, down, across| {
+        [0, 1, 2].map(|step| Cell::new(first.row + step * down, first.column + step * across))
+    };
+    let is_match = |[a, b, c]: &[Cell; 3]| {
+        let fits = c.row < size.rows && c.column < size.columns;
+        let can_match = board[*a].is_some_and(|orb| orb != Orb::Unseen);
+        fits && can_match && board[*a] == board[*b] && board[*a] == board[*c]
+    };
+    let lines = size.cells().flat_map(|cell| [line(cell, 0, 1), line(cell, 1, 0)]);
+    lines.filter(is_match).flatten().collect()
+}
+
 /// The network as its description has it, with no increments and no SIMD.
 fn plain_score(
     layout: Layout,
@@ -202,15 +241,25 @@ fn plain_score(
     let size = board.size;
     let weights = shipped_weights(layout);
     let finger = cell_of(at.finger, size);
-    let upright = cell_of(at.came_from, size).column == finger.column;
+    let before = cell_of(at.came_from, size);
+    let is_across = before.column != finger.column;
+    let facing = Facing {
+        is_across,
+        is_backward: if is_across { finger.column < before.column } else { finger.row > before.row },
+    };
     let is_held = |orb: Orb| board[finger] == Some(orb);
+    let pending = plain_pending(board).to_le_bytes();
+    let class = |orb, orbs| Input::for_triples(KindCount { code: code_of(orb), orbs }).class(is_held(orb));
     let unit_score = |unit: usize| {
         let weight = |row: usize| i32::from(weights[row * UNITS + unit]);
-        let mut pooled = weight(layout.finger(size.index(finger), upright))
+        let mut pooled = weight(layout.finger(size.index(finger), facing))
             + weight(layout.missing(missing))
             + weight(layout.slack(slack));
+        for (column, cells) in (0..size.columns).zip(pending) {
+            pooled += weight(layout.pending(column, cells));
+        }
         for &(orb, orbs) in kinds {
-            let first = layout.kind(orbs, is_held(orb));
+            let first = layout.kind(class(orb, orbs));
             let bias = weight(first + layout.cells);
             let lying = size
                 .cells()
@@ -218,10 +267,10 @@ fn plain_score(
             let sum: i32 = lying.map(|cell| weight(first + size.index(cell))).sum();
             pooled += (bias + sum).max(0);
         }
-        pooled.max(0) * weight(layout.output(size.index(finger), upright))
+        pooled.max(0) * weight(layout.output(size.index(finger), facing))
     };
     let triples_score = |&(orb, orbs): &(Orb, usize)| {
-        let weight = weights[layout.triples() * UNITS + class(orbs, is_held(orb))];
+        let weight = weights[layout.triples() * UNITS + class(orb, orbs)];
         ONE * i32::from(weight) * i32::from(at.triple_costs[code_of(orb)])
     };
     let units: i32 = (0..UNITS).map(unit_score).sum();
@@ -231,7 +280,7 @@ fn plain_score(
 
 /// The children of `parents`, and the ranks of the best of them.
 fn expansion(
-    simd: impl Simd,
+    instructions: Instructions,
     expander: &Expander,
     parents: &[Position],
 ) -> (Vec<Candidate>, Vec<Rank>) {
@@ -247,10 +296,7 @@ fn expansion(
         found: &mut found,
         candidates: &mut candidates,
     };
-    let count = simd.run(
-        #[inline(always)]
-        || expander.expand(simd, chunk, &mut Scratch::default()),
-    );
+    let count = expander.expand(instructions, chunk, &mut Scratch::default());
     candidates.truncate(count);
     let ranks = found.best.iter().map(|found| found.quality.rank);
     (candidates, ranks.collect())
@@ -274,7 +320,7 @@ proptest! {
             prop_assert_eq!(position.tally, tally(&moves_of(path)));
 
             let mut plain = plain_outcome(&puzzle, path);
-            let value = judge.value(position, &mut cache);
+            let value = judge.value(judge.released(position.planes), &mut cache);
             prop_assert_eq!(value.rank, puzzle.profiles.rank(&plain));
             prop_assert_eq!(value.progress, puzzle.profiles.progress(&plain));
 
@@ -291,11 +337,10 @@ proptest! {
         let puzzle = puzzle(request, json!({"hand": null}));
         let moves = Moves::new(&puzzle);
         for position in route(&puzzle, &walk(&puzzle, &choices)) {
+            prop_assert_eq!(moves.plain_steps(&position).len(), moves.from(&position).len());
             for choice in 0..moves.from(&position).len() {
                 let full = moves.follow(position, choice, |_, _| {});
-                let plain = moves.plain_step(&position, choice);
-                prop_assert_eq!(plain.tally.steps, full.tally.steps);
-                prop_assert_eq!(Position { tally: full.tally, ..plain }, full);
+                prop_assert_eq!(moves.plain_steps(&position).to(choice), full.finger);
             }
         }
     }
@@ -308,8 +353,21 @@ proptest! {
         let planes = puzzles.each_ref().map(planes_of);
         let plain_count = |puzzle: &Puzzle| rules::clear(&puzzle.board, puzzle.matching).combos.len() as u8;
         let plain = puzzles.each_ref().map(plain_count);
-        prop_assert_eq!(count_combos(planes), plain);
-        prop_assert_eq!(with_best_simd!(|_simd| count_combos(planes)), plain);
+        let plain_pending = puzzles.each_ref().map(|puzzle| plain_pending(&puzzle.board));
+        let mut boards = Boards::zeroed();
+        for (lane, planes) in planes.into_iter().enumerate() {
+            boards.set(lane, planes);
+        }
+        let codes = code_set(Orb::ALL.map(code_of));
+        for instructions in Instructions::available() {
+            let mut cascades = Cascades::default();
+            let pending = with_simd!(instructions, |_simd| {
+                cascades.run::<true>(&boards);
+                cascades.pending(codes)
+            });
+            prop_assert_eq!(cascades.combos, plain);
+            prop_assert_eq!(pending, plain_pending);
+        }
     }
 }
 
@@ -319,26 +377,29 @@ proptest! {
     #[test]
     fn network_scores_follow_the_plain_ones(
         board in boards(&PALETTES),
-        by_runs: bool,
+        style in select(&Style::ALL[..]),
         spinners in spinners(),
         choices in any::<[Index; 24]>(),
     ) {
         let puzzle = puzzle(json!({"board": board, "diagonal": true}), spinners);
         let board = &puzzle.stock.board;
-        let layout = Layout::new(board.size, by_runs);
+        let layout = Layout::new(board.size, style);
         let can_erase = |&orb: &Orb| puzzle.matching.most_combos_of(orb, board) > 0;
         let orbs = Orb::ALL.into_iter().filter(can_erase);
         let kinds: Vec<_> = orbs.clone().map(|orb| (orb, board.count(orb))).collect();
-        let counts: Vec<_> = orbs.map(|orb| KindCount::on(board, orb)).collect();
+        let plan = planner::plans(&puzzle, &Weights::TUNED, &Budget::unlimited()).main.remove(0);
+        prop_assume!(plan.triple_codes() == code_set(orbs.map(code_of)));
         let slack = 1;
-        let evaluator = Evaluator::new(Network::shipped(layout), &counts, slack);
-        let mut accumulator = Accumulator::zeroed();
+        let evaluator = Evaluator::new(Network::shipped(layout), &plan.inputs(), slack);
+        let mut accumulator = None;
+        let mut children = bytemuck::zeroed_box::<Children>();
         // Two walks, so that the accumulator also has to change the held orb.
         for path in choices.chunks(12).map(|choices| walk(&puzzle, choices)) {
             let mut route = route(&puzzle, &path);
-            TripleCosts::new(&counts).refresh(&mut route, &mut Queues::default());
+            KindCache::default().refresh(&plan, &mut route);
             for (step, [parent, child]) in route.array_windows().enumerate().step_by(3) {
-                evaluator.update(parent, &mut accumulator);
+                let accumulator = accumulator.get_or_insert_with(|| evaluator.accumulator(parent));
+                accumulator.update(parent);
                 // The network sees that a spinner took an orb only one step later.
                 if puzzle.spinners.contains(&path[step]) {
                     continue;
@@ -347,9 +408,13 @@ proptest! {
                 let missing = step;
                 let board = dragged(&puzzle, &path, step + 1);
                 let plain = plain_score(layout, &board, &kinds, child, missing, slack);
-                let fast =
-                    with_best_simd!(|simd| evaluator.score(simd, &accumulator, child, missing));
-                prop_assert_eq!(fast, plain);
+                let displaced = parent.planes.code_at(child.finger);
+                children.set_position(0, child);
+                children.displaced[0] = displaced as u8;
+                children.pending[0] = plain_pending(&board);
+                let units = with_best_simd!(|simd| accumulator.score(simd, &children, 0, missing));
+                let triples = accumulator.triples_after(displaced as u8, child.triple_costs[displaced]);
+                prop_assert_eq!(units + triples.score(), plain);
             }
         }
     }
@@ -360,13 +425,15 @@ proptest! {
         choices in any::<[Index; 12]>(),
     ) {
         let puzzle = puzzle(request, json!({}));
-        let context = Context::new(&puzzle, Network::shipped(layout_of(&puzzle)), &Weights::TUNED);
+        let context = Context::new(&puzzle, &Weights::TUNED);
         let parents = route(&puzzle, &walk(&puzzle, &choices));
         let plans = planner::plans(&puzzle, &Weights::TUNED, &Budget::unlimited());
         for plan in plans.main.iter().take(2) {
             let expander = Expander::new(&context, plan);
-            let tuned = with_best_simd!(|simd| expansion(simd, &expander, &parents));
-            prop_assert_eq!(&expansion(Portable, &expander, &parents), &tuned);
+            let tuned = expansion(Instructions::Portable, &expander, &parents);
+            for instructions in Instructions::available() {
+                prop_assert_eq!(&expansion(instructions, &expander, &parents), &tuned);
+            }
 
             for candidate in tuned.0.iter().step_by(7) {
                 // One step short of the move's end, and facing nowhere, so that it may go on.
@@ -375,11 +442,36 @@ proptest! {
                 let mut before = steps[steps.len() - 2];
                 before.came_from = before.finger;
                 before.tally.turns = steps[steps.len() - 1].tally.turns;
-                let (alone, _) = expansion(Portable, &expander, &[before]);
-                let is_same = |it: &Candidate| (it.hash, it.score) == (candidate.hash, candidate.score);
+                let (alone, _) = expansion(Instructions::Portable, &expander, &[before]);
+                let is_same = |it: &Candidate| (it.key, it.score) == (candidate.key, candidate.score);
                 prop_assert!(alone.iter().any(is_same));
             }
         }
+    }
+
+    #[test]
+    fn no_shortcut_changes_what_a_pass_finds(request in requests(), spinners in spinners()) {
+        let puzzle = puzzle(request, spinners);
+        let budget = Budget::unlimited();
+        let plan = planner::plans(&puzzle, &Weights::TUNED, &budget).main.remove(0);
+        let [fast, plain] = [true, false].map(|takes_shortcuts| {
+            let mut context = Context::new(&puzzle, &Weights::TUNED);
+            // Counting gives no score for progress, so it steers in a way of its own.
+            if !takes_shortcuts && matches!(context.judge.shortcut, Shortcut::Sketch(_)) {
+                context.judge.shortcut = Shortcut::None;
+            }
+            context.moves.are_plain &= takes_shortcuts;
+            let expander = Expander::new(&context, &plan);
+            let mut scratch = Vec::new();
+            let mut beam = Beam::new(&expander, &plan.stems, 40, Findings::new(5, true), &mut scratch);
+            for _ in 0..16 {
+                if beam.can_advance(Cost::MAX) {
+                    beam.advance(Cost::MAX, &budget).unwrap();
+                }
+            }
+            Vec::from_iter(beam.findings.all().map(|found| (found.quality, found.planes)))
+        });
+        prop_assert_eq!(fast, plain);
     }
 
     #[test]
@@ -441,7 +533,7 @@ proptest! {
 
     #[test]
     fn threads_do_not_change_the_answer(request in requests()) {
-        let options = json!({"max_steps": 12, "beam_size": 6000, "alternatives": 3});
+        let options = json!({"max_steps": 12, "beam_size": 20_000, "alternatives": 3});
         let puzzle = puzzle(request, options);
         let solve_on = |threads| puzzle.solve(&Budget::unlimited().with_threads(move || threads));
         let one = solve_on(1);

@@ -12,6 +12,8 @@ use crate::games::pad::rules::TRIPLE;
 
 /// A kind with more orbs finds triples anywhere; its trouble is keeping them apart.
 pub const MOST_ORBS: usize = 16;
+/// Higher costs count as this. Only a kind that has lost orbs to a spinner has them.
+pub const MOST_TRIPLE_COST: u8 = 63;
 /// A fall can close a gap in a column, but only dragging closes one in a row.
 const SIDEWAYS: i8 = 2;
 
@@ -85,7 +87,7 @@ impl Programme {
                 slots[first_subset + index] = cheapest;
             }
             for (&(_, tag), cost) in entries.iter().zip(cheapest) {
-                report(tag, cost as u8);
+                report(tag, (cost as u8).min(MOST_TRIPLE_COST));
             }
         }
     }

@@ -21,6 +21,14 @@ const PARTLY_UNSEEN: [&str; 4] = ["RBGLD?", "RBGL??", "RBGLD??", "RBG???"];
 const TARGET_SHARE: f64 = 0.06;
 /// The lowest such target is one combo for this many cells.
 const CELLS_PER_LOWEST_TARGET: usize = 7;
+/// The profiles that a network for shapes learns from, the commoner ones twice.
+const SHAPES: [ProfileKind; 11] = {
+    use ProfileKind::{Column, Connected, L, Plus, Row, Square, T, TwoWay};
+    [TwoWay, TwoWay, L, T, Plus, Plus, Square, Row, Row, Column, Connected]
+};
+/// The shares of its requests that have a second profile, and that have only a `min_erase`.
+const TWO_PROFILES_SHARE: f64 = 0.15;
+const MIN_ERASE_SHARE: f64 = 0.06;
 /// Enough steps for nearly every board to make all its combos.
 const STEPS_PER_CELL: usize = 2;
 
@@ -60,6 +68,31 @@ pub fn training_request(random: &mut Random, size: Size) -> SolveRequest {
         profile.target = Some(random.random_range(targets) as i64);
         request.profiles = Some(vec![profile]);
     }
+    request
+}
+
+/// One or two profiles that ask for shapes, on a board with some more fire orbs than is usual.
+pub fn shape_request(random: &mut Random, size: Size) -> SolveRequest {
+    let cells = size.cell_count();
+    let letters = pick(random, &[USUAL_ORBS, "RRBGLDH", "RRBGLDH", "RRRBGLDH", "RRBBGLDH"]);
+    let mut request = SolveRequest::new(&draw(random, cells, letters));
+    request.max_steps = Some((STEPS_PER_CELL * cells) as i64);
+    if random.random_bool(MIN_ERASE_SHARE) {
+        request.min_erase = Some(random.random_range(4..=5));
+        return request;
+    }
+    let count = 1 + usize::from(random.random_bool(TWO_PROFILES_SHARE));
+    let mut profiles = Vec::new();
+    for fewest_kinds in &["R", "B"][..count] {
+        let mut profile = ProfileRequest::new(pick(random, &SHAPES));
+        profile.orbs = Some(pick(random, &[fewest_kinds, fewest_kinds, "RB", "RBGLD"]).to_owned());
+        profile.count = pick(random, &[None, None, Some(1), Some(2)]);
+        if profile.kind == ProfileKind::Connected {
+            profile.size = Some(random.random_range(5..=8));
+        }
+        profiles.push(profile);
+    }
+    request.profiles = Some(profiles);
     request
 }
 

@@ -9,8 +9,7 @@ use crate::games::Cell;
 use crate::games::pad::board::{Orb, Size};
 use crate::games::pad::profile::MOST_COMBOS;
 use crate::games::pad::solve::bits::{BITS, bit_of, each};
-use crate::games::pad::solve::network::{CLASSES, Layout, ONE, UNITS, class};
-use crate::games::pad::solve::position::KindCount;
+use crate::games::pad::solve::network::{CLASSES, Facing, Layout, ONE, Style, UNITS};
 
 pub type Row = [f32; UNITS];
 
@@ -18,6 +17,9 @@ pub type Row = [f32; UNITS];
 const MOST_KINDS: usize = Orb::ALL.len() - 1;
 /// A dot product keeps this many running sums, since the compiler may not reorder a single one.
 const RUNNING_SUMS: usize = 8;
+
+/// A wrong choice that is less likely than this is not worth a backward pass.
+const NEGLIGIBLE: f32 = 0.001;
 
 /// The ranges of the random weights that training starts from.
 const INPUT_NOISE: f32 = 0.2;
@@ -40,7 +42,7 @@ pub struct Model {
 struct Activations {
     kinds: ArrayVec<KindActivations, MOST_KINDS>,
     /// The rows that are added to the pooled units.
-    biases: [usize; 3],
+    biases: ArrayVec<usize, { 3 + Size::MOST_COLUMNS }>,
     /// The row that weighs the pooled units.
     output: usize,
     pooled: Row,
@@ -61,7 +63,7 @@ impl Model {
     pub fn random(layout: Layout, random: &mut Random) -> Self {
         let mut noise = |scale: f32| std::array::from_fn(|_| random.random_range(-scale..scale));
         let kind: Vec<Row> = (0..=layout.cells).map(|_| noise(INPUT_NOISE)).collect();
-        let mut rows = kind.repeat(CLASSES);
+        let mut rows = kind.repeat(layout.classes());
         for row in &mut rows {
             row[COMBO_UNIT] = 0.0;
         }
@@ -69,7 +71,7 @@ impl Model {
 
         let mut output = noise(OUTPUT_NOISE);
         output[COMBO_UNIT] = COMBO_UNIT_OUTPUT;
-        rows[layout.output(0, false)..][..layout.finger_rows()].fill(output);
+        rows[layout.outputs()].fill(output);
         rows[layout.triples()][..CLASSES].fill(INITIAL_TRIPLE_WEIGHT);
         // Downward, so that a row which several numbers share is left with the lowest.
         for combos in (0..=MOST_COMBOS).rev() {
@@ -78,12 +80,23 @@ impl Model {
         Self::new(layout, rows)
     }
 
-    /// `None` if the weights are for another layout.
+    /// The weights are for this layout, or for a search by steps on the same board. It is `None`
+    /// if they are for neither.
     pub fn from_weights(layout: Layout, weights: &[i16]) -> Option<Self> {
         let to_floats = |row: &[i16; UNITS]| row.map(|weight| f32::from(weight) / ONE as f32);
         let (rows, _) = weights.as_chunks();
-        let model = Self::new(layout, rows.iter().map(to_floats).collect());
-        (model.rows.len() == model.layout.rows()).then_some(model)
+        let mut rows: Vec<Row> = rows.iter().map(to_floats).collect();
+        let by_steps = Layout::new(layout.size, Style::Steps);
+        if rows.len() == by_steps.rows() {
+            // The rows that the other styles add begin as copies of those before them.
+            let doubled = match layout.style {
+                Style::Steps => 0..0,
+                Style::Shapes => 0..by_steps.kind(CLASSES),
+                Style::Runs => by_steps.outputs(),
+            };
+            rows.splice(doubled.end..doubled.end, rows[doubled].to_vec());
+        }
+        (rows.len() == layout.rows()).then(|| Self::new(layout, rows))
     }
 
     fn new(layout: Layout, rows: Vec<Row>) -> Self {
@@ -118,11 +131,16 @@ impl Model {
         let scores = passes.iter().map(|pass| pass.score);
         let top = scores.clone().fold(f32::MIN, f32::max);
         let total: f32 = scores.map(|score| (score - top).exp()).sum();
-        for (index, pass) in passes.iter().enumerate() {
+        // The slopes must sum to 0, or all scores would drift together.
+        let mut first_slope = 0.0;
+        for pass in &passes[1..] {
             let probability = (pass.score - top).exp() / total;
-            let label = f32::from(index == 0);
-            self.backward(pass, probability - label, gradient);
+            if probability >= NEGLIGIBLE {
+                self.backward(pass, probability, gradient);
+                first_slope -= probability;
+            }
         }
+        self.backward(&passes[0], first_slope, gradient);
         total.ln() + top - passes[0].score
     }
 
@@ -131,26 +149,33 @@ impl Model {
         let layout = self.layout;
         let cell = |bit: u8| self.cell_of_bit[usize::from(mirrored)][usize::from(bit)];
         let finger = cell(choice.position.finger);
-        let upright = choice.position.is_upright();
-        let biases = [
-            layout.finger(finger, upright),
+        let mut facing = Facing::of(choice.position.heading());
+        facing.is_backward ^= mirrored && facing.is_across;
+        let mut biases = ArrayVec::from_iter([
+            layout.finger(finger, facing),
             layout.missing(choice.missing.into()),
             layout.slack(example.slack),
-        ];
+        ]);
+        let columns = layout.size.columns;
+        for (column, cells) in (0..columns).zip(choice.pending.to_le_bytes()) {
+            let column = if mirrored { columns - 1 - column } else { column };
+            biases.push(layout.pending(column, cells));
+        }
         let mut pass = Activations {
             kinds: ArrayVec::new(),
             biases,
-            output: layout.output(finger, upright),
+            output: layout.output(finger, facing),
             pooled: [0.0; UNITS],
             score: 0.0,
         };
-        for row in biases {
+        for &row in &pass.biases {
             add(&mut pass.pooled, &self.rows[row]);
         }
-        for &KindCount { code, orbs } in &example.kinds {
-            let (lying, held) = choice.position.orbs_of(code);
-            let first = layout.kind(orbs, held);
-            let offsets = each(lying).map(cell).chain([layout.cells]);
+        for kind in &example.kinds {
+            let state = choice.position.state_of(kind.code);
+            let class = kind.class(state.is_held());
+            let first = layout.kind(class);
+            let offsets = each(state.lying()).map(cell).chain([layout.cells]);
             let rows: ArrayVec<u16, _> = offsets.map(|offset| (first + offset) as u16).collect();
             let mut units = [0.0; UNITS];
             for &row in &rows {
@@ -160,8 +185,11 @@ impl Model {
                 *pooled += relu(*unit);
             }
             pass.kinds.push(KindActivations {
-                class: class(orbs, held),
-                triple_cost: choice.position.triple_costs[code].into(),
+                class,
+                triple_cost: match kind.has_triple_cost() {
+ true => choice.position.triple_costs[kind.code].into(),
+ false => 0.0,
+},
                 rows,
                 units,
             });
@@ -189,7 +217,7 @@ impl Model {
             let upstream = score_gradient * self.rows[pass.output][unit];
             pooled_gradient[unit] = relu_gradient(pass.pooled[unit], upstream);
         }
-        for row in pass.biases {
+        for &row in &pass.biases {
             add(&mut gradient[row], &pooled_gradient);
         }
         for kind in &pass.kinds {
@@ -236,7 +264,7 @@ mod tests {
         let mut random = Random::seed_from_u64(1);
         let request = SolveRequest::new("RBGLD BGRDL LDBRG GRLBD");
         let puzzle = request.validate().unwrap();
-        let layout = Layout::new(puzzle.board.size, false);
+        let layout = Layout::new(puzzle.board.size, Style::Steps);
         let episode = play(&puzzle, Network::shipped(layout), 100, &mut random);
         let example = &episode.examples[0];
         let mut model = Model::random(layout, &mut random);

@@ -18,7 +18,7 @@ use crate::games::pad::optima::Mix;
 use crate::games::pad::rules::{MIN_ERASE_RANGE, TRIPLE};
 use crate::games::pad::solve::annealing::{Annealed, Annealer};
 use crate::games::pad::solve::bits::{Fall, RIGHT, bit_of, set_of};
-use crate::games::pad::solve::combo_count::{LANES, count_combos};
+use crate::games::pad::solve::boards::{LANES, count_combos};
 use crate::games::pad::solve::matches::Matched;
 use crate::games::pad::solve::position::{INERT, Planes, code_of, orb_of};
 use crate::simd::{Simd, with_best_simd};

@@ -1,10 +1,10 @@
 //! The Adam optimiser, over groups of rows that move together.
 //!
 //! Each row belongs to a group of its own and to wider ones (the same cell in every class, every
-//! finger's output), so that rare classes learn from common ones.
+//! finger's output, the same pending cell in every pattern), so that rare classes learn from common ones.
 
 use super::model::{Model, Row, add};
-use crate::games::pad::solve::network::{CLASSES, Layout, UNITS};
+use crate::games::pad::solve::network::{CLASSES, Facing, Layout, UNITS};
 
 /// How slowly the running means of the gradient and of its square forget.
 const BETA_1: f32 = 0.9;
@@ -39,13 +39,25 @@ impl Adam {
         for row in 0..layout.rows() {
             groups.push(RowGroup::new([row], OWN_RATE_SCALE));
         }
-        let rows_per_class = layout.cells + 1;
-        for offset in 0..rows_per_class {
-            let in_every_class = (0..CLASSES).map(|class| class * rows_per_class + offset);
-            groups.push(RowGroup::new(in_every_class, 1.0));
+        // The classes for shapes share with each other, and not with those for triples.
+        for first in (0..layout.classes()).step_by(CLASSES) {
+            for offset in 0..=layout.cells {
+                let in_every_class = (first..first + CLASSES).map(|class| layout.kind(class) + offset);
+                groups.push(RowGroup::new(in_every_class, 1.0));
+            }
         }
-        let outputs = (0..layout.finger_rows()).map(|row| layout.output(0, false) + row);
-        groups.push(RowGroup::new(outputs, 1.0));
+        for column in 0..layout.size.columns {
+            for height in 0..layout.size.rows {
+                let with_cell = (0..1 << layout.size.rows).filter(|cells| cells >> height & 1 == 1);
+                let rows = with_cell.map(|cells| layout.pending(column, cells));
+                groups.push(RowGroup::new(rows, OWN_RATE_SCALE));
+            }
+        }
+        for cell in 0..layout.cells {
+            let any_facing = Facing::ALL.map(|facing| layout.finger(cell, facing));
+            groups.push(RowGroup::new(any_facing, OWN_RATE_SCALE));
+        }
+        groups.push(RowGroup::new(layout.outputs(), 1.0));
         Self { groups, steps: 0 }
     }
 

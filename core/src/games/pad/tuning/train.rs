@@ -8,12 +8,12 @@ use std::{fs, io};
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use super::boards::{Random, USUAL_ORBS, draw, training_request};
+use super::boards::{Random, USUAL_ORBS, draw, shape_request, training_request};
 use super::model::{Model, add};
 use super::optimiser::Adam;
 use super::self_play::{Episode, Example, play};
 use crate::games::pad::board::Size;
-use crate::games::pad::solve::network::{Layout, Network, UNITS, weights_in};
+use crate::games::pad::solve::network::{Layout, Network, Style, UNITS, weights_in};
 use crate::games::pad::{HandRequest, SolveRequest};
 use crate::simd::with_best_simd;
 
@@ -40,13 +40,13 @@ pub struct Training {
     /// Cells on the board: 20, 30 or 42.
     #[arg(long)]
     cells: usize,
-    /// Train the network for a hand, whose search moves by whole runs.
-    #[arg(long)]
-    runs: bool,
+    /// The kind of search that the network is for.
+    #[arg(long, value_enum, default_value_t = Style::Steps)]
+    style: Style,
     /// Where to write the weights, after every round.
     #[arg(long)]
     output: PathBuf,
-    /// Weights to go on from, in place of random ones.
+    /// Weights to go on from, in place of random ones. Those for steps serve for any style.
     #[arg(long)]
     resume: Option<PathBuf>,
     /// Rounds of 2000 boards.
@@ -67,7 +67,7 @@ pub struct Training {
 pub fn train(training: &Training) -> io::Result<()> {
     let size = Size::with_cells(training.cells)
         .ok_or_else(|| io::Error::other("--cells must be 20, 30 or 42"))?;
-    let layout = Layout::new(size, training.runs);
+    let layout = Layout::new(size, training.style);
     let mut random = Random::seed_from_u64(training.seed);
     let mut model = match &training.resume {
         Some(path) => load(path, layout)?,
@@ -78,7 +78,10 @@ pub fn train(training: &Training) -> io::Result<()> {
     let started = Instant::now();
     for round in 1..=training.rounds {
         let network = Network::new(layout, &model.weights());
-        let request = |random: &mut Random| training_request(random, size);
+        let request = |random: &mut Random| match layout.style {
+ Style::Shapes => shape_request(random, size),
+ Style::Steps | Style::Runs => training_request(random, size),
+};
         let width = training.beam_size;
         let episodes = play_all(&network, width, BOARDS_PER_ROUND, &mut random, request);
         let older = replay.len();
@@ -129,7 +132,7 @@ fn play_all(
     let episode = |seed| {
         let mut random = Random::seed_from_u64(seed);
         let mut request = request(&mut random);
-        request.hand = network.layout.by_runs.then(HandRequest::default);
+        request.hand = (network.layout.style == Style::Runs).then(HandRequest::default);
         let puzzle = request.validate().expect("it is valid");
         play(&puzzle, network, width, &mut random)
     };
@@ -177,7 +180,10 @@ fn learn_minibatch(
 fn validation_report(network: &Network) -> String {
     let size = network.layout.size;
     let usual = |random: &mut Random| {
-        let mut request = SolveRequest::new(&draw(random, size.cell_count(), USUAL_ORBS));
+        let mut request = match network.layout.style {
+            Style::Shapes => shape_request(random, size),
+            _ => SolveRequest::new(&draw(random, size.cell_count(), USUAL_ORBS)),
+        };
         request.max_steps = Some(VALIDATION_STEPS);
         request
     };
@@ -191,7 +197,7 @@ fn validation_report(network: &Network) -> String {
     );
     let costs = episodes.iter().map(|episode| f64::from(episode.cost));
     let cost = costs.sum::<f64>() / VALIDATION_BOARDS as f64;
-    let unit = if network.layout.by_runs {
+    let unit = if network.layout.style == Style::Runs {
         "ms"
     } else {
         "steps"
@@ -201,7 +207,7 @@ fn validation_report(network: &Network) -> String {
         .filter(|episode| episode.reached_goal)
         .count();
     format!(
-        "at beam {VALIDATION_WIDTH}, {reached} of {VALIDATION_BOARDS} boards reach max_combos, \
+        "at beam {VALIDATION_WIDTH}, {reached} of {VALIDATION_BOARDS} boards reach their goal, \
          in {cost:.2} {unit}"
     )
 }

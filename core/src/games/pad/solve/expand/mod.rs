@@ -1,58 +1,62 @@
 //! The inner loop: makes, judges and scores the children of a chunk of positions.
 
 mod generate;
+mod verdicts;
 
-use bytemuck::Zeroable;
-
+use self::verdicts::Verdicts;
 use super::back_pointers::Link;
 use super::beam::Route;
-use super::combo_count::{LANES, count_combos};
+use super::bits::each;
+use super::boards::Cascades;
+use super::children::Children;
 use super::findings::{Findings, Quality};
-use super::judge::{Judge, RanksByCombos, ValueCache};
+use super::judge::Judge;
+use super::kind_cache::{KindCache, Ticket};
 use super::moves::{self, Moves};
-use super::network::Network;
+use super::network::{Layout, Network, Style};
 use super::plan::Plan;
-use super::position::{CODES, Position};
-use super::steering::{self, Child, Steering};
-use super::triple_costs::{Queues, TripleCosts};
+use super::position::{CodeSet, Position};
+use super::select::Candidate;
+use super::steering::{Family, Steering};
 use super::weights::Weights;
 use crate::games::pad::Puzzle;
 use crate::games::pad::hand::Cost;
 use crate::games::pad::path::Movement;
-use crate::games::pad::profile::Rank;
-use crate::hash::mix;
-use crate::simd::Simd;
-
-/// Where a hash has the byte that breaks ties: between the bits that pick a slot in the selector's
-/// table and those that make its tag.
-const TIE_BREAK_SHIFT: u32 = 24;
-
-/// A position that may be kept for the next layer.
-#[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
-pub struct Candidate {
-    pub score: i32,
-    pub link: Link,
-    pub hash: u64,
-}
+use crate::hash::absorb;
+use crate::simd::{Instructions, Simd, with_simd};
 
 /// What all the passes for one puzzle share.
 pub struct Context<'a> {
     pub puzzle: &'a Puzzle,
     pub moves: Moves<'a>,
     pub judge: Judge<'a>,
-    pub network: &'a Network,
+    /// A network that is being trained, to use in place of the shipped one.
+    pub trainee: Option<&'a Network>,
     pub weights: &'a Weights,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(puzzle: &'a Puzzle, network: &'a Network, weights: &'a Weights) -> Self {
+    pub fn new(puzzle: &'a Puzzle, weights: &'a Weights) -> Self {
         Self {
             puzzle,
             moves: Moves::new(puzzle),
             judge: Judge::new(puzzle),
-            network,
+            trainee: None,
             weights,
         }
+    }
+
+    pub fn network_for(&self, plan: &Plan) -> &'a Network {
+        let style = if moves::goes_by_runs(&self.puzzle.movement) {
+            Style::Runs
+        } else if plan.shows_shapes {
+            Style::Shapes
+        } else {
+            Style::Steps
+        };
+        let layout = Layout::new(self.puzzle.board.size, style);
+        let trainee = self.trainee.filter(|network| network.layout == layout);
+        trainee.unwrap_or_else(|| Network::shipped(layout))
     }
 
     pub fn quality(&self, position: &Position) -> Quality {
@@ -67,7 +71,8 @@ pub struct Expander<'a> {
     plan: &'a Plan,
     movement: &'a Movement,
     steering: Steering<'a>,
-    triple_costs: TripleCosts,
+    /// The codes of the plan's triple kinds.
+    triple_codes: CodeSet,
     /// The most children that a position other than a start can have.
     pub branching: usize,
 }
@@ -91,13 +96,38 @@ pub struct Chunk<'a> {
 }
 
 /// One thread's working space, for one [`Context`].
-#[derive(Default)]
 pub struct Scratch {
-    positions: Vec<Position>,
-    children: Vec<Child>,
-    queues: Queues,
-    values: ValueCache,
-    pub steering: steering::Scratch,
+    children: Box<Children>,
+    /// The triple costs that parents have yet to be given, by the parent's place and the code.
+    outdated: Vec<(usize, usize)>,
+    /// Of those kinds, and then of each parent's subgoals.
+    parent_states: Vec<u64>,
+    parent_tickets: Vec<Ticket>,
+    cascades: Cascades,
+    kinds: KindCache,
+    verdicts: Verdicts,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self {
+            children: bytemuck::zeroed_box(),
+            outdated: Vec::new(),
+            parent_states: Vec::new(),
+            parent_tickets: Vec::new(),
+            cascades: Cascades::default(),
+            kinds: KindCache::default(),
+            verdicts: Verdicts::default(),
+        }
+    }
+}
+
+impl Scratch {
+    /// Readies it for another pass.
+    pub fn clear(&mut self) {
+        self.kinds.clear();
+        self.verdicts.clear();
+    }
 }
 
 impl<'a> Expander<'a> {
@@ -108,103 +138,68 @@ impl<'a> Expander<'a> {
             plan,
             movement,
             steering: Steering::new(context, plan),
-            triple_costs: TripleCosts::new(&plan.triple_kinds),
+            triple_codes: plan.triple_codes(),
             branching: moves::branching(movement),
         }
     }
 
     /// Fills the chunk's candidates in the order of their links, and returns how many there are.
-    #[inline(always)]
-    pub fn expand(&self, simd: impl Simd, mut chunk: Chunk, scratch: &mut Scratch) -> usize {
-        let count = self.generate(&mut chunk, scratch);
-        chunk.candidates = &mut chunk.candidates[..count];
-        match &self.context.judge.ranks_by_combos {
-            Some(ranks) => self.judge_by_count(ranks, &mut chunk, scratch),
-            None => self.judge_in_full(&mut chunk, scratch),
-        }
-
-        let positions = &scratch.positions[..count];
-        let children = &mut scratch.children[..count];
-        let steering = &self.steering;
-        steering.score(
-            simd,
-            chunk.parents,
-            positions,
-            children,
-            &mut scratch.steering,
-        );
-        for ((candidate, child), position) in
-            chunk.candidates.iter_mut().zip(children).zip(positions)
-        {
-            candidate.hash = self.hash(position);
-            // The hash breaks ties, so that a cut never has to choose among equal scores.
-            let tie_break = (candidate.hash >> TIE_BREAK_SHIFT) as u8;
-            candidate.score = child.score << u8::BITS | i32::from(tie_break);
-        }
-        count
+    pub fn expand(&self, instructions: Instructions, chunk: Chunk, scratch: &mut Scratch) -> usize {
+        with_simd!(instructions, |simd| self.expand_with(simd, chunk, scratch))
     }
 
     #[inline(always)]
-    fn judge_by_count(&self, ranks: &RanksByCombos, chunk: &mut Chunk, scratch: &mut Scratch) {
-        let count = chunk.candidates.len();
-        let judge = &self.context.judge;
-        let (position_groups, _) = scratch.positions.as_chunks::<LANES>();
-        let (child_groups, _) = scratch.children.as_chunks_mut::<LANES>();
-        let groups = position_groups.iter().zip(child_groups);
-        for (positions, children) in groups.take(count.div_ceil(LANES)) {
-            let counts = count_combos(std::array::from_fn(|lane| judge.released(&positions[lane])));
-            for (child, combos) in children.iter_mut().zip(counts) {
-                child.combos = combos;
-            }
+    fn expand_with(&self, simd: impl Simd, mut chunk: Chunk, scratch: &mut Scratch) -> usize {
+        self.generate(&mut chunk, scratch);
+        self.judge(&mut chunk, scratch);
+        let family = Family {
+            parents: chunk.parents,
+            first: chunk.first,
+            kinds: &scratch.kinds,
+            subgoal_tickets: &scratch.parent_tickets[scratch.outdated.len()..],
+        };
+        let children = &mut *scratch.children;
+        self.steering.score(simd, &family, children);
+        self.hash(children);
+        for (child, candidate) in children.all().zip(chunk.candidates) {
+            *candidate = Candidate::new(
+                children.links[child],
+                children.scores[child],
+                children.fingers[child],
+                children.words[child],
+            );
         }
-        let costs_to_beat = ranks.each_ref().map(|rank| chunk.known.cost_to_beat(rank));
-        for (index, child) in scratch.children[..count].iter().enumerate() {
-            let combos = usize::from(child.combos);
-            let position = &scratch.positions[index];
-            if self.movement.cost(position.tally) < costs_to_beat[combos] {
-                self.report(chunk, index, &ranks[combos], position);
-            }
-        }
+        children.len
     }
 
+    /// Leaves the hashes in the children's words. Positions with one hash count as the same.
     #[inline(always)]
-    fn judge_in_full(&self, chunk: &mut Chunk, scratch: &mut Scratch) {
-        for index in 0..chunk.candidates.len() {
-            let position = &scratch.positions[index];
-            let value = self.context.judge.value(position, &mut scratch.values);
-            if self.movement.cost(position.tally) < chunk.known.cost_to_beat(&value.rank) {
-                self.report(chunk, index, &value.rank, position);
-            }
-            let child = &mut scratch.children[index];
-            child.combos = value.combos;
-            child.score = self.steering.for_progress(value.progress);
-        }
-    }
-
-    fn report(&self, chunk: &mut Chunk, index: usize, rank: &Rank, position: &Position) {
-        let quality = Quality::new(*rank, self.movement.cost(position.tally));
-        let planes = self.context.judge.released(position);
-        let link = chunk.candidates[index].link;
-        chunk.found.offer(quality, planes, || link);
-    }
-
-    /// Positions with one hash count as the same. A beam would otherwise fill up with boards that
-    /// differ only in what the plan hardly cares about.
-    #[inline(always)]
-    fn hash(&self, position: &Position) -> u64 {
-        let mut planes = position.planes;
-        if let Some(codes) = &self.plan.told_apart {
-            let cells_of = |&code: &usize| position.planes.cells_of(code);
-            let cells = codes.iter().map(cells_of).fold(0, |all, cells| all | cells);
-            planes = planes.map(|plane| plane & cells);
-            let mut summary = [0; size_of::<u128>()];
-            summary[..CODES].copy_from_slice(&position.triple_costs);
-            summary[CODES] = position.planes.code_at(position.finger) as u8;
-            let [low, high]: [u64; 2] = bytemuck::cast(summary);
-            planes.0[0] ^= mix(low, high);
-        }
+    fn hash(&self, children: &mut Children) {
         // With a hand, the direction decides what the next step costs.
-        let heading = self.movement.hand.map_or(0, |_| position.heading());
-        planes.hash(position.finger, heading)
+        let heading_mask = self.movement.hand.map_or(0, |_| !0);
+        let Some(codes) = self.plan.told_apart else {
+            for child in children.all() {
+                let heading = children.heading(child) & heading_mask;
+                children.words[child] = children.planes(child).hash(children.fingers[child], heading);
+            }
+            return;
+        };
+        // A beam would otherwise fill up with boards that differ only in what the plan hardly
+        // cares about.
+        let all = children.all();
+        children.words[all].fill(0);
+        for code in each(codes) {
+            for child in children.all() {
+                children.words[child] |= children.planes(child).cells_of(code.into());
+            }
+        }
+        let summary_mask = if self.triple_codes == 0 { 0 } else { !0 };
+        for child in children.all() {
+            let finger = children.fingers[child];
+            let cells = children.words[child] | 1 << finger;
+            let planes = children.planes(child).map(|plane| plane & cells);
+            let hash = planes.hash(finger, children.heading(child) & heading_mask);
+            children.words[child] = absorb(hash, (children.summaries[child] & summary_mask).into());
+        }
     }
 }
