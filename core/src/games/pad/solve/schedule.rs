@@ -6,17 +6,14 @@ use super::planner::is_plain;
 use crate::games::pad::Puzzle;
 use crate::games::pad::board::Size;
 
-/// The first pass of a race, which takes a fraction of a millisecond.
-const NARROWEST: usize = 64;
-/// The same for a plain search, whose narrow passes serve only to have an answer early.
-const NARROWEST_PLAIN: usize = 16;
 /// Without a `beam_size`, the width that a plain search, for combos alone, always tries. It is by
 /// the board's size: the larger the board, the more steps a wider beam saves.
 const USUAL: [usize; Size::ALL.len()] = [900, 900, 1500];
 /// The same for other searches, which run two plans at their last width.
 const USUAL_WITH_PLANS: usize = 500;
-/// The most that a [`narrow`] pass has.
+/// The most that a [`narrow`] pass has, and the share of a width that it has.
 const WIDEST_NARROW: usize = 1600;
+const NARROW_DIVISOR: usize = 4;
 /// A search by runs has half as many layers, and more to choose from in each.
 const WIDER_BY_RUNS_PERCENT: usize = 300;
 /// Without a `beam_size`, the most that the beam widens to.
@@ -24,13 +21,33 @@ const WIDEST_UNASKED: usize = 64_000;
 /// Passes above this width run on several threads. A `beam_size` above it counts as long work.
 pub const WIDEST_QUICK: usize = 5000;
 
-/// The ratio of one width to the last. With a choice of plans, small steps let the worse ones drop
-/// out before they cost much.
-const GROWTH: usize = 4;
-/// A plain search has little choice.
-const PLAIN_GROWTH: usize = 48;
-/// Beyond the usual widths each pass costs more than all before it, so the steps are smaller.
-const WIDENING_GROWTH: usize = 3;
+/// How the widths of a search's passes grow.
+#[derive(Clone, Copy)]
+struct Growth {
+    /// The first pass, which takes a fraction of a millisecond.
+    narrowest: usize,
+    /// The ratio of one width to the last, up to the usual one.
+    to_usual: usize,
+    /// The same beyond it, where each pass costs more than all before it.
+    beyond: usize,
+    /// The most passes beyond it.
+    widenings: u32,
+}
+
+/// With a choice of plans, small steps let the worse ones drop out before they cost much.
+const GROWTH_WITH_PLANS: Growth = Growth {
+    narrowest: 64,
+    to_usual: 4,
+    beyond: 3,
+    widenings: 5,
+};
+/// A plain search has little choice, and its narrow passes serve only to have an answer early.
+const PLAIN_GROWTH: Growth = Growth {
+    narrowest: 16,
+    to_usual: 48,
+    beyond: 5,
+    widenings: 2,
+};
 /// A pass that is not this many percent of the last one's width would mostly repeat it.
 const LEAST_GROWTH_PERCENT: usize = 150;
 
@@ -48,7 +65,9 @@ impl Effort {
     /// For a goal that is likely to be out of reach.
     pub const SLIGHT: Self = Self(1_000_000);
     /// For the combos beside a goal that is met.
-    pub const MODERATE: Self = Self(4_000_000);
+    pub const MODERATE: Self = Self(1_500_000);
+    /// For more of what a profile has enough of to be met.
+    pub const AMPLE: Self = Self(2_500_000);
     /// For a goal that is unmet: about half a second.
     pub const FULL: Self = Self(8_000_000);
 
@@ -62,15 +81,14 @@ impl Effort {
 
 /// The width of the many short passes that go with one of `width`.
 pub fn narrow(width: usize) -> usize {
-    width.div_ceil(GROWTH).min(WIDEST_NARROW)
+    width.div_ceil(NARROW_DIVISOR).min(WIDEST_NARROW)
 }
 
 #[derive(Clone, Copy)]
 pub struct Schedule {
     /// The widest pass that is always run.
     pub usual: usize,
-    narrowest: usize,
-    growth: usize,
+    growth: Growth,
     widens: bool,
     /// About how many children a whole pass makes for each unit of its width.
     children_per_width: usize,
@@ -79,10 +97,10 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(puzzle: &Puzzle) -> Self {
         let movement = &puzzle.movement;
-        let (mut usual, narrowest, growth) = if is_plain(puzzle) {
-            (USUAL[movement.size.ordinal()], NARROWEST_PLAIN, PLAIN_GROWTH)
+        let (mut usual, growth) = if is_plain(puzzle) {
+            (USUAL[movement.size.ordinal()], PLAIN_GROWTH)
         } else {
-            (USUAL_WITH_PLANS, NARROWEST, GROWTH)
+            (USUAL_WITH_PLANS, GROWTH_WITH_PLANS)
         };
         usual = super::knob("US", usual); //KNOB
         if goes_by_runs(movement) {
@@ -91,7 +109,6 @@ impl Schedule {
         let children_per_position = branching(movement) * EIGHTHS_OF_MOVES_TAKEN / 8;
         Self {
             usual: puzzle.beam_size.unwrap_or(usual),
-            narrowest,
             growth,
             widens: puzzle.beam_size.is_none(),
             children_per_width: usual_layers(movement) * children_per_position,
@@ -101,8 +118,8 @@ impl Schedule {
     /// The widths that are always run, the narrowest first.
     pub fn usual_widths(self) -> Vec<usize> {
         let narrower = |&width: &usize| {
-            let is_narrow_enough = width <= 2 * self.narrowest;
-            (!is_narrow_enough).then(|| self.narrowest.max(width / self.growth))
+            let is_narrow_enough = width <= 2 * self.growth.narrowest;
+            (!is_narrow_enough).then(|| self.growth.narrowest.max(width / self.growth.to_usual))
         };
         let mut widths = Vec::from_iter(std::iter::successors(Some(self.usual), narrower));
         widths.reverse();
@@ -125,7 +142,8 @@ impl Schedule {
     pub fn widest(self) -> usize {
         if self.widens {
             let affordable = Effort::FULL.0 / self.children_per_width;
-            affordable.clamp(self.usual, WIDEST_UNASKED)
+            let last = self.usual * self.growth.beyond.pow(self.growth.widenings);
+            affordable.min(last).clamp(self.usual, WIDEST_UNASKED)
         } else {
             self.usual
         }
@@ -158,7 +176,7 @@ impl Widening {
         let per_width = self.schedule.children_per_width * per_child;
         let affordable = effort.0.checked_sub(self.spent)?.checked_div(per_width)?;
         let width = affordable
-            .min(WIDENING_GROWTH * self.last_width)
+            .min(self.schedule.growth.beyond * self.last_width)
             .min(self.schedule.widest());
         if 100 * width < LEAST_GROWTH_PERCENT * self.last_width {
             return None;

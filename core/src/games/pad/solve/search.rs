@@ -118,7 +118,7 @@ impl<'a> Search<'a> {
     fn retry_without_haste(&mut self, standings: &[&Plan]) -> Result<(), Spent> {
         let goal = self.plans.goal();
         let aiming = standings.iter().find(|plan| plan.ideal == goal);
-        if let Some(plan) = aiming.filter(|_| self.is_short_of_goal() && self.has_unmet_goal()) {
+        if let Some(plan) = aiming.filter(|_| self.has_unmet_goal()) {
             self.passes.pass(&plan.patient(), self.schedule.usual)?;
         }
         Ok(())
@@ -261,6 +261,8 @@ impl<'a> Search<'a> {
         let profiles = &self.context.puzzle.profiles;
         if self.is_goal_doubtful() {
             Effort::SLIGHT
+        } else if self.has_unmet_goal() && self.is_every_profile_met() {
+            Effort::AMPLE
         } else if self.has_unmet_goal() {
             Effort::FULL
         } else if profiles.is_short_by_degree(&self.best_rank(), &self.plans.goal()) {
