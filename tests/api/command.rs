@@ -300,7 +300,9 @@ fn instructions_that_the_processor_lacks_are_refused() {
     let finished = shell.run(&format!("PUZZLED_SIMD=mmx {solve}"));
     finished.assert_ends(2, "PUZZLED_SIMD is \"mmx\"");
     let best = shell.run(solve).answer();
-    let portable = shell.run(&format!("PUZZLED_SIMD=portable {solve}")).answer();
+    let portable = shell
+        .run(&format!("PUZZLED_SIMD=portable {solve}"))
+        .answer();
     assert_eq!(best["path"], portable["path"]);
 }
 

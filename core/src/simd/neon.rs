@@ -51,7 +51,11 @@ impl Simd for Neon {
 #[inline(always)]
 fn read_fours(Neon { neon }: Neon, digits: [u8; 16], base: u8) -> uint32x4_t {
     let wide = cast(digits);
-    let pairs = neon.vmlsq_n_u16(wide, neon.vshrq_n_u16::<8>(wide), (1 << 8) - u16::from(base));
+    let pairs = neon.vmlsq_n_u16(
+        wide,
+        neon.vshrq_n_u16::<8>(wide),
+        (1 << 8) - u16::from(base),
+    );
     let wide = cast(pairs);
     let excess = (1 << 16) - u32::from(base).pow(2);
     neon.vmlsq_n_u32(wide, neon.vshrq_n_u32::<16>(wide), excess)

@@ -70,7 +70,8 @@ impl BackPointers {
         let mut last_index = 0;
         for bit in links.iter().map(bit_of) {
             let index = bit / WORD;
-            word = std::hint::select_unpredictable(index == last_index, word, 0) | 1 << (bit % WORD);
+            word =
+                std::hint::select_unpredictable(index == last_index, word, 0) | 1 << (bit % WORD);
             bits[index] = word;
             last_index = index;
         }

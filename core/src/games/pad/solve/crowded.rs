@@ -69,7 +69,10 @@ pub fn layout_plans(
     for layout in layouts {
         let subgoal = |kind: &KindCount| Subgoal {
             code: kind.code,
-            combos: vec![Sites::only(Placement::new(layout.planes.cells_of(kind.code), movable))],
+            combos: vec![Sites::only(Placement::new(
+                layout.planes.cells_of(kind.code),
+                movable,
+            ))],
             urgency: Weights::NORMAL_URGENCY,
         };
         plans.push(Plan {

@@ -131,7 +131,8 @@ impl Subgoal {
             astray: 0,
         };
         for choice in sites.nearest::<FIRST_PLACES>(orbs, self.wanted(0, held), 0) {
-            let can_win = |&(distance, _): &(u32, _)| distance as i32 * weights.orb_step < least.cost;
+            let can_win =
+                |&(distance, _): &(u32, _)| distance as i32 * weights.orb_step < least.cost;
             let Some(first) = sites.get(choice).filter(can_win) else {
                 break;
             };

@@ -106,7 +106,8 @@ impl<'a> Evaluator<'a> {
                 let class = kind.class(held);
                 kind_rows[usize::from(held)][kind.code] = network.window(layout.kind(class));
                 if kind.has_triple_cost() {
-                    let weight = Triples::weight(kind.code, ONE * i32::from(weight_by_class[class]));
+                    let weight =
+                        Triples::weight(kind.code, ONE * i32::from(weight_by_class[class]));
                     triple_weights[usize::from(held)][kind.code] = weight;
                 }
             }
@@ -241,7 +242,12 @@ impl Accumulator<'_> {
         for to in each(arriving) {
             let code = after.code_at(to);
             let entered = &self.rows[code][evaluator.cell(to)];
-            move_orb(&mut self.kinds[code], &mut pooled, evaluator.absent, entered);
+            move_orb(
+                &mut self.kinds[code],
+                &mut pooled,
+                evaluator.absent,
+                entered,
+            );
         }
         self.pooled = pooled;
     }

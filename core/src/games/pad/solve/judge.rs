@@ -82,7 +82,8 @@ impl<'a> Judge<'a> {
 
     pub fn outcome(&self, position: &Position) -> Outcome {
         let mut outcome = Outcome::default();
-        self.cascade.clear(self.released(position.planes), &mut outcome);
+        self.cascade
+            .clear(self.released(position.planes), &mut outcome);
         outcome.combos.sort_unstable();
         outcome
     }

@@ -148,7 +148,9 @@ impl KindCache {
     /// Gives positions that no chunk has made their triple costs.
     #[inline(always)]
     pub fn refresh(&mut self, plan: &Plan, positions: &mut [super::position::Position]) {
-        let states = positions.iter().flat_map(|it| (0..CODES).map(|code| it.state_of(code).0));
+        let states = positions
+            .iter()
+            .flat_map(|it| (0..CODES).map(|code| it.state_of(code).0));
         let mut tickets = vec![[Ticket(0); CODES]; positions.len()];
         self.ask(&Vec::from_iter(states), tickets.as_flattened_mut());
         self.measure(plan, &Weights::TUNED);

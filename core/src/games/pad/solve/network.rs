@@ -162,9 +162,14 @@ pub struct Facing {
 impl Facing {
     /// In the order of their indexes.
     pub const ALL: [Self; 4] = {
- let [up, right] = [UP as i8, RIGHT as i8];
- [Self::of(up), Self::of(-up), Self::of(right), Self::of(-right)]
-};
+        let [up, right] = [UP as i8, RIGHT as i8];
+        [
+            Self::of(up),
+            Self::of(-up),
+            Self::of(right),
+            Self::of(-right),
+        ]
+    };
 
     /// From what a step adds to the finger's bit.
     #[inline(always)]
@@ -257,7 +262,9 @@ impl Network {
 }
 
 pub fn shipped_weights(layout: Layout) -> Vec<i16> {
-    if let Ok(p) = std::env::var(["NET","RNET","SNET"][layout.style as usize]) { return weights_in(&std::fs::read(p).unwrap()); } //KNOB
+    if let Ok(p) = std::env::var(["NET", "RNET", "SNET"][layout.style as usize]) {
+        return weights_in(&std::fs::read(p).unwrap());
+    } //KNOB
     weights_in(FILES[layout.size.ordinal()][layout.style as usize])
 }
 

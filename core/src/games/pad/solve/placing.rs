@@ -71,7 +71,11 @@ impl Placer {
         let find = || {
             let all = self.placements(piece);
             let clear = Vec::from_iter(all.iter().copied().filter(|it| it.cells() & taken == 0));
-            Arc::new(Sites::new(if clear.is_empty() { all.to_vec() } else { clear }))
+            Arc::new(Sites::new(if clear.is_empty() {
+                all.to_vec()
+            } else {
+                clear
+            }))
         };
         let mut sites = self.sites.borrow_mut();
         Arc::clone(sites.entry((piece, taken)).or_insert_with(find))

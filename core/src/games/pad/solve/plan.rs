@@ -107,6 +107,10 @@ impl Plan {
 /// Placements times orbs, since the more orbs a kind has, the less often its cost is remembered.
 fn subgoal_work(subgoal: &Subgoal) -> usize {
     let orbs: u32 = subgoal.combos.iter().map(|places| places.size()).sum();
-    let placements: usize = subgoal.combos.iter().map(|places| places.placements().len()).sum();
+    let placements: usize = subgoal
+        .combos
+        .iter()
+        .map(|places| places.placements().len())
+        .sum();
     orbs as usize * placements
 }

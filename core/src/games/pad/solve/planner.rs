@@ -299,8 +299,7 @@ impl<'a> Planner<'a> {
     /// Whether one more combo of `orb` would lower the rank. The network would make it.
     fn is_harmful(&self, orb: Orb, packing: &Packing, fillers: &[Piece]) -> bool {
         let extra = Piece::plain(orb, self.puzzle.matching.min_erase);
-        let pieces = packing.with(fillers)
-            .chain([extra]);
+        let pieces = packing.with(fillers).chain([extra]);
         let orbs: usize = pieces
             .filter(|it| it.orb == orb)
             .map(|it| usize::from(it.size))

@@ -102,7 +102,12 @@ impl Planes {
         const fn inverter(code: usize, plane: usize) -> u64 {
             (code as u64 >> plane & 1).wrapping_sub(1)
         }
-        Self([inverter(code, 0), inverter(code, 1), inverter(code, 2), inverter(code, 3)])
+        Self([
+            inverter(code, 0),
+            inverter(code, 1),
+            inverter(code, 2),
+            inverter(code, 3),
+        ])
     }
 
     /// The cells of the code that has these [`Self::inverters`].

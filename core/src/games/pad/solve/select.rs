@@ -174,7 +174,10 @@ impl Selector {
             return chosen;
         }
         let part = self.seen.len() / count;
-        let parts = self.shards.par_iter_mut().zip(self.seen.par_chunks_mut(part));
+        let parts = self
+            .shards
+            .par_iter_mut()
+            .zip(self.seen.par_chunks_mut(part));
         let chosen = parts
             .enumerate()
             .map(|(index, (shard, seen))| shard.sieve(chunks, cuts, seen, index, count))
@@ -193,7 +196,9 @@ impl Selector {
 fn handicap(crowd: u32) -> i32 {
     const QUARTERS: u32 = 4;
     static H: std::sync::LazyLock<i32> = std::sync::LazyLock::new(|| super::knob("HC", 104) as i32); //KNOB
-    if true { return (*H << 8) * u128::from(crowd.max(1)).pow(4).ilog2() as i32 / 4; } //KNOB
+    if true {
+        return (*H << 8) * u128::from(crowd.max(1)).pow(4).ilog2() as i32 / 4;
+    } //KNOB
     let log = u128::from(crowd.max(1)).pow(QUARTERS).ilog2();
     (HANDICAP_PER_DOUBLING << u8::BITS) * log as i32 / QUARTERS as i32
 }

@@ -152,7 +152,11 @@ impl Block {
         let mut keys = [0; LANES];
         for lane in 0..LANES {
             let key = u16::from(distances[lane]) << u8::BITS | self.lanes[lane];
-            keys[lane] = if self.cells[lane] & blocked == 0 { key } else { NO_KEY };
+            keys[lane] = if self.cells[lane] & blocked == 0 {
+                key
+            } else {
+                NO_KEY
+            };
         }
         keys
     }

@@ -155,7 +155,11 @@ impl<'a> Steering<'a> {
             children.words[child] = after.astray;
         }
         // Without triple kinds, the cascades may not have been run.
-        let kept = if self.plan.triple_kinds.is_empty() { 0 } else { !0 };
+        let kept = if self.plan.triple_kinds.is_empty() {
+            0
+        } else {
+            !0
+        };
         let shown = if self.plan.shows_shapes { !0 } else { 0 };
         for child in children.all() {
             let astray = children.words[child];

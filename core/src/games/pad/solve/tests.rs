@@ -18,7 +18,7 @@ use super::findings::Findings;
 use super::judge::{Judge, Shortcut, ValueCache};
 use super::kind_cache::KindCache;
 use super::moves::{MOST_RUNS, Moves};
-use super::network::{Layout, Network, ONE, Facing, Input, Style, UNITS, shipped_weights};
+use super::network::{Facing, Input, Layout, Network, ONE, Style, UNITS, shipped_weights};
 use super::position::{KindCount, Planes, Position, code_of, code_set};
 use super::select::Candidate;
 use super::weights::Weights;
@@ -194,7 +194,12 @@ fn plain_pending(start: &Board) -> u64 {
     let size = start.size;
     let mut board = *start;
     // For each column, from the bottom up, where the orbs that are still there began.
-    let column = |column| (0..size.rows).rev().map(|row| Cell::new(row, column)).collect();
+    let column = |column| {
+        (0..size.rows)
+            .rev()
+            .map(|row| Cell::new(row, column))
+            .collect()
+    };
     let mut origins: Vec<Vec<Cell>> = (0..size.columns).map(column).collect();
     loop {
         let erased = lines_of_three(&board);
@@ -209,9 +214,8 @@ fn plain_pending(start: &Board) -> u64 {
             }
         }
     }
-    let is_pending = |&cell: &Cell| {
-        start[cell].is_some_and(|orb| orb != Orb::Unseen && board.count(orb) >= 3)
-    };
+    let is_pending =
+        |&cell: &Cell| start[cell].is_some_and(|orb| orb != Orb::Unseen && board.count(orb) >= 3);
     set_of(origins.concat().into_iter().filter(is_pending), size)
 }
 
@@ -225,7 +229,9 @@ fn lines_of_three(board: &Board) -> Vec<Cell> {
         let can_match = board[*a].is_some_and(|orb| orb != Orb::Unseen);
         fits && can_match && board[*a] == board[*b] && board[*a] == board[*c]
     };
-    let lines = size.cells().flat_map(|cell| [line(cell, 0, 1), line(cell, 1, 0)]);
+    let lines = size
+        .cells()
+        .flat_map(|cell| [line(cell, 0, 1), line(cell, 1, 0)]);
     lines.filter(is_match).flatten().collect()
 }
 
@@ -245,11 +251,21 @@ fn plain_score(
     let is_across = before.column != finger.column;
     let facing = Facing {
         is_across,
-        is_backward: if is_across { finger.column < before.column } else { finger.row > before.row },
+        is_backward: if is_across {
+            finger.column < before.column
+        } else {
+            finger.row > before.row
+        },
     };
     let is_held = |orb: Orb| board[finger] == Some(orb);
     let pending = plain_pending(board).to_le_bytes();
-    let class = |orb, orbs| Input::for_triples(KindCount { code: code_of(orb), orbs }).class(is_held(orb));
+    let class = |orb, orbs| {
+        Input::for_triples(KindCount {
+            code: code_of(orb),
+            orbs,
+        })
+        .class(is_held(orb))
+    };
     let unit_score = |unit: usize| {
         let weight = |row: usize| i32::from(weights[row * UNITS + unit]);
         let mut pooled = weight(layout.finger(size.index(finger), facing))

@@ -24,7 +24,9 @@ const CELLS_PER_LOWEST_TARGET: usize = 7;
 /// The profiles that a network for shapes learns from, the commoner ones twice.
 const SHAPES: [ProfileKind; 11] = {
     use ProfileKind::{Column, Connected, L, Plus, Row, Square, T, TwoWay};
-    [TwoWay, TwoWay, L, T, Plus, Plus, Square, Row, Row, Column, Connected]
+    [
+        TwoWay, TwoWay, L, T, Plus, Plus, Square, Row, Row, Column, Connected,
+    ]
 };
 /// The shares of its requests that have a second profile, and that have only a `min_erase`.
 const TWO_PROFILES_SHARE: f64 = 0.15;
@@ -74,7 +76,10 @@ pub fn training_request(random: &mut Random, size: Size) -> SolveRequest {
 /// One or two profiles that ask for shapes, on a board with some more fire orbs than is usual.
 pub fn shape_request(random: &mut Random, size: Size) -> SolveRequest {
     let cells = size.cell_count();
-    let letters = pick(random, &[USUAL_ORBS, "RRBGLDH", "RRBGLDH", "RRRBGLDH", "RRBBGLDH"]);
+    let letters = pick(
+        random,
+        &[USUAL_ORBS, "RRBGLDH", "RRBGLDH", "RRRBGLDH", "RRBBGLDH"],
+    );
     let mut request = SolveRequest::new(&draw(random, cells, letters));
     request.max_steps = Some((STEPS_PER_CELL * cells) as i64);
     if random.random_bool(MIN_ERASE_SHARE) {

@@ -158,7 +158,11 @@ impl Model {
         ]);
         let columns = layout.size.columns;
         for (column, cells) in (0..columns).zip(choice.pending.to_le_bytes()) {
-            let column = if mirrored { columns - 1 - column } else { column };
+            let column = if mirrored {
+                columns - 1 - column
+            } else {
+                column
+            };
             biases.push(layout.pending(column, cells));
         }
         let mut pass = Activations {
@@ -187,9 +191,9 @@ impl Model {
             pass.kinds.push(KindActivations {
                 class,
                 triple_cost: match kind.has_triple_cost() {
- true => choice.position.triple_costs[kind.code].into(),
- false => 0.0,
-},
+                    true => choice.position.triple_costs[kind.code].into(),
+                    false => 0.0,
+                },
                 rows,
                 units,
             });

@@ -42,7 +42,8 @@ impl Adam {
         // The classes for shapes share with each other, and not with those for triples.
         for first in (0..layout.classes()).step_by(CLASSES) {
             for offset in 0..=layout.cells {
-                let in_every_class = (first..first + CLASSES).map(|class| layout.kind(class) + offset);
+                let in_every_class =
+                    (first..first + CLASSES).map(|class| layout.kind(class) + offset);
                 groups.push(RowGroup::new(in_every_class, 1.0));
             }
         }

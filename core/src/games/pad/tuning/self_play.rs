@@ -109,8 +109,9 @@ pub fn play(puzzle: &Puzzle, network: &Network, width: usize, random: &mut Rando
         }
     };
     // The last position is judged by the rules, so only those where a further move begins count.
-    let begins_move =
-        |[at, next]: &&[Position; 2]| network.layout.style != Style::Runs || at.heading() != next.heading();
+    let begins_move = |[at, next]: &&[Position; 2]| {
+        network.layout.style != Style::Runs || at.heading() != next.heading()
+    };
     let layers = best.path[1..]
         .array_windows()
         .filter(begins_move)
@@ -176,8 +177,11 @@ fn add_shapes(
     let mut astray = 0;
     for subgoal in &plan.subgoals {
         let state = position.state_of(subgoal.code);
-        let estimate =
-            with_best_simd!(|_simd| subgoal.estimate(state.lying(), state.is_held(), context.weights));
+        let estimate = with_best_simd!(|_simd| subgoal.estimate(
+            state.lying(),
+            state.is_held(),
+            context.weights
+        ));
         score -= estimate.cost;
         astray |= estimate.astray;
     }

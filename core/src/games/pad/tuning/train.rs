@@ -79,9 +79,9 @@ pub fn train(training: &Training) -> io::Result<()> {
     for round in 1..=training.rounds {
         let network = Network::new(layout, &model.weights());
         let request = |random: &mut Random| match layout.style {
- Style::Shapes => shape_request(random, size),
- Style::Steps | Style::Runs => training_request(random, size),
-};
+            Style::Shapes => shape_request(random, size),
+            Style::Steps | Style::Runs => training_request(random, size),
+        };
         let width = training.beam_size;
         let episodes = play_all(&network, width, BOARDS_PER_ROUND, &mut random, request);
         let older = replay.len();

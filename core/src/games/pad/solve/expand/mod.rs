@@ -180,7 +180,9 @@ impl<'a> Expander<'a> {
         let Some(codes) = self.plan.told_apart else {
             for child in children.all() {
                 let heading = children.heading(child) & heading_mask;
-                children.words[child] = children.planes(child).hash(children.fingers[child], heading);
+                children.words[child] = children
+                    .planes(child)
+                    .hash(children.fingers[child], heading);
             }
             return;
         };

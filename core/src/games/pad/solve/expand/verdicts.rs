@@ -112,7 +112,9 @@ impl Expander<'_> {
     #[inline(always)]
     fn judge_by_sketch(&self, children: &mut Children, chunk: &mut Chunk, verdicts: &mut Verdicts) {
         verdicts.odd_combos.resize(1 << SLOT_BITS, (0, 0));
-        verdicts.by_sketch.resize(1 << SLOT_BITS, Verdict::default());
+        verdicts
+            .by_sketch
+            .resize(1 << SLOT_BITS, Verdict::default());
         let odd_combos = &mut verdicts.odd_combos[..1 << SLOT_BITS];
         let by_sketch = &mut verdicts.by_sketch[..1 << SLOT_BITS];
         let prices = self.movement.prices();
