@@ -67,7 +67,7 @@ pub fn prepare(
     (search.prepare)(request)
 }
 
-/// Runs a search. Threads are started only for one that is long enough to gain from them.
+/// Runs a search. Threads are started only for one that may come to use them.
 pub fn answer(
     prepared: &dyn Prepared,
     time_limit: Duration,

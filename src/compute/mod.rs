@@ -2,9 +2,9 @@
 //!
 //! Quick and long searches wait in separate lanes, so a quick one never queues behind a long one.
 //! A quick search stays on its blocking thread, and borrows others only while no search wants them.
-//! A long one gets a rayon pool of its own, at a lower
-//! priority, since searches in a shared pool would steal each other's work and delay each other.
-//! It uses as many of that pool's threads as are its share at the moment.
+//! A long one gets a rayon pool of its own, at a lower priority, since searches in a shared pool
+//! would steal each other's work and delay each other. It uses as many of that pool's threads as
+//! are its share at the moment.
 //!
 //! An exact search cannot tell beforehand which kind it is. It gets a trial in the quick lane, and
 //! if that is not enough it starts over in the long one. One that mostly takes microseconds gets
