@@ -128,8 +128,7 @@ impl Cascades {
         for code in each(codes).map(usize::from) {
             for (lane, pending) in pending.iter_mut().enumerate() {
                 let cells = rest.get(lane).cells_of(code);
-                let has_triple = cells.count_ones() >= TRIPLE as u32;
-                *pending |= if has_triple { cells } else { 0 };
+                *pending |= if has_triple(cells) { cells } else { 0 };
             }
         }
         for [first, second, third] in self.falls.iter().rev() {
@@ -153,6 +152,13 @@ impl Cascades {
         }
         counts
     }
+}
+
+/// AVX2 cannot count the bits in a lane, but it can take the lowest ones away.
+#[inline(always)]
+fn has_triple(cells: u64) -> bool {
+    let without_lowest = |cells: u64, _| cells & cells.wrapping_sub(1);
+    (1..TRIPLE).fold(cells, without_lowest) != 0
 }
 
 /// The combos on each of several boards without bombs, where three orbs erase.
