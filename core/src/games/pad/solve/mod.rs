@@ -93,6 +93,3 @@ fn without_loops(route: &[Position]) -> Route {
     }
     direct
 }
-pub fn knob(n: &str, d: usize) -> usize {
-    std::env::var(n).map_or(d, |v| v.parse().unwrap())
-} //KNOB

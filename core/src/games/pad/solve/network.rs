@@ -262,9 +262,6 @@ impl Network {
 }
 
 pub fn shipped_weights(layout: Layout) -> Vec<i16> {
-    if let Ok(p) = std::env::var(["NET", "RNET", "SNET"][layout.style as usize]) {
-        return weights_in(&std::fs::read(p).unwrap());
-    } //KNOB
     weights_in(FILES[layout.size.ordinal()][layout.style as usize])
 }
 

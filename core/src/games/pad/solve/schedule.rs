@@ -8,14 +8,14 @@ use crate::games::pad::board::Size;
 
 /// Without a `beam_size`, the width that a plain search, for combos alone, always tries. It is by
 /// the board's size: the larger the board, the more steps a wider beam saves.
-const USUAL: [usize; Size::ALL.len()] = [900, 900, 1500];
+const USUAL: [usize; Size::ALL.len()] = [950, 950, 1800];
 /// The same for other searches, which run two plans at their last width.
 const USUAL_WITH_PLANS: usize = 500;
 /// The most that a [`narrow`] pass has, and the share of a width that it has.
 const WIDEST_NARROW: usize = 1600;
 const NARROW_DIVISOR: usize = 4;
 /// A search by runs has half as many layers, and more to choose from in each.
-const WIDER_BY_RUNS_PERCENT: usize = 300;
+const WIDER_BY_RUNS_PERCENT: usize = 450;
 /// Without a `beam_size`, the most that the beam widens to.
 const WIDEST_UNASKED: usize = 64_000;
 /// Passes above this width run on several threads. A `beam_size` above it counts as long work.
@@ -30,8 +30,8 @@ struct Growth {
     to_usual: usize,
     /// The same beyond it, where each pass costs more than all before it.
     beyond: usize,
-    /// The most passes beyond it.
-    widenings: u32,
+    /// The most that the beam widens to, as a multiple of the usual width.
+    furthest: usize,
 }
 
 /// With a choice of plans, small steps let the worse ones drop out before they cost much.
@@ -39,14 +39,14 @@ const GROWTH_WITH_PLANS: Growth = Growth {
     narrowest: 64,
     to_usual: 4,
     beyond: 3,
-    widenings: 5,
+    furthest: 128,
 };
 /// A plain search has little choice, and its narrow passes serve only to have an answer early.
 const PLAIN_GROWTH: Growth = Growth {
     narrowest: 16,
     to_usual: 48,
     beyond: 5,
-    widenings: 2,
+    furthest: 18,
 };
 /// A pass that is not this many percent of the last one's width would mostly repeat it.
 const LEAST_GROWTH_PERCENT: usize = 150;
@@ -55,7 +55,7 @@ const LEAST_GROWTH_PERCENT: usize = 150;
 const EIGHTHS_OF_MOVES_TAKEN: usize = 5;
 
 /// What [`Effort::for_shortfall`] gives for one unit of progress, which is about 4% of the damage.
-const EFFORT_FOR_LEAST_SHORTFALL: usize = 300_000;
+const EFFORT_FOR_LEAST_SHORTFALL: usize = 600_000;
 
 /// The work that widening may do, in children of a plain search.
 #[derive(Clone, Copy)]
@@ -102,7 +102,6 @@ impl Schedule {
         } else {
             (USUAL_WITH_PLANS, GROWTH_WITH_PLANS)
         };
-        usual = super::knob("US", usual); //KNOB
         if goes_by_runs(movement) {
             usual = usual * WIDER_BY_RUNS_PERCENT / 100;
         }
@@ -142,7 +141,7 @@ impl Schedule {
     pub fn widest(self) -> usize {
         if self.widens {
             let affordable = Effort::FULL.0 / self.children_per_width;
-            let last = self.usual * self.growth.beyond.pow(self.growth.widenings);
+            let last = self.usual * self.growth.furthest;
             affordable.min(last).clamp(self.usual, WIDEST_UNASKED)
         } else {
             self.usual
@@ -172,7 +171,6 @@ pub struct Widening {
 impl Widening {
     /// The next width for plans whose efforts sum to `per_child`, unless `effort` is used up.
     pub fn next(&mut self, per_child: usize, effort: Effort) -> Option<usize> {
-        let effort = Effort(effort.0 * super::knob("EF", 100) / 100); //KNOB
         let per_width = self.schedule.children_per_width * per_child;
         let affordable = effort.0.checked_sub(self.spent)?.checked_div(per_width)?;
         let width = affordable

@@ -31,18 +31,6 @@ const ANNEALING_PASSES: [usize; 2] = [2, 6];
 
 /// What the search finds within `budget`, which is at least one path.
 pub fn search(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Findings<Route> {
-    let k = |n, d: i32| super::knob(n, d as usize) as i32; //KNOB
-    let w = weights;
-    let weights = &Weights {
-        orb_step: k("OS", w.orb_step),
-        gap_step: k("GS", w.gap_step),
-        finger_step: k("FS", w.finger_step),
-        urgency: k("UR", w.urgency),
-        progress: k("PG", w.progress),
-        missing_combo: k("MC", w.missing_combo),
-        haste: k("HA", w.haste),
-        dragging: k("DR", w.dragging),
-    }; //KNOB
     let context = Context::new(puzzle, weights);
     let planning_budget = budget.first_part(PLANNING_PARTS).with_grace(PLANNING_GRACE);
     let plans = plans(puzzle, weights, &planning_budget);

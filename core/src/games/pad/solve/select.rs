@@ -195,10 +195,6 @@ impl Selector {
 /// For a cell that has `crowd` candidates. The logarithm is in quarters, by integers alone.
 fn handicap(crowd: u32) -> i32 {
     const QUARTERS: u32 = 4;
-    static H: std::sync::LazyLock<i32> = std::sync::LazyLock::new(|| super::knob("HC", 104) as i32); //KNOB
-    if true {
-        return (*H << 8) * u128::from(crowd.max(1)).pow(4).ilog2() as i32 / 4;
-    } //KNOB
     let log = u128::from(crowd.max(1)).pow(QUARTERS).ilog2();
     (HANDICAP_PER_DOUBLING << u8::BITS) * log as i32 / QUARTERS as i32
 }
