@@ -95,6 +95,10 @@ impl<'a> Beam<'a> {
                 .is_some_and(|least| least < cost_limit)
     }
 
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
     /// Positions in the layer to expand next.
     fn len(&self) -> usize {
         if self.depth == 0 {
@@ -105,14 +109,15 @@ impl<'a> Beam<'a> {
     }
 
     /// Judges every path that is one move longer and costs less than `cost_limit`, and keeps the
-    /// most promising.
-    pub fn advance(&mut self, cost_limit: Cost, budget: &Budget) -> Result<(), Spent> {
+    /// `kept` most promising, which must be no more than the beam's width.
+    pub fn advance(&mut self, cost_limit: Cost, kept: usize, budget: &Budget) -> Result<(), Spent> {
         let expanded = self.expand_layer(cost_limit, budget);
         // What a layer found counts even if time ran out before its end.
         self.keep_findings();
         expanded?;
         let candidates = filled(&self.candidates, &self.results, self.expander);
-        self.selector.select(&candidates, &mut self.links, budget)?;
+        self.selector
+            .select(&candidates, kept, &mut self.links, budget)?;
         self.back_pointers.push(&self.links);
         self.layers.swap(0, 1);
         self.depth += 1;

@@ -7,7 +7,7 @@ use super::beam::{Beam, Route, end_of};
 use super::expand::{Context, Expander, Scratch};
 use super::findings::{Findings, Quality};
 use super::plan::Plan;
-use super::schedule::WIDEST_QUICK;
+use super::schedule::{Schedule, WIDEST_QUICK};
 use crate::budget::{Budget, Spent};
 use crate::games::pad::board::Orb;
 use crate::games::pad::hand::Cost;
@@ -28,17 +28,19 @@ pub const FINALISTS: usize = 2;
 pub struct Passes<'a> {
     context: &'a Context<'a>,
     budget: &'a Budget,
+    schedule: Schedule,
     pub findings: Findings<Route>,
     scratch: Vec<Scratch>,
 }
 
 impl<'a> Passes<'a> {
-    pub fn new(context: &'a Context<'a>, budget: &'a Budget) -> Self {
+    pub fn new(context: &'a Context<'a>, schedule: Schedule, budget: &'a Budget) -> Self {
         let puzzle = context.puzzle;
         let choices = if puzzle.skyfall { SKYFALL_CHOICES } else { 0 };
         Self {
             context,
             budget,
+            schedule,
             findings: Findings::new(1 + puzzle.alternatives + choices, puzzle.tradeoffs),
             scratch: Vec::new(),
         }
@@ -112,7 +114,12 @@ impl<'a> Passes<'a> {
             if !beam.can_advance(cost_limit) {
                 break;
             }
-            outcome = beam.advance(cost_limit, budget);
+            // A race against a deadline is short, and needs its width from the start.
+            let kept = match plan.deadline {
+                Some(_) => width,
+                None => self.schedule.width_at(width, beam.depth()),
+            };
+            outcome = beam.advance(cost_limit, kept, budget);
         }
         self.findings.merge(&beam.findings);
         outcome.map(|()| beam.findings.best[0].quality)

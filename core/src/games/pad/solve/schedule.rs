@@ -8,14 +8,18 @@ use crate::games::pad::board::Size;
 
 /// Without a `beam_size`, the width that a plain search, for combos alone, always tries. It is by
 /// the board's size: the larger the board, the more steps a wider beam saves.
-const USUAL: [usize; Size::ALL.len()] = [950, 950, 1800];
+const USUAL: [usize; Size::ALL.len()] = [1200, 1200, 2000];
 /// The same for other searches, which run two plans at their last width.
 const USUAL_WITH_PLANS: usize = 500;
 /// The most that a [`narrow`] pass has, and the share of a width that it has.
 const WIDEST_NARROW: usize = 1600;
 const NARROW_DIVISOR: usize = 4;
 /// A search by runs has half as many layers, and more to choose from in each.
-const WIDER_BY_RUNS_PERCENT: usize = 450;
+const WIDER_BY_RUNS_PERCENT: usize = 400;
+/// The early layers of a plain search matter least, so its usual pass starts at this percentage of
+/// its width, and gains the other with each step.
+const OPENING_PERCENT: usize = 20;
+const OPENING_PERCENT_PER_STEP: usize = 5;
 /// Without a `beam_size`, the most that the beam widens to.
 const WIDEST_UNASKED: usize = 64_000;
 /// Passes above this width run on several threads. A `beam_size` above it counts as long work.
@@ -45,8 +49,8 @@ const GROWTH_WITH_PLANS: Growth = Growth {
 const PLAIN_GROWTH: Growth = Growth {
     narrowest: 16,
     to_usual: 48,
-    beyond: 5,
-    furthest: 18,
+    beyond: 4,
+    furthest: 14,
 };
 /// A pass that is not this many percent of the last one's width would mostly repeat it.
 const LEAST_GROWTH_PERCENT: usize = 150;
@@ -90,6 +94,7 @@ pub struct Schedule {
     pub usual: usize,
     growth: Growth,
     widens: bool,
+    opens_gradually: bool,
     /// About how many children a whole pass makes for each unit of its width.
     children_per_width: usize,
 }
@@ -105,11 +110,13 @@ impl Schedule {
         if goes_by_runs(movement) {
             usual = usual * WIDER_BY_RUNS_PERCENT / 100;
         }
+        let widens = puzzle.beam_size.is_none();
         let children_per_position = branching(movement) * EIGHTHS_OF_MOVES_TAKEN / 8;
         Self {
             usual: puzzle.beam_size.unwrap_or(usual),
             growth,
-            widens: puzzle.beam_size.is_none(),
+            widens,
+            opens_gradually: widens && is_plain(puzzle) && !goes_by_runs(movement),
             children_per_width: usual_layers(movement) * children_per_position,
         }
     }
@@ -123,6 +130,15 @@ impl Schedule {
         let mut widths = Vec::from_iter(std::iter::successors(Some(self.usual), narrower));
         widths.reverse();
         widths
+    }
+
+    /// What a pass of `width` keeps of the layer after `depth`.
+    pub fn width_at(self, width: usize, depth: usize) -> usize {
+        if !self.opens_gradually || width != self.usual {
+            return width;
+        }
+        let percent = OPENING_PERCENT + OPENING_PERCENT_PER_STEP * depth;
+        width.min(width * percent / 100)
     }
 
     /// The same schedule, up to a [`narrow`] width only.

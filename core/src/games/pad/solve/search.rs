@@ -34,12 +34,13 @@ pub fn search(puzzle: &Puzzle, weights: &Weights, budget: &Budget) -> Findings<R
     let context = Context::new(puzzle, weights);
     let planning_budget = budget.first_part(PLANNING_PARTS).with_grace(PLANNING_GRACE);
     let plans = plans(puzzle, weights, &planning_budget);
+    let schedule = Schedule::new(puzzle);
     let mut search = Search {
         context: &context,
         budget,
         plans: &plans,
-        schedule: Schedule::new(puzzle),
-        passes: Passes::new(&context, budget),
+        schedule,
+        passes: Passes::new(&context, schedule, budget),
     };
     // Running out of time only ends the search: what it found by then is the answer.
     let _: Result<(), Spent> = search.run();

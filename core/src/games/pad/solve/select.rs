@@ -66,7 +66,6 @@ impl Candidate {
 }
 
 pub struct Selector {
-    width: usize,
     /// Tags of recently kept positions, by hash. A newer position may push out an older one, so
     /// this stays linear in the width; it lasts several layers, which is what stops circling.
     seen: Vec<u32>,
@@ -78,9 +77,9 @@ pub struct Selector {
 }
 
 impl Selector {
+    /// For layers of up to `width`.
     pub fn new(width: usize) -> Self {
         Self {
-            width,
             seen: vec![0; Self::slots(width)],
             fresh_share: 1.0,
             sample: Vec::new(),
@@ -104,22 +103,23 @@ impl Selector {
         width + width / HEADROOM_DIVISOR
     }
 
-    /// Replaces `kept` with the links of the best unseen candidates, in their order.
+    /// Replaces `kept` with the links of about `width` best unseen candidates, in their order.
     pub fn select(
         &mut self,
         chunks: &[&[Candidate]],
+        width: usize,
         kept: &mut Vec<Link>,
         budget: &Budget,
     ) -> Result<(), Spent> {
         let fresh_share = self.fresh_share.max(LEAST_FRESH_SHARE);
-        let mut wanted = (self.width as f64 / fresh_share) as usize;
+        let mut wanted = (width as f64 / fresh_share) as usize;
         loop {
             let cuts = self.cuts(chunks, wanted);
             let threads = budget.threads_for(chunks.len() / CHUNKS_PER_TASK);
             let chosen = self.sieve(chunks, &cuts, threads, kept);
             budget.poll()?;
             self.fresh_share = kept.len() as f64 / chosen.max(1) as f64;
-            kept.truncate(Self::capacity(self.width));
+            kept.truncate(Self::capacity(width));
             if !kept.is_empty() || cuts == NO_CUTS {
                 return Ok(());
             }

@@ -222,7 +222,7 @@ fn plain_pending(start: &Board) -> u64 {
 fn lines_of_three(board: &Board) -> Vec<Cell> {
     let size = board.size;
     let line = |first: Cell, down, across| {
-        [0, 1, 2].map(|step| Cell::new(first.row + step * down, first.column + step * across))
+        [0usize, 1, 2].map(|step| Cell::new(first.row + step * down, first.column + step * across))
     };
     let is_match = |[a, b, c]: &[Cell; 3]| {
         let fits = c.row < size.rows && c.column < size.columns;
@@ -482,7 +482,7 @@ proptest! {
             let mut beam = Beam::new(&expander, &plan.stems, 40, Findings::new(5, true), &mut scratch);
             for _ in 0..16 {
                 if beam.can_advance(Cost::MAX) {
-                    beam.advance(Cost::MAX, &budget).unwrap();
+                    beam.advance(Cost::MAX, 40, &budget).unwrap();
                 }
             }
             Vec::from_iter(beam.findings.all().map(|found| (found.quality, found.planes)))

@@ -80,7 +80,7 @@ pub fn play(puzzle: &Puzzle, network: &Network, width: usize, random: &mut Rando
         if !beam.can_advance(cost_limit) {
             break;
         }
-        beam.advance(cost_limit, &budget)
+        beam.advance(cost_limit, width, &budget)
             .expect("the budget is unlimited");
         let candidates = beam.candidates();
         let sample = candidates.sample(random, CHOICES - 1);
