@@ -69,6 +69,25 @@ async fn every_size_reaches_its_bound_and_checks_the_same() {
     }
 }
 
+/// The path that `docs/figures.md` gives for a board whose public record is 50 steps.
+#[tokio::test]
+async fn the_path_that_beats_a_public_record_makes_its_combos() {
+    let mut path = vec![[1, 4]];
+    for letter in "LDRRDLLDLULLURURRDRRULULDRDDRULDLDLULURRDLLLURRDL".chars() {
+        let [row, column] = path[path.len() - 1];
+        path.push(match letter {
+            'U' => [row - 1, column],
+            'D' => [row + 1, column],
+            'L' => [row, column - 1],
+            _ => [row, column + 1],
+        });
+    }
+    let request = json!({"board": "RDJPLGGHGRJBLJRGPDBPGRHLRDHBGR", "path": path});
+    let answer = post("/pad/check", &request).await.answer();
+    assert_eq!(answer["combo_count"], 10);
+    assert_eq!(answer["steps"], 49);
+}
+
 #[tokio::test]
 async fn every_shape_is_made_beside_other_combos() {
     for kind in [
