@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::arguments::Arguments;
 use super::report::{Reply, Status, answer_each};
 use crate::batch::{RequestText, Requests};
+use crate::compute::start_shared_pool;
 
 pub fn run(search: &Search, arguments: &Arguments) -> Result<Status, Refusal> {
     let options = search.read_options(arguments.options.clone())?;
@@ -67,17 +68,27 @@ pub fn prepare(
     (search.prepare)(request)
 }
 
-/// Runs a search. Threads are started only for one that may come to use them.
+/// Runs a search. Threads are started only for one that is long enough to gain from them.
 pub fn answer(
     prepared: &dyn Prepared,
     time_limit: Duration,
     arguments: &Arguments,
 ) -> Result<Box<dyn Outcome>, Refusal> {
     let budget = Budget::within(time_limit);
-    if !prepared.demand().is_some_and(|demand| demand.uses_threads) {
+    let Some(demand) = prepared.demand().filter(|demand| demand.uses_threads) else {
         return Ok(prepared.run(&budget)?);
-    }
+    };
     let threads = arguments.threads();
+    if !demand.is_long {
+        let on_demand = move || {
+            if start_shared_pool(threads) {
+                threads
+            } else {
+                1
+            }
+        };
+        return Ok(prepared.run(&budget.with_threads(on_demand))?);
+    }
     let budget = budget.with_threads(move || threads);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|error| {

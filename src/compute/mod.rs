@@ -12,6 +12,7 @@
 
 mod admission;
 mod priority;
+mod shared_pool;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -21,6 +22,7 @@ use tokio::sync::Semaphore;
 use self::admission::Lane;
 pub use self::admission::{Failure, Permit};
 pub use self::priority::Priority;
+pub use self::shared_pool::start_shared_pool;
 use puzzled_core::budget::{Budget, Demand, Trial};
 
 /// The longest wait for a turn. Beyond it, a refusal serves the client better.
@@ -157,13 +159,19 @@ impl Compute {
         Ok((outcome, waited + waited_again))
     }
 
-    /// For a quick search. A long search or a batch leaves no thread idle.
+    /// For a quick search. A long search or a batch leaves no thread idle. A job does not count,
+    /// since it has the lowest priority and gives way.
     fn own_and_idle_threads(&self) -> impl Fn() -> usize + use<> {
         let threads = self.threads;
         let [quick, long, batches] = [&self.quick, &self.long, &self.batches].map(Arc::clone);
-        move || match long.running() + batches.running() {
-            0 => (threads / quick.running().max(1)).max(1),
-            _ => 1,
+        move || {
+            let share = threads / quick.running().max(1);
+            let has_idle = share > 1 && long.running() + batches.running() == 0;
+            if has_idle && start_shared_pool(threads) {
+                share
+            } else {
+                1
+            }
         }
     }
 

@@ -22,7 +22,7 @@ use crate::input::{self, Invalid, within};
 const DEFAULT_MAX_STEPS: usize = 50;
 const MOST_STEPS: usize = 200;
 const LONGEST_MOVE_MS: usize = 600_000;
-const WIDEST_BEAM: usize = 1_000_000;
+pub(super) const WIDEST_BEAM: usize = 1_000_000;
 const MOST_ALTERNATIVES: usize = 20;
 
 /// Declares a request with the fields that solving and checking share, then its own. (Serde's

@@ -1,11 +1,13 @@
 //! How each position of a beam was reached, in a bit for each move that was open to its parent.
 
 use super::moves::MOST_RUNS;
+use super::select::Selector;
 use super::triples::MOST_TRIPLE_COST;
+use crate::games::pad::request::WIDEST_BEAM;
 
 /// The moves that a link has room for. A power of two makes it quick to take apart.
 const CHOICES: usize = MOST_RUNS.next_power_of_two();
-/// The same for triple costs. With these, a link has room for two million parents.
+/// The same for triple costs.
 const TRIPLE_COSTS: usize = 64;
 /// One link in this many is stored whole, so that finding a link scans only a few words.
 const SAMPLE_GAP: usize = 256;
@@ -19,6 +21,8 @@ pub struct Link(u32);
 impl Link {
     #[inline(always)]
     pub fn new(parent: usize, choice: usize) -> Self {
+        const MOST_PARENTS: usize = u32::MAX as usize / CHOICES / TRIPLE_COSTS;
+        const { assert!(Selector::capacity(WIDEST_BEAM) <= MOST_PARENTS) };
         Self(((parent * CHOICES + choice) * TRIPLE_COSTS) as u32)
     }
 

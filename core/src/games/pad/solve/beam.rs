@@ -74,7 +74,8 @@ impl<'a> Beam<'a> {
         }
     }
 
-    /// The most memory that a pass can need, in bytes.
+    /// The most memory that a pass can need, in bytes, beside about 1 MB of [`Scratch`] for each
+    /// thread.
     pub fn memory(width: usize, branching: usize, most_layers: usize) -> usize {
         let layers = 2 * size_of::<Position>();
         let candidates = branching * size_of::<Candidate>();

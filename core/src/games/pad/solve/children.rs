@@ -24,7 +24,8 @@ const ROOM: usize = CHUNK_LEN * MOST_BRANCHING + 9 * LANES;
 #[repr(C, align(64))]
 pub struct Children {
     planes: [[u64; ROOM]; PLANES],
-    /// What one stage hands to the next, or keeps between its own loops.
+    /// Each stage has it in turn, and is done with it before the next begins. It holds the displaced
+    /// kind's state, the odd combos, the stray orbs, and last the hash.
     pub words: [u64; ROOM],
     /// The [pending](super::boards::Cascades::pending) orbs.
     pub pending: [u64; ROOM],

@@ -99,7 +99,7 @@ impl Selector {
     }
 
     /// A layer aims at the width, and never holds more than this.
-    pub fn capacity(width: usize) -> usize {
+    pub const fn capacity(width: usize) -> usize {
         width + width / HEADROOM_DIVISOR
     }
 
@@ -258,5 +258,46 @@ impl Shard {
             end += usize::from(is_fresh);
         }
         self.kept.truncate(end);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::games::seeded;
+    use crate::hash::mix;
+
+    #[test]
+    fn any_number_of_shards_keeps_the_same_links() {
+        const WIDTH: usize = 2000;
+        let mut random = seeded(1);
+        // Positions recur, within a layer and from one to the next.
+        let mut candidate = |parent| {
+            let position = random.random_range(0..10 * WIDTH as u64);
+            let score = random.random_range(-500..500);
+            Candidate::new(
+                Link::new(parent, 0),
+                score,
+                (position % 30) as u8,
+                mix(position, 0),
+            )
+        };
+        let layers = [(); 3].map(|()| Vec::from_iter((0..3 * WIDTH).map(&mut candidate)));
+        let kept_on = |threads| {
+            let mut selector = Selector::new(WIDTH);
+            layers.each_ref().map(|layer| {
+                let chunks = Vec::from_iter(layer.chunks(100));
+                let cuts = selector.cuts(&chunks, WIDTH);
+                let mut kept = Vec::new();
+                let chosen = selector.sieve(&chunks, &cuts, threads, &mut kept);
+                assert!((WIDTH / 2..chosen).contains(&kept.len()));
+                kept
+            })
+        };
+        for threads in [2, 5, 8, 64] {
+            assert_eq!(kept_on(threads), kept_on(1), "{threads} threads");
+        }
     }
 }
