@@ -263,16 +263,16 @@ impl Shard {
 
 #[cfg(test)]
 mod tests {
-    use rand::RngExt;
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
 
     use super::*;
-    use crate::games::seeded;
     use crate::hash::mix;
 
     #[test]
     fn any_number_of_shards_keeps_the_same_links() {
         const WIDTH: usize = 2000;
-        let mut random = seeded(1);
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
         // Positions recur, within a layer and from one to the next.
         let mut candidate = |parent| {
             let position = random.random_range(0..10 * WIDTH as u64);
