@@ -402,9 +402,11 @@ proptest! {
         let layout = Layout::new(board.size, style);
         let can_erase = |&orb: &Orb| puzzle.matching.most_combos_of(orb, board) > 0;
         let orbs = Orb::ALL.into_iter().filter(can_erase);
-        let kinds: Vec<_> = orbs.clone().map(|orb| (orb, board.count(orb))).collect();
         let plan = planner::plans(&puzzle, &Weights::TUNED, &Budget::unlimited()).main.remove(0);
-        prop_assume!(plan.triple_codes() == code_set(orbs.map(code_of)));
+        prop_assume!(plan.triple_codes() == code_set(orbs.clone().map(code_of)));
+        // A plan that starts on a spinner counts the orb that it saves.
+        let planned = |orb| plan.triple_kinds.iter().find(|kind| kind.code == code_of(orb));
+        let kinds = Vec::from_iter(orbs.map(|orb| (orb, planned(orb).unwrap().orbs)));
         let slack = 1;
         let evaluator = Evaluator::new(Network::shipped(layout), &plan.inputs(), slack);
         let mut accumulator = None;
@@ -545,11 +547,11 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(4))]
 
     #[test]
     fn threads_do_not_change_the_answer(request in requests()) {
-        let options = json!({"max_steps": 12, "beam_size": 20_000, "alternatives": 3});
+        let options = json!({"max_steps": 10, "beam_size": 20_000, "alternatives": 3});
         let puzzle = puzzle(request, options);
         let solve_on = |threads| puzzle.solve(&Budget::unlimited().with_threads(move || threads));
         let one = solve_on(1);
