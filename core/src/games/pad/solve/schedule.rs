@@ -52,6 +52,11 @@ const PLAIN_GROWTH: Growth = Growth {
     beyond: 4,
     furthest: 14,
 };
+/// By runs, the effort for a limit on the hand lasts for only one wider pass.
+const PLAIN_GROWTH_BY_RUNS: Growth = Growth {
+    beyond: 5,
+    ..PLAIN_GROWTH
+};
 /// A pass that is not this many percent of the last one's width would mostly repeat it.
 const LEAST_GROWTH_PERCENT: usize = 150;
 
@@ -102,12 +107,14 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(puzzle: &Puzzle) -> Self {
         let movement = &puzzle.movement;
-        let (mut usual, growth) = if is_plain(puzzle) {
-            (USUAL[movement.size.ordinal()], PLAIN_GROWTH)
-        } else {
-            (USUAL_WITH_PLANS, GROWTH_WITH_PLANS)
+        let by_runs = goes_by_runs(movement);
+        let plain_usual = USUAL[movement.size.ordinal()];
+        let (mut usual, growth) = match (is_plain(puzzle), by_runs) {
+            (true, false) => (plain_usual, PLAIN_GROWTH),
+            (true, true) => (plain_usual, PLAIN_GROWTH_BY_RUNS),
+            (false, _) => (USUAL_WITH_PLANS, GROWTH_WITH_PLANS),
         };
-        if goes_by_runs(movement) {
+        if by_runs {
             usual = usual * WIDER_BY_RUNS_PERCENT / 100;
         }
         let widens = puzzle.beam_size.is_none();
@@ -116,7 +123,7 @@ impl Schedule {
             usual: puzzle.beam_size.unwrap_or(usual),
             growth,
             widens,
-            opens_gradually: widens && is_plain(puzzle) && !goes_by_runs(movement),
+            opens_gradually: widens && is_plain(puzzle) && !by_runs,
             children_per_width: usual_layers(movement) * children_per_position,
         }
     }
