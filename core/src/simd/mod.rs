@@ -1,6 +1,6 @@
 //! Run-time choice among AVX-512, AVX2, NEON and portable code, which all give the same results.
 //!
-//! A hot loop is written once, generic over [`Simd`] and inlined into [`Simd::run`], where the
+//! A hot loop is written once, generic over `Simd` and inlined into `Simd::run`, where the
 //! compiler may use the wider instructions. Only what it fails to vectorise is written for each.
 
 #[cfg(target_arch = "x86_64")]

@@ -47,7 +47,8 @@ impl<'a> Passes<'a> {
     }
 
     /// Successive halving: runs the plans at each width, and drops the worse half each time, down
-    /// to the `finalists`. It gives them all back, best first. The first of `plans` has the highest ideal.
+    /// to the `finalists`. It gives them all back, best first. The first of `plans` has the highest
+    /// ideal.
     pub fn race<'p>(
         &mut self,
         plans: &'p [Plan],

@@ -16,8 +16,8 @@ const WIDEST_NARROW: usize = 1600;
 const NARROW_DIVISOR: usize = 4;
 /// A search by runs has half as many layers, and more to choose from in each.
 const WIDER_BY_RUNS_PERCENT: usize = 400;
-/// The early layers of a plain search matter least, so its usual pass starts at this percentage of
-/// its width, and gains the other with each step.
+/// The early layers of a plain search matter least, so its usual pass starts at a part of its
+/// width, and gains some with each step.
 const OPENING_PERCENT: usize = 20;
 const OPENING_PERCENT_PER_STEP: usize = 5;
 /// Without a `beam_size`, the most that the beam widens to.
