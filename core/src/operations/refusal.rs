@@ -15,6 +15,7 @@ use crate::vision::Unread;
 pub enum Code {
     UnreadableBody,
     Unauthorized,
+    Forbidden,
     NotFound,
     MethodNotAllowed,
     BodyTimeout,
