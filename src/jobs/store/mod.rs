@@ -2,6 +2,7 @@
 
 mod address;
 mod health;
+mod items;
 mod lease;
 mod migrations;
 mod records;

@@ -1,10 +1,9 @@
 //! What users do with jobs: submit, read, cancel and delete.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use sqlx::any::AnyRow;
-use sqlx::{Row, query, query_scalar};
+use sqlx::{Row, query};
 
 use super::{Store, Unavailable};
 use crate::jobs::job::{Job, JobStatus, Owner};
@@ -18,8 +17,6 @@ macro_rules! job_columns {
 }
 pub(super) use job_columns;
 
-/// A large result is read in pieces, so that no statement runs into the store's time-out.
-const ITEMS_PER_READ: usize = 100;
 /// The rest between two deletions of a sweep, which leaves SQLite's one writer to others.
 const SWEEP_PAUSE: Duration = Duration::from_millis(5);
 
@@ -175,28 +172,6 @@ impl Store {
             .bind(filter.limit as i64)
             .try_map(|row| read_job(&row));
         self.run(select.fetch_all(&self.pool)).await
-    }
-
-    /// The items with these numbers, from 0. `None` if the job was deleted meanwhile.
-    pub async fn items(
-        &self,
-        id: &str,
-        numbers: Range<usize>,
-    ) -> Result<Option<Vec<String>>, Unavailable> {
-        let sql = "SELECT item FROM job_items
-            WHERE job_id = $1 AND number >= $2 AND number < $3 ORDER BY number";
-        let mut items = Vec::with_capacity(numbers.len());
-        for start in numbers.clone().step_by(ITEMS_PER_READ) {
-            let end = numbers.end.min(start + ITEMS_PER_READ);
-            let select = query_scalar(sql)
-                .bind(id)
-                .bind(start as i64)
-                .bind(end as i64);
-            let piece: Vec<String> = self.run(select.fetch_all(&self.pool)).await?;
-            items.extend(piece);
-        }
-        let is_complete = items.len() == numbers.len();
-        Ok(is_complete.then_some(items))
     }
 
     /// A finished job stays as it is.
