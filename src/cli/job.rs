@@ -5,7 +5,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use puzzled_core::budget::Budget;
 use puzzled_core::input::{from_value, parse_json};
-use puzzled_core::operations::{Format, Job, LARGEST_REQUEST, Presentation, Refusal};
+use puzzled_core::operations::{Format, Job, LARGEST_REQUEST, Presentation, Refusal, ResultWriter};
 use puzzled_core::production::{Producer, Production};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -55,7 +55,7 @@ pub fn run(job: &Job, arguments: &Arguments) -> Result<Status, Refusal> {
         // What a failed job did make is still printed.
         let written = match &made.items[..] {
             [] => String::new(),
-            items => job.write(&presentation, &items[presentation.shown()]),
+            items => ResultWriter::whole(job, &presentation, &items[presentation.shown()]),
         };
         let failure = made.shortfall.map(|why| Refusal::from(why).detail);
         Ok(Reply { written, failure })

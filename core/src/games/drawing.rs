@@ -116,43 +116,6 @@ pub fn framed(drawing: Group, size: Point, title: &str, note: &str) -> String {
     picture.to_string()
 }
 
-/// One level of a contact sheet.
-pub struct Thumbnail {
-    pub drawing: Group,
-    pub size: Point,
-    pub caption: String,
-}
-
-/// A finished picture of many thumbnails at a smaller scale, in rows, numbered from `first`.
-pub fn sheet(thumbnails: Vec<Thumbnail>, first: usize, title: &str, note: &str) -> String {
-    const SCALE: f64 = 0.7;
-    const WIDTH: f64 = 1700.0;
-    const CAPTION: Point = Point { x: 370.0, y: 26.0 };
-    const GAP: f64 = 24.0;
-    let mut all = Group::new();
-    let mut corner = Point::new(0.0, 0.0);
-    let mut size = Point::new(0.0, 0.0);
-    for (thumbnail, number) in thumbnails.into_iter().zip(first..) {
-        let room = Point::new(
-            (thumbnail.size.x * SCALE).max(CAPTION.x),
-            thumbnail.size.y * SCALE + CAPTION.y,
-        );
-        if corner.x > 0.0 && corner.x + room.x > WIDTH {
-            corner = Point::new(0.0, size.y + GAP);
-        }
-        let text = format!("{number}: {}", thumbnail.caption);
-        let caption = label(&text, corner + Point::new(0.0, CAPTION.y / 2.0), 14.0, INK);
-        let under_caption = corner + Point::new(0.0, CAPTION.y);
-        let place = format!("translate({under_caption}) scale({SCALE})");
-        all = all
-            .add(caption.set("text-anchor", "start"))
-            .add(thumbnail.drawing.set("transform", place));
-        size = Point::new(size.x.max(corner.x + room.x), size.y.max(corner.y + room.y));
-        corner.x += room.x + GAP;
-    }
-    framed(all, size, title, note)
-}
-
 /// `text` without the characters that XML forbids.
 pub fn printable(text: &str) -> String {
     text.replace(

@@ -11,6 +11,7 @@ pub(crate) mod headings;
 pub mod lazor;
 pub mod pad;
 mod rows;
+pub(crate) mod sheet;
 pub mod sigmar;
 pub(crate) mod wording;
 

@@ -32,6 +32,11 @@ pub fn from_value<T: DeserializeOwned>(value: Value) -> Result<T, Invalid> {
     T::deserialize(Lenient(value))
 }
 
+/// Any value, for a type that keeps it. Its lists take no more memory than they need.
+pub(crate) fn compact_value<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
+    deserializer.deserialize_any(ValueVisitor)
+}
+
 /// Whether a text was meant as a JSON object, even if a shell or a chat window mangled it.
 pub(crate) fn is_meant_as_json(text: &str) -> bool {
     let text = text.trim_start();
@@ -139,6 +144,8 @@ impl<'de> Visitor<'de> for ValueVisitor {
         while let Some(Unambiguous(item)) = items.next_element()? {
             list.push(item);
         }
+        // A list of one would otherwise keep room for four.
+        list.shrink_to_fit();
         Ok(list.into())
     }
 

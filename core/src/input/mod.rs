@@ -17,6 +17,7 @@ pub use self::{
     query::{from_query, parse_query},
     text::decode,
 };
+pub(crate) use json::compact_value;
 pub use json::from_json;
 
 /// Why an input was refused.

@@ -7,10 +7,16 @@ use super::job::{Job, JobRequest};
 use super::search::{Request, Search, unsolved};
 use crate::budget::{Budget, Demand};
 use crate::games::cards::{
-    self, Answer, CheckRequest, GenerateRequest, GeneratedLevel, Judgement, Puzzle, SolveRequest,
+    self, Answer, Card, CheckRequest, GenerateRequest, GeneratedLevel, Judgement, Layout, Puzzle,
+    SolveRequest,
 };
+use crate::games::sheet::Thumbnail;
 use crate::input::Invalid;
 use crate::production::Producer;
+
+/// The most bytes in a card, as JSON without spaces. Real cards have about a hundred, and every
+/// generated level repeats its cards twice.
+const LARGEST_CARD: usize = 4096;
 
 pub(super) static GAME: Game = Game {
     name: "cards",
@@ -96,6 +102,8 @@ impl Request for SolveRequest {
     type Answer = Answer;
 
     fn validate(&self) -> Result<Puzzle, Invalid> {
+        require_small("free_cards", &self.free_cards)?;
+        require_small_in("level_layout", Some(&self.level_layout))?;
         self.validate()
     }
 
@@ -125,6 +133,9 @@ impl Request for CheckRequest {
     type Answer = Judgement;
 
     fn validate(&self) -> Result<Puzzle, Invalid> {
+        require_small("free_cards", &self.free_cards)?;
+        require_small_in("level_layout", Some(&self.level_layout))?;
+        require_small_in("solution", Some(&self.solution))?;
         self.validate()
     }
 
@@ -140,15 +151,62 @@ impl Request for CheckRequest {
 impl JobRequest for GenerateRequest {
     type Item = GeneratedLevel;
 
+    const SHEET_NOTE: &str = cards::KEY;
+
     fn validate(&self) -> Result<impl Producer + 'static, Invalid> {
         self.validate()
+    }
+
+    fn require_servable(&self) -> Result<(), Invalid> {
+        let lists = [
+            ("cards", &self.cards),
+            ("deck", &self.deck),
+            ("starter_cards", &self.starter_cards),
+        ];
+        for (field, cards) in lists {
+            require_small(field, cards.as_deref().unwrap_or_default())?;
+        }
+        require_small_in("level_layout", self.level_layout.as_ref())
     }
 
     fn text(level: &GeneratedLevel, number: usize) -> String {
         cards::level_file(level, number)
     }
 
-    fn sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
-        cards::contact_sheet(levels, first, title)
+    fn thumbnail(level: &GeneratedLevel) -> Thumbnail {
+        cards::thumbnail(level)
     }
+}
+
+fn require_small(field: &str, cards: &[Card]) -> Result<(), Invalid> {
+    for (index, card) in cards.iter().enumerate() {
+        if let Some(excess) = excess(card) {
+            return Err(Invalid::value(&format!("{field}[{index}]"), excess));
+        }
+    }
+    Ok(())
+}
+
+fn require_small_in(field: &str, layout: Option<&Layout>) -> Result<(), Invalid> {
+    let Some(layout) = layout else {
+        return Ok(());
+    };
+    for cell in layout.slots() {
+        if let Some(excess) = layout[cell].card().and_then(excess) {
+            return Err(Invalid::value(field, format!("at {cell}, {excess}")));
+        }
+    }
+    Ok(())
+}
+
+/// Why the card is too large, if it is.
+fn excess(card: &Card) -> Option<String> {
+    let json = serde_json::to_string(card).expect("a card is plain data");
+    (json.len() > LARGEST_CARD).then(|| {
+        format!(
+            "the card has {} bytes, but may have {LARGEST_CARD} at most; give long texts and \
+             pictures by name or by link",
+            json.len()
+        )
+    })
 }

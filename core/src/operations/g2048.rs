@@ -6,12 +6,13 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::game::{Game, Operation, Work};
-use super::job::{Job, JobRequest};
+use super::job::{Job, JobRequest, Tally};
 use super::search::{Request, Search};
 use crate::budget::{Budget, Demand};
 use crate::games::g2048::{
     self, Answer, CheckRequest, Judgement, Move, PlayRequest, Puzzle, SolveRequest, Summary,
 };
+use crate::games::sheet::Thumbnail;
 use crate::input::Invalid;
 use crate::production::{Producer, read_item};
 
@@ -135,31 +136,42 @@ struct Totals {
     max_tile: u64,
 }
 
+#[derive(Default)]
+struct Scores(Vec<(u64, u64)>);
+
+impl Tally for Scores {
+    fn add(&mut self, game: &str) {
+        let Totals { score, max_tile } = read_item(game);
+        self.0.push((score, max_tile));
+    }
+
+    fn fields(&self) -> Map<String, Value> {
+        match json!(Summary::new(self.0.iter().copied())) {
+            Value::Object(fields) => fields,
+            _ => Map::new(),
+        }
+    }
+}
+
 impl JobRequest for PlayRequest {
     type Item = g2048::Game;
 
+    const SHEET_NOTE: &str = g2048::SHEET_NOTE;
     const ITEMS: &str = "games";
 
     fn validate(&self) -> Result<impl Producer + 'static, Invalid> {
         self.validate()
     }
 
-    fn summary(games: &[String]) -> Map<String, Value> {
-        let totals = games
-            .iter()
-            .map(|game| read_item(game))
-            .map(|Totals { score, max_tile }| (score, max_tile));
-        match json!(Summary::new(totals)) {
-            Value::Object(fields) => fields,
-            _ => Map::new(),
-        }
+    fn tally() -> Option<Box<dyn Tally>> {
+        Some(Box::<Scores>::default())
     }
 
     fn text(game: &g2048::Game, number: usize) -> String {
         g2048::game_line(game, number)
     }
 
-    fn sheet(games: &[g2048::Game], first: usize, title: &str) -> String {
-        g2048::contact_sheet(games, first, title)
+    fn thumbnail(game: &g2048::Game) -> Thumbnail {
+        g2048::thumbnail(game)
     }
 }

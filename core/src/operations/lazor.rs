@@ -11,6 +11,7 @@ use crate::budget::{Budget, Demand};
 use crate::games::lazor::{
     self, Answer, CheckRequest, GenerateRequest, GeneratedLevel, Judgement, Puzzle, SolveRequest,
 };
+use crate::games::sheet::Thumbnail;
 use crate::input::Invalid;
 use crate::production::Producer;
 
@@ -154,6 +155,8 @@ impl Request for CheckRequest {
 impl JobRequest for GenerateRequest {
     type Item = GeneratedLevel;
 
+    const SHEET_NOTE: &str = lazor::KEY;
+
     fn validate(&self) -> Result<impl Producer + 'static, Invalid> {
         self.validate()
     }
@@ -162,7 +165,7 @@ impl JobRequest for GenerateRequest {
         lazor::level_file(level, number)
     }
 
-    fn sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
-        lazor::contact_sheet(levels, first, title)
+    fn thumbnail(level: &GeneratedLevel) -> Thumbnail {
+        lazor::thumbnail(level)
     }
 }

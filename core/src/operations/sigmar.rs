@@ -9,6 +9,7 @@ use super::search::{FileForm, Request, Search, unsolved};
 use crate::budget::{Budget, Demand};
 use crate::games::Cell;
 use crate::games::headings::is_heading;
+use crate::games::sheet::Thumbnail;
 use crate::games::sigmar::{
     self, Answer, CheckRequest, GenerateRequest, GeneratedLevel, Judgement, Puzzle, SolveRequest,
 };
@@ -182,6 +183,8 @@ impl Request for CheckRequest {
 impl JobRequest for GenerateRequest {
     type Item = GeneratedLevel;
 
+    const SHEET_NOTE: &str = sigmar::KEY;
+
     fn validate(&self) -> Result<impl Producer + 'static, Invalid> {
         self.validate()
     }
@@ -190,7 +193,7 @@ impl JobRequest for GenerateRequest {
         sigmar::level_file(level, number)
     }
 
-    fn sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
-        sigmar::contact_sheet(levels, first, title)
+    fn thumbnail(level: &GeneratedLevel) -> Thumbnail {
+        sigmar::thumbnail(level)
     }
 }

@@ -107,6 +107,16 @@ pub enum Attempt {
     Infeasible(Blame),
 }
 
+impl Attempt {
+    /// The size of the item, if it made one.
+    pub(super) fn item_bytes(&self) -> Option<usize> {
+        match self {
+            Self::Made(item) => Some(item.json.len()),
+            _ => None,
+        }
+    }
+}
+
 /// A level, or a played game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Item {

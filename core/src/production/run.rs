@@ -14,6 +14,8 @@ use crate::budget::Budget;
 pub(super) const MOST_FRUITLESS: u64 = 20_000;
 /// A turn ends early with this many items, so that saving them is quick.
 const ITEMS_PER_TURN: usize = 500;
+/// The same in bytes, which also bounds the items that wait behind a slow attempt.
+const BYTES_PER_TURN: usize = 4 << 20;
 /// For each thread, the items that may wait behind a slow attempt.
 const LOOKAHEAD: usize = 8;
 
@@ -111,6 +113,7 @@ impl Run {
             pause_at,
             last_started: None,
             in_hand: 0,
+            new_bytes: 0,
             turn: Turn::default(),
         });
         let lock = || scheduler.lock().unwrap_or_else(PoisonError::into_inner);
@@ -145,6 +148,8 @@ struct Scheduler<'a> {
     /// A turn starts attempts in rising order.
     last_started: Option<u64>,
     in_hand: usize,
+    /// Of the items that this turn has made.
+    new_bytes: usize,
     turn: Turn,
 }
 
@@ -152,13 +157,14 @@ impl Scheduler<'_> {
     /// The first attempt that is not finished or started, unless the others may be enough.
     fn next_task(&mut self) -> Option<Task> {
         let Checkpoint { next, pending, .. } = &self.run.checkpoint;
-        let waiting = pending
-            .values()
-            .filter(|attempt| matches!(attempt, Attempt::Made(_)))
-            .count();
+        let sizes = pending.values().filter_map(Attempt::item_bytes);
+        let waiting = sizes.clone().count();
         let is_enough = self.run.done() + waiting + self.in_hand >= self.wanted
-            || waiting >= LOOKAHEAD * self.threads;
-        let is_late = self.turn.items.len() >= ITEMS_PER_TURN || Instant::now() >= self.pause_at;
+            || waiting >= LOOKAHEAD * self.threads
+            || sizes.sum::<usize>() >= BYTES_PER_TURN;
+        let is_late = self.turn.items.len() >= ITEMS_PER_TURN
+            || self.new_bytes >= BYTES_PER_TURN
+            || Instant::now() >= self.pause_at;
         let after_started = self.last_started.map_or(0, |last| last + 1).max(*next);
         let (number, draft) = (after_started..).find_map(|number| match pending.get(&number) {
             None => Some((number, None)),
@@ -183,6 +189,7 @@ impl Scheduler<'_> {
 
     fn hand_in(&mut self, number: u64, attempt: Attempt) {
         self.in_hand -= 1;
+        self.new_bytes += attempt.item_bytes().unwrap_or(0);
         self.run.checkpoint.pending.insert(number, attempt);
         while self.turn.end.is_none()
             && let Some(first) = self.run.checkpoint.pending.first_entry()

@@ -12,7 +12,7 @@ use utoipa::{PartialSchema, ToSchema};
 use super::card::{Card, Rule};
 use crate::games::Cell;
 use crate::games::wording::counted;
-use crate::input::Invalid;
+use crate::input::{Invalid, compact_value};
 
 /// The most slots of a level, open or locked; also the most rows, and the most cells in a row.
 pub(super) const MOST_SLOTS: usize = 64;
@@ -97,7 +97,9 @@ impl Layout {
         };
         let mut layout = Self::default();
         for (row, values) in rows.into_iter().enumerate() {
-            let values: Vec<Value> = serde_json::from_value(values).unwrap_or_default();
+            let Value::Array(values) = values else {
+                unreachable!("every row is a list")
+            };
             let mut slots = Vec::with_capacity(values.len());
             for (column, value) in values.into_iter().enumerate() {
                 slots
@@ -172,7 +174,7 @@ impl IndexMut<Cell> for Layout {
 
 impl<'de> Deserialize<'de> for Layout {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::read(Value::deserialize(deserializer)?).map_err(D::Error::custom)
+        Self::read(compact_value(deserializer)?).map_err(D::Error::custom)
     }
 }
 

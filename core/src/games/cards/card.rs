@@ -13,7 +13,7 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use crate::hash::hash_text;
-use crate::input::{Invalid, fold_name, match_name, shorten};
+use crate::input::{Invalid, compact_value, fold_name, match_name, shorten};
 
 /// A rule may name these even if no card has them.
 const USUAL_ATTRIBUTES: [&str; 4] = ["color", "number", "symbol", "origin"];
@@ -193,7 +193,7 @@ impl Serialize for Card {
 
 impl<'de> Deserialize<'de> for Card {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::read(Value::deserialize(deserializer)?).map_err(D::Error::custom)
+        Self::read(compact_value(deserializer)?).map_err(D::Error::custom)
     }
 }
 

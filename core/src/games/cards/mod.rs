@@ -61,4 +61,5 @@ pub use card::{Card, Rule};
 pub use generate::{GenerateRequest, GeneratedLevel, Generator, LevelSize};
 pub use level_file::level_file;
 pub use picture::contact_sheet;
+pub(crate) use picture::{KEY, thumbnail};
 pub use request::{CheckRequest, Puzzle, SolveRequest};

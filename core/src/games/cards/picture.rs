@@ -5,7 +5,8 @@ use svg::node::element::{Circle, Group, Rectangle, Text, Title};
 use super::board::{Layout, Slot};
 use super::{Answer, Card, GeneratedLevel, Judgement, Rule};
 use crate::games::difficulty::caption;
-use crate::games::drawing::{Point, Thumbnail, framed, label, polyline, printable, sheet};
+use crate::games::drawing::{Point, framed, label, polyline, printable};
+use crate::games::sheet::{Thumbnail, sheet};
 use crate::games::{Cell, Status};
 
 const PITCH: Point = Point { x: 84.0, y: 100.0 };
@@ -14,7 +15,7 @@ const LETTERS_PER_LINE: usize = 10;
 /// The lines of text that fit on a card.
 const MOST_LINES: usize = 4;
 const LINE_HEIGHT: f64 = 20.0;
-const KEY: &str = "A card with a yellow edge and a dot is locked.";
+pub const KEY: &str = "A card with a yellow edge and a dot is locked.";
 
 impl Answer {
     /// The solution as an SVG picture, or else the level as it was given.
@@ -52,19 +53,17 @@ impl Judgement {
 
 /// Solved levels side by side, as an SVG picture. The first has the number `first`.
 pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
-    let thumbnail = |level: &GeneratedLevel| {
-        let (drawing, size) = layout(&level.rule, &level.level_layout, &level.solution);
-        Thumbnail {
-            drawing,
-            size,
-            caption: format!(
-                "{}, effort {}",
-                caption(level.solution_count, level.count_exact),
-                level.effort
-            ),
-        }
-    };
-    sheet(levels.iter().map(thumbnail).collect(), first, title, KEY)
+    sheet(levels.iter().map(thumbnail), first, title, KEY)
+}
+
+pub fn thumbnail(level: &GeneratedLevel) -> Thumbnail {
+    let (drawing, size) = layout(&level.rule, &level.level_layout, &level.solution);
+    let solutions = caption(level.solution_count, level.count_exact);
+    Thumbnail {
+        drawing,
+        size,
+        caption: format!("{solutions}, effort {}", level.effort),
+    }
 }
 
 fn layout(rule: &Rule, level: &Layout, filled: &Layout) -> (Group, Point) {

@@ -58,5 +58,6 @@ pub use algorithm::Algorithm;
 pub use answer::{Answer, Judgement};
 pub use board::{Board, Move};
 pub use picture::contact_sheet;
+pub(crate) use picture::{SHEET_NOTE, thumbnail};
 pub use play::{Game, Match, Summary, Turn, game_line};
 pub use request::{CheckRequest, PlayRequest, Puzzle, SolveRequest, Weights};

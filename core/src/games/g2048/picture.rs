@@ -6,8 +6,10 @@ use svg::node::element::{Group, Rectangle};
 
 use super::board::tile;
 use super::{Answer, Board, Game, Judgement, Move};
-use crate::games::drawing::{INK, Point, Thumbnail, framed, label, polyline, sheet};
+use crate::games::drawing::{INK, Point, framed, label, polyline};
+use crate::games::sheet::{Thumbnail, sheet};
 
+pub const SHEET_NOTE: &str = "The last board of each game.";
 const CELL: f64 = 72.0;
 /// Between the boards before and after a move.
 const ARROW_ROOM: f64 = 90.0;
@@ -49,17 +51,15 @@ impl Judgement {
 
 /// Games' last boards side by side, as an SVG picture. The first has the number `first`.
 pub fn contact_sheet(games: &[Game], first: usize, title: &str) -> String {
-    let thumbnail = |game: &Game| Thumbnail {
+    sheet(games.iter().map(thumbnail), first, title, SHEET_NOTE)
+}
+
+pub fn thumbnail(game: &Game) -> Thumbnail {
+    Thumbnail {
         drawing: drawing(&game.final_board),
         size: size(&game.final_board),
         caption: game.caption(),
-    };
-    sheet(
-        games.iter().map(thumbnail).collect(),
-        first,
-        title,
-        "The last board of each game.",
-    )
+    }
 }
 
 fn picture(board: &Board, way: Option<Move>, title: &str, values: &BTreeMap<Move, f64>) -> String {

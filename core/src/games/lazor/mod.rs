@@ -57,4 +57,5 @@ pub use board::{Block, Grid, Laser, Level, Point, Tile};
 pub use generate::{GenerateRequest, GeneratedLevel, Generator};
 pub use level_file::level_file;
 pub use picture::contact_sheet;
+pub(crate) use picture::{KEY, thumbnail};
 pub use request::{Blocks, CheckRequest, Puzzle, SolveRequest};

@@ -7,7 +7,8 @@ use super::board::{self, Block, Grid, Level, Tile};
 use super::notation::read_grid;
 use super::{Answer, GeneratedLevel, Judgement, rules};
 use crate::games::difficulty::caption;
-use crate::games::drawing::{self, Point, framed, label, polyline, sheet};
+use crate::games::drawing::{Point, framed, label, polyline};
+use crate::games::sheet::{Thumbnail, sheet};
 use crate::games::wording::counted;
 use crate::games::{Cell, Status};
 
@@ -15,7 +16,7 @@ const CELL: f64 = 72.0;
 /// Room round the grid for beams that leave it.
 const BORDER: f64 = 24.0;
 const BEAM: &str = "#ff4d3d";
-const KEY: &str = "A reflects, B is opaque, C refracts. Blocks with a yellow edge are placed, and \
+pub const KEY: &str = "A reflects, B is opaque, C refracts. Blocks with a yellow edge are placed, and \
     the others fixed. A target is a ring, green once it is lit.";
 
 impl Answer {
@@ -51,17 +52,18 @@ impl Judgement {
 
 /// Solved levels side by side, as an SVG picture. The first has the number `first`.
 pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
-    let thumbnail = |made: &GeneratedLevel| {
-        let level = read_bff(&made.bff).expect("a generated level is valid");
-        let grid = read_grid("solution", &made.solution).expect("its solution is a grid");
-        let (drawing, size) = drawing(&level, &grid, &rules::beams(&level, &grid));
-        drawing::Thumbnail {
-            drawing,
-            size,
-            caption: caption(made.solution_count, true),
-        }
-    };
-    sheet(levels.iter().map(thumbnail).collect(), first, title, KEY)
+    sheet(levels.iter().map(thumbnail), first, title, KEY)
+}
+
+pub fn thumbnail(made: &GeneratedLevel) -> Thumbnail {
+    let level = read_bff(&made.bff).expect("a generated level is valid");
+    let grid = read_grid("solution", &made.solution).expect("its solution is a grid");
+    let (drawing, size) = drawing(&level, &grid, &rules::beams(&level, &grid));
+    Thumbnail {
+        drawing,
+        size,
+        caption: caption(made.solution_count, true),
+    }
 }
 
 fn picture(

@@ -71,4 +71,5 @@ pub use board::{Board, Marble};
 pub use generate::{GenerateRequest, GeneratedLevel, Generator};
 pub use level_file::level_file;
 pub use picture::contact_sheet;
+pub(crate) use picture::{KEY, thumbnail};
 pub use request::{CheckRequest, PlayedMove, Puzzle, SolveRequest};

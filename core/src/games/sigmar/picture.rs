@@ -4,7 +4,8 @@ use svg::node::element::{Circle, Group};
 
 use super::board::{Board, Marble, ROW_LENGTHS, cells};
 use super::{Answer, GeneratedLevel, Judgement, Move};
-use crate::games::drawing::{Point, Thumbnail, badge, framed, label, sheet};
+use crate::games::drawing::{Point, badge, framed, label};
+use crate::games::sheet::{Thumbnail, sheet};
 use crate::games::wording::counted;
 use crate::games::{Cell, Status};
 
@@ -16,7 +17,7 @@ const SIZE: Point = Point {
     x: 11.0 * PITCH,
     y: 10.0 * ROW_PITCH + PITCH,
 };
-const KEY: &str = "Take the marbles marked 1, then 2, and so on.";
+pub const KEY: &str = "Take the marbles marked 1, then 2, and so on.";
 
 impl Answer {
     /// The board as an SVG picture, on which marbles with the same number leave together.
@@ -61,12 +62,15 @@ impl Judgement {
 
 /// Deals side by side, as an SVG picture. The first has the number `first`.
 pub fn contact_sheet(levels: &[GeneratedLevel], first: usize, title: &str) -> String {
-    let thumbnail = |level: &GeneratedLevel| Thumbnail {
+    sheet(levels.iter().map(thumbnail), first, title, KEY)
+}
+
+pub fn thumbnail(level: &GeneratedLevel) -> Thumbnail {
+    Thumbnail {
         drawing: drawing(&level.board, &level.moves),
         size: SIZE,
         caption: level.caption(),
-    };
-    sheet(levels.iter().map(thumbnail).collect(), first, title, KEY)
+    }
 }
 
 fn picture(board: &Board, moves: &[Move], title: &str, note: &str) -> String {

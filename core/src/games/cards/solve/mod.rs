@@ -16,10 +16,8 @@ use crate::games::exact::{Count, Verdict};
 use crate::games::wording::{counted, listed};
 
 const MEMORY: usize = 1 << 20;
-/// Nearly every level is decided within this many nodes.
-const QUICK_NODES: usize = 200_000;
 
-pub(super) const DEMAND: Demand = Demand::long(MEMORY).after_trial(QUICK_NODES, MEMORY);
+pub(super) const DEMAND: Demand = Demand::quick(MEMORY);
 
 /// The first solution or why there is none, and the number of solutions up to `limit`.
 pub(super) fn decide(level: &Level, limit: u64, budget: &Budget) -> (Verdict<Layout>, Count) {

@@ -11,8 +11,6 @@ pub const MINIMAX_WEIGHTS: TermWeights = [5.11, 1.0, 12.63, 0.9, 1.85];
 pub const EXPECTIMAX_WEIGHTS: TermWeights = [3.03, 1.0, 1.66, 1.81, 1.21];
 /// As in the original game.
 const DEFAULT_FOUR_CHANCE: f64 = 0.1;
-/// Enough for any search of the default depth, and some milliseconds.
-pub const QUICK_NODES: usize = 1_000_000;
 /// Up to this depth, expectimax follows every line.
 const FULL_WIDTH_DEPTH: usize = 3;
 
@@ -40,8 +38,7 @@ impl Strategy {
 
     pub fn demand(&self) -> Demand {
         // A table that grows is in memory twice for a moment.
-        let memory = 2 * TranspositionTable::<Board>::memory_for(self.depth);
-        Demand::long(memory).after_trial(QUICK_NODES, memory)
+        Demand::quick(2 * TranspositionTable::<Board>::memory_for(self.depth))
     }
 }
 

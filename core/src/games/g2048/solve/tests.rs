@@ -5,7 +5,7 @@ use proptest::sample::select;
 use proptest::strategy::Strategy;
 
 use super::position::Position;
-use super::strategy::{EXPECTIMAX_WEIGHTS, QUICK_NODES};
+use super::strategy::EXPECTIMAX_WEIGHTS;
 use super::tuples::{
     BASE, Indexer, PLAIN_DIGITS, TABLE_STRIDE, TUPLE_CELLS, TUPLES, downgraded, under_symmetry,
 };
@@ -160,7 +160,7 @@ fn the_network_searches_six_moves_deep_as_a_quick_search() {
         .parse()
         .unwrap();
     let budget = Budget::unlimited();
-    let (values, depth) = solver(Algorithm::Ntuple, 6, &budget).deepen(&board, QUICK_NODES);
+    let (values, depth) = solver(Algorithm::Ntuple, 6, &budget).deepen(&board, 1_000_000);
     assert_eq!(depth, 6);
     let shallower = solve(Algorithm::Ntuple, &board, 5);
     assert_ne!(values, shallower, "no line was followed to the sixth move");

@@ -15,15 +15,13 @@ use crate::games::exact::{Count, Stop, Verdict};
 use crate::games::wording::{counted, listed};
 
 const MEMORY: usize = 2 << 20;
-/// Enough for any level of the game.
-const QUICK_NODES: usize = 400_000;
 
 /// Up to this many open cells, the full search is quick at once.
 pub(super) const SMALL_GRID: usize = 49;
 /// Nodes to spend on looking for a simple solution first.
 const SIMPLE_NODES: usize = 150_000;
 
-pub(super) const DEMAND: Demand = Demand::long(MEMORY).after_trial(QUICK_NODES, MEMORY);
+pub(super) const DEMAND: Demand = Demand::quick(MEMORY);
 
 /// The first solution or why there is none, and the number of solutions up to `limit`.
 pub(super) fn decide(level: &Level, limit: u64, budget: &Budget) -> (Verdict<Grid>, Count) {

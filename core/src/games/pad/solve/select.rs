@@ -116,7 +116,12 @@ impl Selector {
         loop {
             let cuts = self.cuts(chunks, wanted);
             let threads = budget.threads_for(chunks.len() / CHUNKS_PER_TASK);
-            let chosen = self.sieve(chunks, &cuts, threads, kept);
+            let mut sieve = || self.sieve(chunks, &cuts, threads, kept);
+            let chosen = if threads > 1 {
+                budget.on_threads(sieve)
+            } else {
+                sieve()
+            };
             budget.poll()?;
             self.fresh_share = kept.len() as f64 / chosen.max(1) as f64;
             kept.truncate(Self::capacity(width));

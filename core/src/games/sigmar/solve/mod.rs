@@ -32,7 +32,7 @@ const MOVES_MEMORY: usize = 16 << 20;
 const FULL_MEMORY: usize = TranspositionTable::memory(usize::MAX) + MOVES_MEMORY;
 const QUICK_MEMORY: usize = TranspositionTable::memory(QUICK_NODES) + MOVES_MEMORY;
 
-pub(super) const DEMAND: Demand = Demand::long(FULL_MEMORY).after_trial(QUICK_NODES, QUICK_MEMORY);
+pub(super) const DEMAND: Demand = Demand::quick(FULL_MEMORY).after_trial(QUICK_NODES, QUICK_MEMORY);
 
 /// Nodes that the first attempt may expand.
 const FIRST_ATTEMPT_NODES: usize = 60;

@@ -1,11 +1,18 @@
 //! What a search may spend: time, threads, and the patience of whoever asked.
 
+mod demand;
+mod supervisor;
+
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use utoipa::ToSchema;
+
+pub use self::demand::{Demand, Trial};
+pub use self::supervisor::Supervisor;
+use self::supervisor::Threads;
 
 /// Waking a thread costs about as much as one task.
 const MIN_TASKS_PER_THREAD: usize = 4;
@@ -20,7 +27,7 @@ pub struct Budget {
     started: Instant,
     deadline: Option<Instant>,
     most_nodes: u64,
-    threads: Arc<dyn Fn() -> usize + Send + Sync>,
+    supervisor: Arc<dyn Supervisor>,
     shared: Arc<Shared>,
 }
 
@@ -29,75 +36,6 @@ struct Shared {
     canceled: AtomicBool,
     cut_short: AtomicBool,
     nodes: AtomicU64,
-}
-
-/// What a search may take of the machine, known before it starts.
-#[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
-#[non_exhaustive]
-pub struct Demand {
-    /// The most that it can need, in bytes.
-    pub memory: usize,
-    /// Whether it may run for seconds.
-    pub is_long: bool,
-    pub uses_threads: bool,
-    pub trial: Option<Trial>,
-}
-
-/// A first try at a search that is nearly always quick, but gives no sign of when it is not.
-#[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
-pub struct Trial {
-    pub nodes: usize,
-    pub memory: usize,
-    /// Whether setting the search up takes only microseconds, and often all of it does.
-    pub at_a_glance: bool,
-}
-
-impl Demand {
-    pub const fn quick(memory: usize) -> Self {
-        Self {
-            memory,
-            is_long: false,
-            uses_threads: false,
-            trial: None,
-        }
-    }
-
-    pub const fn long(memory: usize) -> Self {
-        Self {
-            is_long: true,
-            ..Self::quick(memory)
-        }
-    }
-
-    pub const fn on_threads(self) -> Self {
-        Self {
-            uses_threads: true,
-            ..self
-        }
-    }
-
-    pub const fn after_trial(self, nodes: usize, memory: usize) -> Self {
-        Self {
-            trial: Some(Trial {
-                nodes,
-                memory,
-                at_a_glance: false,
-            }),
-            ..self
-        }
-    }
-
-    pub(crate) fn at_a_glance(self, at_a_glance: bool) -> Self {
-        Self {
-            trial: self.trial.map(|trial| Trial {
-                at_a_glance,
-                ..trial
-            }),
-            ..self
-        }
-    }
 }
 
 /// Counts a search's nodes, and polls its budget after every few hundred.
@@ -157,7 +95,7 @@ impl Budget {
             started: Instant::now(),
             deadline: None,
             most_nodes: u64::MAX,
-            threads: Arc::new(|| 1),
+            supervisor: Arc::new(Threads(|| 1)),
             shared: Arc::default(),
         }
     }
@@ -180,10 +118,13 @@ impl Budget {
     /// asked again for each batch of work, so a share can shrink and grow while the search runs.
     #[must_use]
     pub fn with_threads(self, threads: impl Fn() -> usize + Send + Sync + 'static) -> Self {
-        Self {
-            threads: Arc::new(threads),
-            ..self
-        }
+        self.under(Arc::new(Threads(threads)))
+    }
+
+    /// This budget with its threads and its pauses decided by `supervisor`.
+    #[doc(hidden)]
+    pub fn under(self, supervisor: Arc<dyn Supervisor>) -> Self {
+        Self { supervisor, ..self }
     }
 
     /// This budget with at least `grace` left, for work without which there is no answer at all.
@@ -206,13 +147,21 @@ impl Budget {
         }
     }
 
-    /// A separate budget with the same deadline, which is also spent after `nodes` positions.
+    /// A separate budget with the same deadline, for a search that starts over.
     #[doc(hidden)]
-    pub fn for_trial(&self, nodes: usize) -> Self {
+    pub fn anew(&self) -> Self {
         Self {
-            most_nodes: nodes as u64,
             shared: Arc::default(),
             ..self.clone()
+        }
+    }
+
+    /// [`Budget::anew`], and also spent after `nodes` positions.
+    #[doc(hidden)]
+    pub fn for_glance(&self, nodes: usize) -> Self {
+        Self {
+            most_nodes: nodes as u64,
+            ..self.anew()
         }
     }
 
@@ -236,7 +185,8 @@ impl Budget {
     pub fn is_spent(&self) -> bool {
         let spent = self.shared.canceled.load(Relaxed)
             || self.is_out_of_nodes()
-            || self.deadline.is_some_and(|end| Instant::now() >= end);
+            || self.deadline.is_some_and(|end| Instant::now() >= end)
+            || !self.supervisor.lets_go_on(self.shared.nodes.load(Relaxed));
         if spent {
             self.shared.cut_short.store(true, Relaxed);
         }
@@ -264,7 +214,16 @@ impl Budget {
 
     /// The threads that so many tasks are worth, of those that the search may use now.
     pub(crate) fn threads_for(&self, tasks: usize) -> usize {
-        (self.threads)().min(tasks / MIN_TASKS_PER_THREAD).max(1)
+        let worth = tasks / MIN_TASKS_PER_THREAD;
+        self.supervisor.threads().min(worth).max(1)
+    }
+
+    /// Runs `work`, whose parallel iterators then use the search's own threads.
+    pub(crate) fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match self.supervisor.pool() {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
     }
 
     /// Does every task on the budget's threads, in no fixed order. Each thread works with one
@@ -296,13 +255,10 @@ impl Budget {
             .expect("there is at least one thread");
         if others.is_empty() {
             drain(own);
+        } else if let Some(pool) = self.supervisor.pool() {
+            pool.in_place_scope(|scope| drain_together(scope, own, others, &drain));
         } else {
-            rayon::in_place_scope(|scope| {
-                for scratch in others {
-                    scope.spawn(|_| drain(scratch));
-                }
-                drain(own);
-            });
+            rayon::in_place_scope(|scope| drain_together(scope, own, others, &drain));
         }
         if skipped.into_inner() {
             Err(Spent)
@@ -310,6 +266,19 @@ impl Budget {
             Ok(())
         }
     }
+}
+
+/// Calls `drain` on this thread, and on one more thread for each of `others`.
+fn drain_together<'scope, Scratch: Send>(
+    scope: &rayon::Scope<'scope>,
+    own: &mut Scratch,
+    others: &'scope mut [Scratch],
+    drain: &'scope (impl Fn(&mut Scratch) + Sync),
+) {
+    for scratch in others {
+        scope.spawn(|_| drain(scratch));
+    }
+    drain(own);
 }
 
 #[cfg(test)]
