@@ -80,7 +80,6 @@ impl From<Unavailable> for Problem {
 impl From<Rejection> for Problem {
     fn from(rejection: Rejection) -> Self {
         match rejection {
-            Rejection::Invalid(invalid) => invalid.into(),
             Rejection::KeyReused(id) => {
                 let detail = format!(
                     "this Idempotency-Key made the job {id} from another request; send a new key"

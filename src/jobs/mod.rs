@@ -2,6 +2,7 @@
 
 mod job;
 pub mod kinds;
+mod request;
 mod store;
 mod worker;
 
@@ -9,17 +10,15 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Value;
 use tokio::sync::{Notify, broadcast, watch};
 use tokio::task::JoinHandle;
 use tokio::time::sleep;
 
 pub use self::job::{Job, JobStatus, Owner};
-use self::kinds::Kind;
+pub use self::request::Validated;
 pub use self::store::{Backlog, Filter, Store, Unavailable};
 use self::store::{NewJob, Submitted};
 use crate::config::Settings;
-use puzzled_core::input::Invalid;
 
 /// How often the database is asked for what other replicas may have done.
 const POLL: Duration = Duration::from_millis(250);
@@ -48,7 +47,6 @@ struct Limits {
 /// Why a job was not accepted.
 #[derive(Debug)]
 pub enum Rejection {
-    Invalid(Invalid),
     /// Its idempotency key belongs to this job, whose request differs.
     KeyReused(String),
     Full(u32),
@@ -77,25 +75,20 @@ impl Queue {
         Ok((Arc::clone(&queue), tokio::spawn(worker::work(queue))))
     }
 
-    /// Checks the request, and returns once its job is on disk.
+    /// Returns once the job is on disk.
     pub async fn submit(
         &self,
         owner: &Owner,
         idempotency_key: Option<&str>,
-        kind: &Kind,
-        request: Value,
+        request: Validated,
     ) -> Result<Job, Rejection> {
-        let order = (kind.work.open)(request.clone())
-            .map_err(Rejection::Invalid)?
-            .order();
-        let text = request.to_string();
         let job = NewJob {
             owner,
             idempotency_key,
-            kind: &kind.name,
-            request: &text,
-            seed: order.seed_or_random(),
-            total: order.count,
+            kind: &request.kind.name,
+            request: &request.text,
+            seed: request.seed,
+            total: request.total,
         };
         let submitted = self.store.submit(job, self.limits.unfinished_jobs).await;
         match submitted.map_err(|Unavailable| Rejection::Unavailable)? {
@@ -103,13 +96,13 @@ impl Queue {
                 self.submitted.notify_one();
                 Ok(job)
             }
-            Submitted::Known(job, first)
-                if job.kind == kind.name
-                    && first.parse().is_ok_and(|first: Value| first == request) =>
-            {
-                Ok(job)
+            Submitted::Known(job, first) => {
+                if job.kind == request.kind.name && request.repeats(first).await {
+                    Ok(job)
+                } else {
+                    Err(Rejection::KeyReused(job.id))
+                }
             }
-            Submitted::Known(job, _) => Err(Rejection::KeyReused(job.id)),
             Submitted::Full => Err(Rejection::Full(self.limits.unfinished_jobs)),
         }
     }

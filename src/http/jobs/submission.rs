@@ -12,6 +12,7 @@ use super::{Jobs, ResultFormat, wait_time};
 use crate::http::Shared;
 use crate::http::extract::{Query, read_body};
 use crate::http::problem::Problem;
+use crate::jobs::Validated;
 use crate::jobs::kinds::Kind;
 
 /// The most characters in an `Idempotency-Key`.
@@ -69,7 +70,7 @@ fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Invalid> {
 }
 
 impl Submission {
-    pub async fn submit(self, kind: &Kind) -> Result<Response, Problem> {
+    pub async fn submit(self, kind: &'static Kind) -> Result<Response, Problem> {
         let Self {
             jobs,
             idempotency_key,
@@ -77,10 +78,11 @@ impl Submission {
             body,
         } = self;
         let time = wait_time(wait)?;
+        let request = Validated::new(kind, body)?;
         let stored = jobs
             .service
             .queue
-            .submit(&jobs.owner, idempotency_key.as_deref(), kind, body)
+            .submit(&jobs.owner, idempotency_key.as_deref(), request)
             .await?;
         let job = jobs.wait(stored.clone(), time).await?;
         let reply = match format.filter(|_| job.is_finished()) {
