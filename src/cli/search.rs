@@ -80,13 +80,7 @@ pub fn answer(
     };
     let threads = arguments.threads();
     if !demand.is_long {
-        let on_demand = move || {
-            if start_shared_pool(threads) {
-                threads
-            } else {
-                1
-            }
-        };
+        let on_demand = move || start_shared_pool(threads);
         return Ok(prepared.run(&budget.with_threads(on_demand))?);
     }
     let budget = budget.with_threads(move || threads);

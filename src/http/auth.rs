@@ -1,21 +1,22 @@
-//! Who is let in.
+//! The service's keys.
 
 use std::io;
 
-use axum::extract::{Request, State};
-use axum::http::header::AUTHORIZATION;
-use axum::middleware::Next;
-use axum::response::Response;
+use axum::http::HeaderValue;
 use sha2::{Digest as _, Sha256};
 use subtle::{Choice, ConstantTimeEq};
 
-use super::Shared;
-use super::extract::or_discard;
-use super::observe::Arrival;
 use super::problem::{Code, Problem};
-use super::rate::Caller;
-use super::server::Link;
 use crate::jobs::Owner;
+
+/// A random key of this length cannot be guessed. A shorter one may have been cut by accident.
+const SHORTEST_SAFE_KEY: usize = 16;
+
+/// Why a request is not let in.
+pub enum Denial {
+    NoKey,
+    WrongKey,
+}
 
 /// With no keys, everyone is let in.
 pub struct Keys(Vec<Digest>);
@@ -35,65 +36,43 @@ impl Keys {
                 "--api-key must be one or more ASCII letters, digits or signs, without spaces",
             ));
         }
+        if keys.iter().any(|key| key.len() < SHORTEST_SAFE_KEY) {
+            tracing::warn!(
+                "an API key has fewer than {SHORTEST_SAFE_KEY} characters, so it could be \
+                 guessed; in a .env file, a $ cuts a key short; `openssl rand -hex 24` makes a \
+                 good one"
+            );
+        }
         Ok(Self(
             keys.iter().map(|key| Sha256::digest(key).into()).collect(),
         ))
     }
 
-    fn admit(&self, authorization: Option<&str>) -> Result<Owner, &'static str> {
+    /// Whose key the request has. `None` if the service needs none.
+    pub fn check(&self, authorization: Option<&HeaderValue>) -> Result<Option<Owner>, Denial> {
         if self.0.is_empty() {
-            return Ok(Owner::default());
+            return Ok(None);
         }
-        let bearer = authorization.and_then(|value| value.split_once(' '));
-        let Some((_, given)) = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-        else {
-            return Err("this service needs a key; send the header Authorization: Bearer KEY");
-        };
+        let bearer = authorization.and_then(|value| value.to_str().ok()?.split_once(' '));
+        let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        let (_, given) = bearer.ok_or(Denial::NoKey)?;
         let given: Digest = Sha256::digest(given.trim()).into();
         let matches = self.0.iter().map(|key| key.ct_eq(&given));
         let is_known = matches.fold(Choice::from(0), |any, this| any | this);
-        let owner = || Owner(given.iter().map(|byte| format!("{byte:02x}")).collect());
-        if is_known.into() {
-            Ok(owner())
-        } else {
-            Err("the key is not one of this service's")
+        if !bool::from(is_known) {
+            return Err(Denial::WrongKey);
         }
+        let hex = given.iter().map(|byte| format!("{byte:02x}")).collect();
+        Ok(Some(Owner(hex)))
     }
 }
 
-/// Stands before game and job routes: room for the connection, the rate limit, then the key.
-pub async fn admit(
-    State(service): State<Shared>,
-    request: Request,
-    next: Next,
-) -> Result<Response, Problem> {
-    let ((owner, caller), mut request) = or_discard(identify(&service, &request), request)?;
-    request.extensions_mut().insert(owner);
-    request.extensions_mut().insert(caller);
-    Ok(next.run(request).await)
-}
-
-fn identify(service: &Shared, request: &Request) -> Result<(Owner, Caller), Problem> {
-    let link: Option<&Link> = request.extensions().get();
-    if link.is_some_and(|link| link.is_excess) {
-        let detail = "the service has too many connections; try again in a second";
-        return Err(Problem::new(Code::Overloaded, detail));
+impl From<Denial> for Problem {
+    fn from(denial: Denial) -> Self {
+        let detail = match denial {
+            Denial::NoKey => "this service needs a key; send the header Authorization: Bearer KEY",
+            Denial::WrongKey => "the key is not one of this service's",
+        };
+        Self::new(Code::Unauthorized, detail)
     }
-    let arrival: &Arrival = request
-        .extensions()
-        .get()
-        .expect("every request is observed");
-    let authorization = request.headers().get(AUTHORIZATION);
-    let owner = service
-        .keys
-        .admit(authorization.and_then(|value| value.to_str().ok()));
-    let caller = match &owner {
-        Ok(owner) if !service.keys.0.is_empty() => Caller::Key(owner.clone()),
-        _ => Caller::Client(arrival.client),
-    };
-    if let Some(limit) = &service.rate_limit {
-        limit.admit(&caller)?;
-    }
-    let owner = owner.map_err(|detail| Problem::new(Code::Unauthorized, detail))?;
-    Ok((owner, caller))
 }

@@ -1,9 +1,13 @@
 //! The HTTP service.
 
+mod admission;
 mod auth;
+mod body;
 mod browser;
 mod client;
+mod cross_site;
 mod extract;
+mod guessing;
 mod jobs;
 mod metrics;
 mod observe;
@@ -15,6 +19,7 @@ mod reply;
 mod routes;
 mod server;
 mod simple_spec;
+mod solver;
 mod spec;
 
 use std::io;
@@ -30,7 +35,9 @@ use tower_http::cors::CorsLayer;
 
 pub use spec::{Flavor, openapi_json};
 
+use self::admission::InHand;
 use self::auth::Keys;
+use self::guessing::Guessing;
 use self::metrics::Metrics;
 use self::rate::RateLimit;
 use crate::compute::Compute;
@@ -45,6 +52,10 @@ struct Service {
     compute: Compute,
     queue: Arc<Queue>,
     keys: Keys,
+    guessing: Guessing,
+    /// The other sites whose pages may call the service.
+    origins: Vec<String>,
+    in_hand: InHand,
     rate_limit: Option<RateLimit>,
     proxies: Vec<ipnet::IpNet>,
     metrics: Metrics,
@@ -76,7 +87,12 @@ impl Server {
             ),
             queue,
             keys,
-            rate_limit: RateLimit::new(settings),
+            guessing: Guessing::new(),
+            origins: settings.cors_origin.clone(),
+            in_hand: InHand::new(settings.max_connections as usize),
+            rate_limit: settings
+                .rate_limit
+                .map(|per_minute| RateLimit::new(per_minute, settings.rate_burst)),
             proxies: settings.trusted_proxy.clone(),
             metrics: Metrics::new(),
             base_path: settings.base_path.clone(),
@@ -98,7 +114,7 @@ impl Server {
     /// Every route.
     pub fn router(&self) -> Router {
         let routes = Router::from(routes::guarded())
-            .route_layer(from_fn_with_state(self.service.clone(), auth::admit))
+            .route_layer(from_fn_with_state(self.service.clone(), admission::admit))
             .merge(routes::status::routes())
             .merge(routes::docs::routes())
             .merge(routes::playground::routes())

@@ -51,7 +51,7 @@ impl From<Failure> for Problem {
         match failure {
             Failure::Overloaded => Self::new(
                 Code::Overloaded,
-                "every solver is busy; try again in a second",
+                "the service is busy; try again in a second",
             ),
             Failure::TooLarge {
                 needed_mb,

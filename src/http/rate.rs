@@ -1,6 +1,7 @@
-//! The optional rate limit, for each key or else each client.
+//! A rate limit, for each key or else each client.
 
 use std::net::IpAddr;
+use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -8,7 +9,6 @@ use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use super::problem::{Code, Problem};
-use crate::config::Settings;
 use crate::jobs::Owner;
 
 /// After this many requests, the callers that have been quiet are forgotten.
@@ -28,15 +28,12 @@ pub struct RateLimit {
 }
 
 impl RateLimit {
-    pub fn new(settings: &Settings) -> Option<Self> {
-        let per_minute = settings.rate_limit?;
-        Some(Self {
-            limiter: RateLimiter::keyed(
-                Quota::per_minute(per_minute).allow_burst(settings.rate_burst),
-            ),
+    pub fn new(per_minute: NonZeroU32, burst: NonZeroU32) -> Self {
+        Self {
+            limiter: RateLimiter::keyed(Quota::per_minute(per_minute).allow_burst(burst)),
             per_minute: per_minute.get(),
             requests: AtomicU32::new(0),
-        })
+        }
     }
 
     pub fn admit(&self, caller: &Caller) -> Result<(), Problem> {
@@ -50,7 +47,7 @@ impl RateLimit {
         })
     }
 
-    /// For a request in a batch, which is paced and never refused.
+    /// For a request that is paced instead of refused.
     pub async fn wait_turn(&self, caller: &Caller) {
         while let Err(wait) = self.take_turn(caller) {
             tokio::time::sleep(wait).await;

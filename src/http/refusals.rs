@@ -26,6 +26,11 @@ impl IntoResponses for CommonRefusals {
                 "the key is not one of this service's",
             ),
             refusal(
+                Code::Forbidden,
+                "A page on another site sent the request, and `--cors-origin` does not name it.",
+                "a page on another site may call this service only if its --cors-origin names it",
+            ),
+            refusal(
                 Code::InvalidValue,
                 "The request is not valid, or its job failed.",
                 "time_limit_ms is 0, but must be from 1 to 60000",
@@ -38,7 +43,7 @@ impl IntoResponses for CommonRefusals {
             refusal(
                 Code::Overloaded,
                 "Overloaded, or the job database is away. `Retry-After` says when to try again.",
-                "every solver is busy",
+                "the service is busy",
             ),
         ])
     }

@@ -15,6 +15,8 @@ use tokio::net::TcpListener;
 use tokio_io_timeout::TimeoutStream;
 use tower::ServiceExt;
 
+use super::body::Draining;
+
 /// For a request's headers, and so also the longest that an idle connection is kept.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(20);
 /// The same, on a connection that is one too many.
@@ -71,7 +73,7 @@ pub async fn serve(
         };
         let service = service_fn(move |mut request: Request<_>| {
             request.extensions_mut().insert(link);
-            router.clone().oneshot(request)
+            router.clone().oneshot(Draining::wrap(request))
         });
         http.header_read_timeout(if link.is_excess {
             EXCESS_HEADER_TIMEOUT

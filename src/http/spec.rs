@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use axum::body::Bytes;
 use clap::ValueEnum;
 use serde::Deserialize;
 use utoipa::openapi::Server;
@@ -60,8 +61,8 @@ impl Flavor {
 /// A service's documents, each written when it is first asked for.
 pub struct Documents {
     base_path: String,
-    full: OnceLock<String>,
-    simple: OnceLock<String>,
+    full: OnceLock<Bytes>,
+    simple: OnceLock<Bytes>,
 }
 
 impl Documents {
@@ -73,12 +74,13 @@ impl Documents {
         }
     }
 
-    pub fn get(&self, flavor: Flavor) -> &str {
+    pub fn get(&self, flavor: Flavor) -> Bytes {
         let kept = match flavor {
             Flavor::Full => &self.full,
             Flavor::Simple => &self.simple,
         };
-        kept.get_or_init(|| flavor.document(&self.base_path) + "\n")
+        let write = || (flavor.document(&self.base_path) + "\n").into();
+        kept.get_or_init(write).clone()
     }
 }
 

@@ -140,7 +140,7 @@ fn open(
             .and_then(|index| opened.remove(index));
         let producer = match known {
             Some((_, producer)) => producer,
-            None => (kind.work.open)(serde_json::from_str(&claim.request)?)?.into(),
+            None => (kind.work.reopen)(serde_json::from_str(&claim.request)?)?.into(),
         };
         opened.push_front((claim.job.id.clone(), Arc::clone(&producer)));
         opened.truncate(KEPT_OPEN);

@@ -54,6 +54,13 @@ pub struct DetectTask {
     solve: Option<Value>,
 }
 
+impl DetectTask {
+    /// Whether the board that is read is also solved.
+    pub fn is_solved(&self) -> bool {
+        self.solve.is_some()
+    }
+}
+
 #[derive(Deserialize, IntoParams)]
 struct GivenOptions {
     /// Also solve the board. Giving any of the solve's fields in a request implies it.

@@ -1,30 +1,32 @@
 //! What the job routes share: waiting, and answering with a job or its result.
 
+mod download;
 mod events;
 mod submission;
 mod view;
 
-use std::ops::Range;
 use std::time::Duration;
 
-use axum::body::Bytes;
 use axum::extract::FromRequestParts;
 use axum::http::header::LOCATION;
 use axum::http::request::Parts;
 use axum::http::{HeaderName, StatusCode};
 use axum::response::{IntoResponse, Response};
 use puzzled_core::input::{Invalid, shorten};
-use puzzled_core::operations::{self, Format, Presentation, json_line};
+use puzzled_core::operations::{Format, Presentation, json_line};
 use puzzled_core::production::Shortfall;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
+use self::download::Download;
+pub use self::events::LAST_EVENT_ID;
 pub use self::submission::{LONGEST_KEY, Submission, SubmitQuery};
 pub use self::view::{JobResult, JobView};
 use super::problem::{Code, Problem};
+use super::rate::Caller;
 use super::{Shared, reply};
-use crate::compute::Failure;
-use crate::jobs::{Job, Owner, kinds};
+use crate::compute::Party;
+use crate::jobs::{Job, Owner};
 
 const LONGEST_WAIT_SECS: f64 = 300.0;
 
@@ -52,19 +54,20 @@ impl From<ResultFormat> for Format {
 pub struct Jobs {
     pub service: Shared,
     pub owner: Owner,
+    party: Party,
 }
 
 impl FromRequestParts<Shared> for Jobs {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, service: &Shared) -> Result<Self, Problem> {
+        let known = &parts.extensions;
+        let owner: &Owner = known.get().expect("job routes check the key");
+        let caller: &Caller = known.get().expect("job routes know their caller");
         Ok(Self {
             service: service.clone(),
-            owner: parts
-                .extensions
-                .get::<Owner>()
-                .expect("job routes check the key")
-                .clone(),
+            owner: owner.clone(),
+            party: Party::of(caller),
         })
     }
 }
@@ -114,16 +117,20 @@ impl Jobs {
     }
 
     /// With its result, if it has finished.
-    async fn job_json(&self, job: &Job) -> Result<Bytes, Problem> {
-        let view = JobView::from(job);
+    async fn job_json(&self, job: &Job) -> Result<Download, Problem> {
+        let line = json_line(&JobView::from(job).with_null_result());
         if !job.is_finished() {
-            return Ok(json_line(&view.with_result(())).into());
+            return Ok(Download::whole(line));
         }
-        let seed = job.seed;
-        let write = move |work: &operations::Job, items: &[String]| {
-            json_line(&view.with_result(work.result(seed, items)))
-        };
-        self.render(job, 0..job.done, write).await
+        // A result is too large to serialise at once, so it is streamed in place of the null.
+        let opening = line.strip_suffix("null}\n").expect("the result comes last");
+        let presentation = present(job, Format::Json, 1);
+        Download::of_result(self, job, &presentation, opening.to_owned(), "}\n").await
+    }
+
+    /// Whether a refusal may pass, for an answer that has begun and so cannot give it.
+    fn is_worth_retrying(&self, problem: &Problem) -> bool {
+        problem.status() == StatusCode::SERVICE_UNAVAILABLE && !self.service.queue.is_stopping()
     }
 
     fn location(&self, job: &Job) -> [(HeaderName, String); 1] {
@@ -134,7 +141,7 @@ impl Jobs {
     }
 
     pub async fn reply(&self, status: StatusCode, job: &Job) -> Result<Response, Problem> {
-        let answer = reply::written(Format::Json, self.job_json(job).await?);
+        let answer = reply::written(Format::Json, self.job_json(job).await?.into_body());
         Ok((status, self.location(job), answer).into_response())
     }
 
@@ -154,36 +161,21 @@ impl Jobs {
         format: Format,
         page: usize,
     ) -> Result<Response, Problem> {
-        let presentation = Presentation {
-            seed: job.seed,
-            done: job.done,
-            total: job.total,
-            status: job.status.name(),
-            format,
-            page,
-        };
-        let write =
-            move |work: &operations::Job, items: &[String]| work.write(&presentation, items);
-        let written = self.render(job, presentation.shown(), write).await?;
-        Ok((self.location(job), reply::written(format, written)).into_response())
+        let presentation = present(job, format, page);
+        let closing = if format == Format::Json { "\n" } else { "" };
+        let result = Download::of_result(self, job, &presentation, String::new(), closing).await?;
+        let answer = reply::written(format, result.into_body());
+        Ok((self.location(job), answer).into_response())
     }
+}
 
-    /// A result can be large, so it is admitted by memory, and keeps its place until it is sent.
-    async fn render(
-        &self,
-        job: &Job,
-        indices: Range<usize>,
-        write: impl FnOnce(&operations::Job, &[String]) -> String + Send + 'static,
-    ) -> Result<Bytes, Problem> {
-        let kind = kinds::named(&job.kind).ok_or_else(|| {
-            Problem::new(Code::Overloaded, "a later release made this job; try again")
-        })?;
-        let bytes = job.result_bytes / job.done.max(1) * indices.len();
-        let permit = self.service.compute.admit_result(bytes).await?;
-        let items = self.service.queue.store.items(&job.id, indices).await?;
-        let items = items.ok_or_else(|| no_such_job(&job.id))?;
-        let writing = move || permit.attach_to(write(kind.work, &items));
-        let written = tokio::task::spawn_blocking(writing).await;
-        Ok(Bytes::from_owner(written.map_err(Failure::from)?))
+fn present(job: &Job, format: Format, page: usize) -> Presentation {
+    Presentation {
+        seed: job.seed,
+        done: job.done,
+        total: job.total,
+        status: job.status.name(),
+        format,
+        page,
     }
 }

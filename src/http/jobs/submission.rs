@@ -1,17 +1,20 @@
 //! Submitting a job.
 
+use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::Response;
+use puzzled_core::budget::Demand;
 use puzzled_core::input::{self, Invalid};
 use serde::Deserialize;
-use serde_json::Value;
 use utoipa::IntoParams;
 
 use super::{Jobs, ResultFormat, wait_time};
 use crate::http::Shared;
-use crate::http::extract::{Query, read_body};
+use crate::http::body::read_body;
+use crate::http::extract::Query;
 use crate::http::problem::Problem;
+use crate::http::solver::{Solver, reading_demand};
 use crate::jobs::Validated;
 use crate::jobs::kinds::Kind;
 
@@ -30,12 +33,13 @@ pub struct SubmitQuery {
     format: Option<ResultFormat>,
 }
 
-/// A request for a job, read but not yet checked.
+/// A request for a job, received but not yet read.
 pub struct Submission {
     jobs: Jobs,
+    solver: Solver,
     idempotency_key: Option<String>,
     query: SubmitQuery,
-    body: Value,
+    body: Bytes,
 }
 
 impl FromRequest<Shared> for Submission {
@@ -44,13 +48,13 @@ impl FromRequest<Shared> for Submission {
     async fn from_request(request: Request, service: &Shared) -> Result<Self, Problem> {
         let (mut parts, body) = request.into_parts();
         let jobs = Jobs::from_request_parts(&mut parts, service).await?;
+        let solver = Solver::from_request_parts(&mut parts, service).await?;
         let Query(query) = Query::from_request_parts(&mut parts, service).await?;
         let idempotency_key = idempotency_key(&parts.headers)?;
-        let bytes = read_body(Request::from_parts(parts, body)).await?;
-        let body = input::parse_json(&bytes)
-            .map_err(|invalid| Problem::from(invalid).with_curl_advice(&bytes))?;
+        let body = read_body(Request::from_parts(parts, body)).await?;
         Ok(Self {
             jobs,
+            solver,
             idempotency_key,
             query,
             body,
@@ -69,16 +73,28 @@ fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Invalid> {
     headers.get("idempotency-key").map(read).transpose()
 }
 
+/// However short a request is, preparing its generator can take milliseconds.
+async fn validate(solver: &Solver, kind: &'static Kind, body: Bytes) -> Result<Validated, Problem> {
+    let demand = reading_demand(body.len()).unwrap_or(Demand::quick(0));
+    let read = move || {
+        let refuse = |invalid| Problem::from(invalid).with_curl_advice(&body);
+        let request = input::parse_json(&body).map_err(refuse)?;
+        Ok(Validated::new(kind, request)?)
+    };
+    solver.run_briefly(demand, read).await?
+}
+
 impl Submission {
     pub async fn submit(self, kind: &'static Kind) -> Result<Response, Problem> {
         let Self {
             jobs,
+            solver,
             idempotency_key,
             query: SubmitQuery { wait, format },
             body,
         } = self;
         let time = wait_time(wait)?;
-        let request = Validated::new(kind, body)?;
+        let request = validate(&solver, kind, body).await?;
         let stored = jobs
             .service
             .queue

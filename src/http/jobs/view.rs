@@ -134,14 +134,17 @@ impl From<&Job> for JobView {
 }
 
 impl JobView {
-    /// The job with its `result`.
-    pub fn with_result<R: Serialize>(self, result: R) -> impl Serialize {
+    /// The job with `"result": null` as its last field.
+    pub fn with_null_result(self) -> impl Serialize {
         #[derive(Serialize)]
-        struct WithResult<R> {
+        struct WithResult {
             #[serde(flatten)]
             job: JobView,
-            result: R,
+            result: (),
         }
-        WithResult { job: self, result }
+        WithResult {
+            job: self,
+            result: (),
+        }
     }
 }

@@ -1,8 +1,7 @@
 //! Answers a batch of solves, as a stream of lines.
 
-use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::{Body, Bytes};
@@ -10,66 +9,71 @@ use axum::extract::Request;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
-use puzzled_core::budget::Budget;
-use puzzled_core::input::parse_json;
+use puzzled_core::budget::{Budget, Demand};
+use puzzled_core::input::decode;
 use puzzled_core::operations::{Format, Options, Search};
+use serde::de::IgnoredAny;
 use tokio::runtime::Handle;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 
 use super::search::prepare;
 use crate::batch::{self, RequestText, Requests};
-use crate::compute::{Failure, Priority};
-use crate::http::Shared;
+use crate::compute::{Admitted, Failure, LONGEST_WAIT, Presence, Priority, within};
+use crate::http::body::read_upload;
 use crate::http::browser::{NDJSON, NO_PROXY_BUFFERING};
-use crate::http::extract::{QueryOptions, announced_size, or_discard, read_body_up_to};
-use crate::http::metrics::Route;
-use crate::http::observe::Arrival;
+use crate::http::extract::QueryOptions;
 use crate::http::problem::{Code, Problem};
-use crate::http::rate::Caller;
+use crate::http::solver::{Plan, Solver, reading_demand};
 
 pub const MOST_REQUESTS: usize = 10_000;
 pub const LARGEST_BATCH: usize = 16 << 20;
+/// No further request starts while this many bytes of answers wait to be sent.
+const MOST_UNSENT: usize = 256 << 10;
+/// Those answers on their way to the socket, and the list of the batch's requests.
+const BATCH_MEMORY: usize = 2 << 20;
 
 pub async fn answer(
     search: &'static Search,
-    service: Shared,
+    solver: Solver,
     query: QueryOptions,
     request: Request,
 ) -> Result<Response, Problem> {
     let options = query.read(|given| {
         let options = search.read_options(given)?;
         batch::require_json(&options).map(|()| options)
-    });
-    let (options, mut request) = or_discard(options, request)?;
-    let known = request.extensions_mut();
-    let arrival: Arrival = known.remove().expect("every request is observed");
-    let caller: Caller = known.remove().expect("game routes know their caller");
-    let size = announced_size(&request, LARGEST_BATCH);
-    let (permit, request) = or_discard(service.compute.admit_batch(size).await, request)?;
-    let body = read_body_up_to(request, LARGEST_BATCH).await?;
-    let requests = tokio::task::spawn_blocking(move || split(&body))
+    })?;
+    let party = solver.party;
+    let transfers = &solver.service.compute.transfers;
+    let body = read_upload(request, LARGEST_BATCH, &transfers.batch_memory, party).await?;
+    let admission = async {
+        let place = transfers.batch_places.take(party, 1).await?;
+        let memory = transfers.batch_memory.take(party, BATCH_MEMORY).await?;
+        Ok([place, memory])
+    };
+    let permits = within(LONGEST_WAIT, admission).await?;
+    let text = body.clone();
+    let requests = tokio::task::spawn_blocking(move || split(&text))
         .await
         .map_err(Failure::from)??;
 
     let (sender, mut lines) = mpsc::channel(1);
-    let searches = Arc::new(Searches::default());
-    let cancel_on_hang_up = CancelAllOnDrop(Arc::clone(&searches));
+    let (client, presence) = watch::channel(());
     let batch = Batch {
         search,
-        options,
-        service,
-        route: arrival.route,
-        caller,
+        options: Arc::new(options),
+        solver,
         runtime: Handle::current(),
         sender,
-        searches,
+        presence,
+        unsent_bytes: watch::Sender::new(0),
     };
     let running = tokio::task::spawn_blocking(move || {
-        let _permit = permit;
+        // The body's own permit covers the requests that were cut from it.
+        let _admitted = (permits, body);
         batch.run(requests);
     });
     let lines = stream::poll_fn(move |context| {
-        let _cancel_on_hang_up = &cancel_on_hang_up;
+        let _client = &client;
         lines.poll_recv(context)
     });
     // A crash breaks the connection, so that a stream that is cut short never looks whole.
@@ -83,8 +87,9 @@ fn split(body: &[u8]) -> Result<Vec<RequestText>, Problem> {
     let requests: Vec<RequestText> = Requests::new(body)
         .take(MOST_REQUESTS + 1)
         .collect::<Result<_, _>>()?;
+    let is_json = |text: &[u8]| serde_json::from_str::<IgnoredAny>(&decode(text)).is_ok();
     let has_lost_line_breaks =
-        |text: &[u8]| text.windows(2).any(|pair| pair == b"}{") && parse_json(text).is_err();
+        |text: &[u8]| text.windows(2).any(|pair| pair == b"}{") && !is_json(text);
     let not_lines = || {
         let detail = "the body is not one request to a line; with curl, send a file by \
             --data-binary @FILE, since -d drops its line breaks";
@@ -104,61 +109,89 @@ fn split(body: &[u8]) -> Result<Vec<RequestText>, Problem> {
 
 struct Batch {
     search: &'static Search,
-    options: Options,
-    service: Shared,
-    route: Route,
-    caller: Caller,
+    options: Arc<Options>,
+    solver: Solver,
     runtime: Handle,
     /// It is closed when the client hangs up.
     sender: mpsc::Sender<Bytes>,
-    searches: Arc<Searches>,
+    presence: Presence,
+    unsent_bytes: watch::Sender<usize>,
 }
 
 impl Batch {
     fn run(&self, requests: Vec<RequestText>) {
-        let threads = self.service.compute.threads().min(requests.len()).max(1);
+        let compute = &self.solver.service.compute;
+        let threads = compute.threads().min(requests.len()).max(1);
         let paced = requests
             .into_iter()
             .enumerate()
-            .take_while(|&(index, _)| self.keep_pace(index));
-        let answer = |(index, text)| batch::line(batch::isolate(|| self.answer(index, text)));
-        let write = |lines: Vec<String>| match self.sender.blocking_send(lines.concat().into()) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(_) => ControlFlow::Break(()),
+            .take_while(|&(index, _)| self.wait_for(self.keep_pace(index)).is_some());
+        let answer = |(_, text)| {
+            let line = batch::line(batch::isolate(|| self.answer(text)));
+            self.unsent_bytes.send_modify(|bytes| *bytes += line.len());
+            line
         };
         let on_start = || Priority::LongSearch.apply();
-        batch::map_in_order(paced, threads, on_start, answer, write);
+        batch::map_in_order(paced, threads, on_start, answer, |lines| self.send(lines));
     }
 
-    /// Waits until the rate limit lets this request start. It is false after a hang-up.
-    fn keep_pace(&self, index: usize) -> bool {
-        match &self.service.rate_limit {
-            // The batch's own admission paid for the first.
-            Some(limit) if index > 0 => self.wait_for(limit.wait_turn(&self.caller)).is_some(),
-            _ => !self.sender.is_closed(),
+    fn send(&self, lines: Vec<String>) -> ControlFlow<()> {
+        let text = String::from_iter(lines);
+        let size = text.len();
+        if self.sender.blocking_send(text.into()).is_err() {
+            return ControlFlow::Break(());
+        }
+        self.unsent_bytes.send_modify(|bytes| *bytes -= size);
+        ControlFlow::Continue(())
+    }
+
+    /// Waits until the client's reading and the rate limit let this request start.
+    async fn keep_pace(&self, index: usize) {
+        let mut unsent_bytes = self.unsent_bytes.subscribe();
+        // It cannot fail, since the batch holds the sender.
+        drop(unsent_bytes.wait_for(|&bytes| bytes < MOST_UNSENT).await);
+        // The batch's own admission paid for the first.
+        if let Some(limit) = &self.solver.service.rate_limit
+            && index > 0
+        {
+            limit.wait_turn(&self.solver.caller).await;
         }
     }
 
-    fn answer(&self, index: usize, text: RequestText) -> Result<String, Problem> {
-        let prepared = prepare(self.search, &self.options, &text?)?;
-        let memory = prepared.demand().map_or(0, |demand| demand.memory);
-        let admission = self.wait_for(self.service.compute.admit_from_batch(memory));
-        // Nobody reads the line of a request whose client has left.
-        let _permit = admission.unwrap_or(Err(Failure::Overloaded))?;
+    fn answer(&self, text: RequestText) -> Result<String, Problem> {
+        let plan = self.plan(text?)?;
+        let admitted = self.admit(plan.demand.unwrap_or(Demand::quick(0)))?;
 
         // Its time limit counts from now, since it may have waited behind thousands.
-        let budget = Budget::within(prepared.time_limit());
-        let outcome = self
-            .searches
-            .watch(index, &budget, || prepared.run(&budget));
+        let budget = Budget::within(plan.time_limit);
+        let work = |budget: &Budget| Ok(plan.run(budget)?.write(Format::Json)?);
+        let line = admitted.run(budget.clone(), work).outcome;
         let timed_out = budget.stats().timed_out && !self.sender.is_closed();
-        let metrics = &self.service.metrics;
-        metrics.record_search(&self.route, Duration::ZERO, timed_out);
-        Ok(outcome?.write(Format::Json)?)
+        let metrics = &self.solver.service.metrics;
+        metrics.record_search(&self.solver.arrival.route, Duration::ZERO, timed_out);
+        line
     }
 
-    /// `None` if the client hangs up first.
+    fn plan(&self, text: Vec<u8>) -> Result<Plan, Problem> {
+        let reading = reading_demand(text.len());
+        let _admitted = reading.map(|demand| self.admit(demand)).transpose()?;
+        let search = self.search;
+        let options = Arc::clone(&self.options);
+        Plan::new(text.len(), move || Ok(prepare(search, &options, &text)?))
+    }
+
+    fn admit(&self, demand: Demand) -> Result<Admitted, Failure> {
+        let compute = &self.solver.service.compute;
+        let admission = compute.admit_from_batch(self.solver.party, demand, self.presence.clone());
+        // Nobody reads the line of a request whose client has left.
+        self.wait_for(admission).unwrap_or(Err(Failure::Overloaded))
+    }
+
+    /// `None` if the client has hung up, or does so first.
     fn wait_for<T>(&self, future: impl Future<Output = T>) -> Option<T> {
+        if self.sender.is_closed() {
+            return None;
+        }
         self.runtime.block_on(async {
             tokio::select! {
                 biased;
@@ -166,44 +199,5 @@ impl Batch {
                 () = self.sender.closed() => None,
             }
         })
-    }
-}
-
-/// The searches of a batch that run now, so that a hang-up can end them.
-#[derive(Default)]
-struct Searches(Mutex<Running>);
-
-#[derive(Default)]
-struct Running {
-    /// By the index of their request.
-    budgets: HashMap<usize, Budget>,
-    is_canceled: bool,
-}
-
-impl Searches {
-    fn watch<T>(&self, index: usize, budget: &Budget, search: impl FnOnce() -> T) -> T {
-        let mut running = self.lock();
-        if running.is_canceled {
-            budget.cancel();
-        }
-        running.budgets.insert(index, budget.clone());
-        drop(running);
-        let outcome = search();
-        self.lock().budgets.remove(&index);
-        outcome
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Running> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-struct CancelAllOnDrop(Arc<Searches>);
-
-impl Drop for CancelAllOnDrop {
-    fn drop(&mut self) {
-        let mut running = self.0.lock();
-        running.is_canceled = true;
-        running.budgets.values().for_each(Budget::cancel);
     }
 }

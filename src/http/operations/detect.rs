@@ -1,134 +1,113 @@
 //! Answers a screenshot.
 
-use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::Request;
-use axum::http::header::CONTENT_TYPE;
 use axum::response::Response;
 use puzzled_core::budget::{Budget, Demand};
 use puzzled_core::input::parse_json;
-use puzzled_core::operations::{Detect, Format, LARGEST_REQUEST, LARGEST_UPLOAD, Refusal};
-use puzzled_core::vision::{Screenshot, Unread};
-use serde_json::Value;
+use puzzled_core::operations::{Detect, DetectOptions, DetectTask, Format, Outcome};
+use puzzled_core::vision::{Reading, Screenshot, Unread};
 
-use crate::http::extract::{QueryOptions, Solver, announced_size, or_discard, read_body_up_to};
-use crate::http::problem::{Code, Problem};
+use super::upload::{self, Upload};
+use crate::http::extract::QueryOptions;
+use crate::http::problem::Problem;
 use crate::http::reply;
+use crate::http::solver::{Plan, Solver};
 
-/// A file, and room for the lines that a multipart form puts around it.
-const LARGEST_FILE: usize = LARGEST_UPLOAD + 4096;
 /// For the picture's backdrop and its text.
-const DRAWING: Demand = Demand::quick(16 << 20);
+const DRAWING_MEMORY: usize = 16 << 20;
+
+/// What is asked beside the picture. It stays as text, which takes the least memory.
+#[derive(Clone)]
+struct Wishes {
+    detect: &'static Detect,
+    options: DetectOptions,
+    request: Option<Bytes>,
+}
 
 pub async fn answer(
-    detect: &Detect,
+    detect: &'static Detect,
     solver: Solver,
     query: QueryOptions,
     request: Request,
 ) -> Result<Response, Problem> {
-    let (options, request) = or_discard(query.read(Detect::read_options), request)?;
-    let size = announced_size(&request, largest_body(&request));
-    let admission = solver.service.compute.admit_upload(size).await;
-    let (permit, request) = or_discard(admission, request)?;
+    let options = query.read(Detect::read_options)?;
+    let upload = upload::receive(&solver, request).await?;
+    let wishes = Wishes {
+        detect,
+        options,
+        request: upload.request.clone(),
+    };
+    let (time_limit, is_solved) = wishes.check(&solver).await?;
+    let reading = Arc::new(read_board(detect, &solver, upload, time_limit).await?);
 
-    let Upload { file, request } = read_upload(request).await?;
-    let task = detect.task(options, request.map(parse_request).transpose()?)?;
+    let format = options.format;
+    let drawing = (format != Format::Json).then_some(DRAWING_MEMORY);
+    let written = if is_solved {
+        let mut plan = wishes.plan(&solver, Arc::clone(&reading)).await?;
+        let with_drawing = |search: Demand| search.beside(drawing.unwrap_or(0));
+        plan.demand = plan.demand.map(with_drawing);
+        let write = move |solved: &dyn Outcome| Ok(Detect::write(&reading, Some(solved), format)?);
+        solver.answer(plan, write).await?
+    } else {
+        let write = move || Detect::write(&reading, None, format);
+        match drawing {
+            Some(memory) => solver.run_briefly(Demand::quick(memory), write).await??,
+            None => write()?,
+        }
+    };
+    Ok(reply::written(format, written))
+}
+
+async fn read_board(
+    detect: &Detect,
+    solver: &Solver,
+    upload: Upload,
+    time_limit: Duration,
+) -> Result<Reading, Problem> {
+    let Upload { file, body, .. } = upload;
     let advise = |unread: Unread, file: &[u8]| Problem::from(unread).with_curl_advice(file);
-    let screenshot = Screenshot::open(file.clone()).map_err(|unread| advise(unread, &file))?;
+    let unopened = file.clone();
+    let open = move || Screenshot::open(unopened.clone()).map_err(|why| advise(why, &unopened));
+    let screenshot = solver.run_briefly(Demand::quick(0), open).await??;
     let demand = screenshot.demand();
     let game = detect.game;
     let read = move |_: &Budget| {
-        // The permit covers the file's bytes, so it goes where they go.
-        let _permit = &permit;
-        let reading = screenshot.read(game);
-        reading.map_err(|unread| advise(unread, &file))
+        // The body holds the permit for the file's bytes, so it goes where they go.
+        let _body = &body;
+        screenshot.read(game).map_err(|why| advise(why, &file))
     };
-    let reading = solver.run(demand, task.time_limit, read).await??;
+    solver.run(demand, time_limit, read).await?
+}
 
-    let mut solution = None;
-    if let Some(prepared) = detect.prepare_solve(&task, &reading)? {
-        solution = Some(solver.answer(prepared, task.time_limit).await?);
+impl Wishes {
+    /// How much text reading them amounts to. A task is checked on two copies of its request.
+    fn reading_bytes(&self) -> usize {
+        self.request.as_ref().map_or(0, Bytes::len) * 3 / 2
     }
-    let write = move |_: &Budget| Detect::write(&reading, solution.as_deref(), options.format);
-    let written = match options.format {
-        Format::Json => write(&Budget::unlimited()),
-        _ => solver.run(DRAWING, task.time_limit, write).await?,
-    };
-    Ok(reply::written(options.format, written?))
-}
 
-/// A picture, and the JSON of the solve's fields if it came too.
-struct Upload {
-    file: Bytes,
-    request: Option<Bytes>,
-}
-
-/// The body is the file, unless it is a multipart form.
-async fn read_upload(request: Request) -> Result<Upload, Problem> {
-    let boundary = form_boundary(&request);
-    let largest = largest_body(&request);
-    let body = read_body_up_to(request, largest).await?;
-    match boundary {
-        Some(boundary) => read_form(body, boundary).await,
-        None => Ok(Upload {
-            file: body,
-            request: None,
-        }),
+    fn task(&self) -> Result<DetectTask, Problem> {
+        let request = self.request.as_deref().map(parse_json).transpose()?;
+        Ok(self.detect.task(self.options, request)?)
     }
-}
 
-fn form_boundary(request: &Request) -> Option<String> {
-    let media_type = request.headers().get(CONTENT_TYPE)?.to_str().ok()?;
-    multer::parse_boundary(media_type).ok()
-}
-
-fn largest_body(request: &Request) -> usize {
-    match form_boundary(request) {
-        Some(_) => LARGEST_FILE + LARGEST_REQUEST,
-        None => LARGEST_FILE,
+    /// Gives the time limit, and whether the board is to be solved.
+    async fn check(&self, solver: &Solver) -> Result<(Duration, bool), Problem> {
+        let wishes = self.clone();
+        let check = move || wishes.task().map(|it| (it.time_limit, it.is_solved()));
+        solver.read(self.reading_bytes(), check).await
     }
-}
 
-/// The file's part may have any name. A further part is refused, since it would be an option that
-/// is ignored.
-async fn read_form(body: Bytes, boundary: String) -> Result<Upload, Problem> {
-    let unreadable =
-        |error: multer::Error| bad_form(&format!("the multipart form cannot be read: {error}"));
-    let chunks = futures_util::stream::iter([Ok::<_, Infallible>(body)]);
-    let mut form = multer::Multipart::new(chunks, boundary);
-    let mut file = None;
-    let mut request = None;
-    while let Some(part) = form.next_field().await.map_err(unreadable)? {
-        let (slot, which) = match part.name() {
-            Some(Detect::REQUEST) => (&mut request, "named request"),
-            _ => (&mut file, "that is not named request"),
+    async fn plan(self, solver: &Solver, reading: Arc<Reading>) -> Result<Plan, Problem> {
+        let bytes = self.reading_bytes();
+        let prepare = move || {
+            let prepared = self.detect.prepare_solve(&self.task()?, &reading)?;
+            Ok(prepared.expect("the task has a solve"))
         };
-        if slot.is_some() {
-            let cause = format!("the multipart form has more than one part {which}");
-            return Err(bad_form(&cause));
-        }
-        *slot = Some(part.bytes().await.map_err(unreadable)?);
+        let plan = move || Plan::new(bytes, prepare.clone());
+        solver.read(bytes, plan).await
     }
-    let is_picture = |part: &mut Bytes| Screenshot::open(part.clone()).is_ok();
-    // A picture that comes alone may be named `request` too.
-    match file.or_else(|| request.take_if(is_picture)) {
-        Some(file) => Ok(Upload { file, request }),
-        None if request.is_some() => Err(bad_form("the multipart form has no picture")),
-        None => Err(bad_form("the multipart form is empty")),
-    }
-}
-
-fn bad_form(cause: &str) -> Problem {
-    let mend = "send one file, as with curl -F file=@FILE, and put the solve's fields in a part \
-        named request and options in the URL's query";
-    Problem::new(Code::UnreadableBody, format!("{cause}; {mend}"))
-}
-
-fn parse_request(part: Bytes) -> Result<Value, Refusal> {
-    if part.len() > LARGEST_REQUEST {
-        let what = "the part named request";
-        return Err(Refusal::too_large(what, LARGEST_REQUEST));
-    }
-    Ok(parse_json(&part)?)
 }

@@ -4,8 +4,9 @@ mod batch;
 mod describe;
 mod detect;
 mod search;
+mod upload;
 
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::routing::{MethodRouter, post};
 use puzzled_core::operations::{self, Detect, Format, Game, Operation, Work};
 use utoipa::openapi::path::{HttpMethod, PathItem, Paths};
@@ -13,8 +14,9 @@ use utoipa_axum::router::OpenApiRouter;
 
 use self::describe::Description;
 use super::Shared;
-use super::extract::{QueryOptions, Solver};
+use super::extract::QueryOptions;
 use super::jobs::Submission;
+use super::solver::Solver;
 use crate::jobs::kinds::Kind;
 
 /// One route of an operation.
@@ -50,10 +52,9 @@ fn routes_of(game: &'static Game, operation: &'static Operation) -> Vec<Route> {
                 (describe::search(operation, work, fixed), post(handler))
             });
             if operation.has_batch_route() {
-                let handler =
-                    move |State(service): State<Shared>, query: QueryOptions, request: Request| {
-                        batch::answer(work, service, query, request)
-                    };
+                let handler = move |solver: Solver, query: QueryOptions, request: Request| {
+                    batch::answer(work, solver, query, request)
+                };
                 routes.push(Route {
                     ending: "/batch".to_owned(),
                     description: describe::batch(operation, work),

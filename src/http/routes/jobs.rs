@@ -1,9 +1,9 @@
 //! Following, canceling and deleting jobs.
 
 use axum::extract::{FromRequestParts, Path};
-use axum::http::StatusCode;
 use axum::http::request::Parts;
-use axum::response::Response;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
 use puzzled_core::input::{Invalid, match_name, shorten, within};
 use puzzled_core::operations::{Format, Presentation};
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,9 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::http::extract::Query;
-use crate::http::jobs::{JobResult, JobView, Jobs, ResultFormat, no_such_job, wait_time};
+use crate::http::jobs::{
+    JobResult, JobView, Jobs, LAST_EVENT_ID, ResultFormat, no_such_job, wait_time,
+};
 use crate::http::problem::Problem;
 use crate::http::refusals::NoSuchJob;
 use crate::http::{Shared, reply};
@@ -161,12 +163,26 @@ struct JobEvent {
 
 /// Follow a job
 ///
-/// Server-sent `progress` events, then one `finished`, each with the job as its data.
-#[utoipa::path(get, path = "/jobs/{id}/events", tag = "Jobs", params(Id), responses((
-    status = 200, description = "The events.", body = JobEvent, content_type = "text/event-stream",
-), NoSuchJob))]
-async fn job_events(jobs: Jobs, Id(id): Id) -> Result<Response, Problem> {
+/// Server-sent `progress` events, then one `finished`, each with the job as its data. That last
+/// event has the id `finished`, which a browser sends back as `Last-Event-ID`.
+#[utoipa::path(
+    get, path = "/jobs/{id}/events", tag = "Jobs", params(Id),
+    responses(
+        (
+            status = 200, description = "The events.", body = JobEvent,
+            content_type = "text/event-stream",
+        ),
+        (status = 204, description = "`Last-Event-ID` says that the client has seen the end."),
+        NoSuchJob,
+    ),
+)]
+async fn job_events(jobs: Jobs, Id(id): Id, headers: HeaderMap) -> Result<Response, Problem> {
     let job = jobs.get(&id).await?;
+    let last_seen = headers.get("last-event-id");
+    // This status is the only thing that stops an EventSource from connecting again.
+    if job.is_finished() && last_seen.is_some_and(|id| id == LAST_EVENT_ID) {
+        return Ok(StatusCode::NO_CONTENT.into_response());
+    }
     Ok(jobs.events(job))
 }
 

@@ -108,5 +108,5 @@ async fn openapi(State(service): State<Shared>, uri: Uri) -> Result<Response, Pr
     let query = pairs.filter(is_flavor).collect::<Vec<_>>().join("&");
     let DocumentOptions { flavor } = from_query(&query)?;
     let document = service.documents.get(flavor.unwrap_or_default());
-    Ok(reply::written(Format::Json, document.to_owned()))
+    Ok(reply::written(Format::Json, document))
 }

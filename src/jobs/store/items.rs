@@ -2,12 +2,9 @@
 
 use std::ops::Range;
 
-use sqlx::query_scalar;
+use sqlx::{Any, Decode, Type, query_scalar};
 
 use super::{Store, Unavailable};
-
-/// A large result is read in pieces, so that no statement runs into the store's time-out.
-const ITEMS_PER_READ: usize = 100;
 
 impl Store {
     /// The items with these numbers, from 0. `None` if the job was deleted meanwhile.
@@ -18,17 +15,36 @@ impl Store {
     ) -> Result<Option<Vec<String>>, Unavailable> {
         let sql = "SELECT item FROM job_items
             WHERE job_id = $1 AND number >= $2 AND number < $3 ORDER BY number";
-        let mut items = Vec::with_capacity(numbers.len());
-        for start in numbers.clone().step_by(ITEMS_PER_READ) {
-            let end = numbers.end.min(start + ITEMS_PER_READ);
-            let select = query_scalar(sql)
-                .bind(id)
-                .bind(start as i64)
-                .bind(end as i64);
-            let piece: Vec<String> = self.run(select.fetch_all(&self.pool)).await?;
-            items.extend(piece);
-        }
-        let is_complete = items.len() == numbers.len();
-        Ok(is_complete.then_some(items))
+        self.of_each_item(sql, id, numbers).await
+    }
+
+    /// The bytes of each of those items, which neither database has to read for this.
+    pub async fn item_sizes(
+        &self,
+        id: &str,
+        numbers: Range<usize>,
+    ) -> Result<Option<Vec<usize>>, Unavailable> {
+        let sql = "SELECT CAST(octet_length(item) AS BIGINT) FROM job_items
+            WHERE job_id = $1 AND number >= $2 AND number < $3 ORDER BY number";
+        let sizes: Option<Vec<i64>> = self.of_each_item(sql, id, numbers).await?;
+        Ok(sizes.map(|sizes| sizes.into_iter().map(|size| size as usize).collect()))
+    }
+
+    async fn of_each_item<T>(
+        &self,
+        sql: &'static str,
+        id: &str,
+        numbers: Range<usize>,
+    ) -> Result<Option<Vec<T>>, Unavailable>
+    where
+        T: for<'row> Decode<'row, Any> + Type<Any> + Send + Unpin,
+    {
+        let select = query_scalar(sql)
+            .bind(id)
+            .bind(numbers.start as i64)
+            .bind(numbers.end as i64);
+        let values: Vec<T> = self.run(select.fetch_all(&self.pool)).await?;
+        let is_complete = values.len() == numbers.len();
+        Ok(is_complete.then_some(values))
     }
 }
