@@ -3,6 +3,8 @@
 mod clients;
 #[path = "../common/mod.rs"]
 mod common;
+mod heaviest;
+mod memory;
 mod requests;
 mod scripts;
 mod service;
@@ -34,6 +36,8 @@ enum Section {
     Commands,
     /// `--batch` and the batch routes, against the bare solvers.
     Batches,
+    /// Every route's heaviest request under a cap on memory. It runs only when it is named.
+    Memory,
     /// A long mixed load. It runs only when it is named.
     Soak,
 }
@@ -66,6 +70,7 @@ fn main() {
             Section::Overhead => overhead(&service, time),
             Section::Commands => scripts::commands(),
             Section::Batches => scripts::batches(&service, time),
+            Section::Memory => memory::run(time),
             Section::Soak => soak(&service, options.minutes),
         }
     }

@@ -59,6 +59,32 @@ impl Service {
         crate::common::count_lines(answer)
     }
 
+    /// Sends `request` in the name of `client`, and reads only the answer's status.
+    pub fn begin(&self, request: &Request, client: &str) -> Option<(u16, TcpStream)> {
+        let first_line = request.line.len() + " HTTP/1.1\r\n".len();
+        let (start, rest) = request.wire.split_at(first_line);
+        let sender = format!("X-Forwarded-For: {client}\r\n");
+        let mut link = TcpStream::connect(&self.address).ok()?;
+        for part in [start, sender.as_bytes(), rest] {
+            link.write_all(part).ok()?;
+        }
+        let mut start = [0; "HTTP/1.1 200".len()];
+        link.read_exact(&mut start).ok()?;
+        let (_, status) = str::from_utf8(&start).ok()?.split_once(' ')?;
+        Some((status.parse().ok()?, link))
+    }
+
+    /// Has the system refuse it more than `bytes` of writable memory, touched or not. That is
+    /// stricter than a container's limit, and ends the process too.
+    pub fn cap_memory(&self, bytes: u64) {
+        let limits = [
+            format!("--pid={}", self.process.id()),
+            format!("--data={bytes}"),
+        ];
+        let status = Command::new("prlimit").args(limits).status();
+        assert!(status.expect("prlimit is installed").success());
+    }
+
     /// `VmRSS` is the memory now, and `VmHWM` the peak.
     pub fn megabytes(&self, field: &str) -> f64 {
         crate::common::megabytes(&self.process.id().to_string(), field)
@@ -74,16 +100,28 @@ impl Drop for Service {
 
 /// A request as it goes over the wire.
 #[derive(Clone)]
-pub struct Request(String);
+pub struct Request {
+    line: String,
+    wire: Vec<u8>,
+}
 
 impl Request {
     /// `line` is such as `POST /pad/solve`.
     pub fn new(line: &str, body: impl ToString) -> Self {
-        let body = body.to_string();
-        Self(format!(
-            "{line} HTTP/1.1\r\nHost: bench\r\nContent-Length: {}\r\n\r\n{body}",
-            body.len()
-        ))
+        Self::of_bytes(line, body.to_string().as_bytes())
+    }
+
+    pub fn of_bytes(line: &str, body: &[u8]) -> Self {
+        let length = body.len();
+        let head = format!("{line} HTTP/1.1\r\nHost: bench\r\nContent-Length: {length}\r\n\r\n");
+        Self {
+            line: line.to_owned(),
+            wire: [head.as_bytes(), body].concat(),
+        }
+    }
+
+    pub fn line(&self) -> &str {
+        &self.line
     }
 }
 
@@ -116,7 +154,7 @@ impl Client<'_> {
             .link
             .take()
             .or_else(|| TcpStream::connect(self.address).ok().map(BufReader::new))?;
-        link.get_mut().write_all(request.0.as_bytes()).ok()?;
+        link.get_mut().write_all(&request.wire).ok()?;
         let mut head = String::with_capacity(256);
         while link.read_line(&mut head).ok()? > 2 {}
         let length = head
@@ -125,7 +163,9 @@ impl Client<'_> {
         let mut body = vec![0; length.unwrap_or(0)];
         link.read_exact(&mut body).ok()?;
         let status = head.get(9..12)?.parse().ok()?;
-        self.link = (status != 413 && !head.contains("connection: close")).then_some(link);
+        // The rest of an answer that comes in chunks is left unread.
+        let is_reusable = status != 413 && length.is_some() && !head.contains("connection: close");
+        self.link = is_reusable.then_some(link);
         Some((status, body))
     }
 }

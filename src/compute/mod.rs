@@ -73,7 +73,7 @@ impl Compute {
         Self {
             lanes: Arc::new(Lanes::new(threads, quarter, memory - quarter)),
             workers: Workers::default(),
-            transfers: Transfers::new(quarter, (result_mb as usize) << 20),
+            transfers: Transfers::new(threads, quarter, (result_mb as usize) << 20),
         }
     }
 

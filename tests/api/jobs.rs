@@ -48,7 +48,8 @@ async fn a_job_is_followed_from_submission_to_deletion() {
     }
 
     let events = client.get(&format!("{path}/events")).await.text;
-    let (earlier_events, last_data) = events.split_once("event: finished\ndata: ").unwrap();
+    let last_head = "id: finished\nevent: finished\ndata: ";
+    let (earlier_events, last_data) = events.split_once(last_head).unwrap();
     for event in earlier_events.split_terminator("\n\n") {
         assert!(event.starts_with("event: progress\ndata: {"), "{event}");
     }

@@ -1,11 +1,17 @@
 //! The service as its users see it.
 
+#[cfg(unix)]
+mod access;
 mod batches;
 mod cards;
 mod client;
 #[cfg(unix)]
 mod command;
+#[cfg(unix)]
+mod connections;
 mod conventions;
+#[cfg(unix)]
+mod fairness;
 mod g2048;
 mod jobs;
 mod lazor;
