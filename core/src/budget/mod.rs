@@ -27,6 +27,7 @@ pub struct Budget {
     started: Instant,
     deadline: Option<Instant>,
     most_nodes: u64,
+    most_threads: usize,
     supervisor: Arc<dyn Supervisor>,
     shared: Arc<Shared>,
 }
@@ -95,6 +96,7 @@ impl Budget {
             started: Instant::now(),
             deadline: None,
             most_nodes: u64::MAX,
+            most_threads: usize::MAX,
             supervisor: Arc::new(Threads(|| 1)),
             shared: Arc::default(),
         }
@@ -125,6 +127,14 @@ impl Budget {
     #[doc(hidden)]
     pub fn under(self, supervisor: Arc<dyn Supervisor>) -> Self {
         Self { supervisor, ..self }
+    }
+
+    /// A clone that uses no other thread. Its supervisor stays, and can still pause it.
+    pub(crate) fn on_own_thread(&self) -> Self {
+        Self {
+            most_threads: 1,
+            ..self.clone()
+        }
     }
 
     /// This budget with at least `grace` left, for work without which there is no answer at all.
@@ -214,8 +224,11 @@ impl Budget {
 
     /// The threads that so many tasks are worth, of those that the search may use now.
     pub(crate) fn threads_for(&self, tasks: usize) -> usize {
-        let worth = tasks / MIN_TASKS_PER_THREAD;
-        self.supervisor.threads().min(worth).max(1)
+        match (tasks / MIN_TASKS_PER_THREAD).min(self.most_threads) {
+            // Asking the supervisor may start its threads.
+            0 | 1 => 1,
+            worth => self.supervisor.threads().clamp(1, worth),
+        }
     }
 
     /// Runs `work`, whose parallel iterators then use the search's own threads.

@@ -99,7 +99,7 @@ impl<'a> Passes<'a> {
             _ => self.budget,
         };
         let budget = &match width {
-            ..=WIDEST_QUICK => budget.clone().with_threads(|| 1),
+            ..=WIDEST_QUICK => budget.on_own_thread(),
             _ => budget.clone(),
         };
         // A tie with an earlier pass is allowed, since it still shows how good the plan is.
