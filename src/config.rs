@@ -6,6 +6,8 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use clap::{Parser, ValueEnum, value_parser};
 use ipnet::IpNet;
 
+pub(crate) const DEFAULT_DATABASE: &str = "sqlite://puzzled.db";
+
 /// How the service runs. Each flag is also an environment variable.
 #[derive(Clone, Parser)]
 #[non_exhaustive]
@@ -35,7 +37,7 @@ pub struct Settings {
         long,
         env = "PUZZLED_DATABASE",
         value_name = "URL",
-        default_value = "sqlite://puzzled.db",
+        default_value = DEFAULT_DATABASE,
         hide_env_values = true
     )]
     pub database: String,
@@ -59,6 +61,21 @@ pub struct Settings {
     #[arg(long, env = "PUZZLED_MAX_QUEUED_JOBS", default_value_t = 1000)]
     #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub max_queued_jobs: u32,
+
+    /// The most unfinished jobs of each key [default: no limit of its own]
+    #[arg(long, env = "PUZZLED_MAX_QUEUED_JOBS_PER_KEY", value_name = "JOBS")]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub max_queued_jobs_per_key: Option<u32>,
+
+    /// Megabytes that the stored results of all jobs may take [default: no limit]
+    #[arg(long, env = "PUZZLED_MAX_STORED_MB", value_name = "MB")]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    pub max_stored_mb: Option<u32>,
+
+    /// Megabytes that the stored results of each key may take [default: no limit]
+    #[arg(long, env = "PUZZLED_MAX_STORED_MB_PER_KEY", value_name = "MB")]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    pub max_stored_mb_per_key: Option<u32>,
 
     /// A key that game and job routes then require as `Authorization: Bearer KEY`. Repeat the flag,
     /// or separate keys with commas.

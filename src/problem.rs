@@ -51,6 +51,7 @@ impl Problem {
         let retry_after_secs = match refusal.code {
             Code::Overloaded => Some(1),
             Code::QueueFull | Code::DatabaseUnavailable => Some(5),
+            Code::StorageFull => Some(60),
             _ => None,
         };
         Self {
@@ -84,7 +85,7 @@ fn status_of(code: Code) -> StatusCode {
         | Code::ResultTooLarge => StatusCode::UNPROCESSABLE_ENTITY,
         Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
         Code::Internal | Code::WorkersLost => StatusCode::INTERNAL_SERVER_ERROR,
-        Code::Overloaded | Code::QueueFull | Code::DatabaseUnavailable => {
+        Code::Overloaded | Code::QueueFull | Code::StorageFull | Code::DatabaseUnavailable => {
             StatusCode::SERVICE_UNAVAILABLE
         }
     }

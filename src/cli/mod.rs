@@ -1,8 +1,10 @@
 //! The `puzzled` command: the service, and a command for each of the games' operations.
 
 mod arguments;
+mod backup;
 mod batch;
 mod commands;
+mod defaults;
 mod detect;
 mod health;
 mod input;
@@ -21,6 +23,7 @@ use puzzled_core::operations::{self, Operation, Work};
 use puzzled_core::simd::Instructions;
 
 use self::arguments::Arguments;
+use self::backup::Backup;
 use self::report::{Status, complain, print};
 use crate::config::Settings;
 use crate::http::Flavor;
@@ -50,6 +53,12 @@ enum Command {
     /// Exit with 0 if the service at --listen is healthy.
     #[command(after_help = "Example:\n  puzzled health --listen 127.0.0.1:8080")]
     Health(Settings),
+    /// Copy the SQLite job database to a file, also while the service runs.
+    #[command(after_help = "Example:\n  puzzled backup backup.db")]
+    Backup(Backup),
+    /// Replace the SQLite job database with a backup, while the service is stopped.
+    #[command(after_help = "Example:\n  puzzled restore backup.db")]
+    Restore(Backup),
     /// Print the OpenAPI document.
     #[command(after_help = "Example:\n  puzzled openapi --flavor simple > openapi.json")]
     Openapi {
@@ -67,7 +76,8 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let matches = command().get_matches();
+    let (command, words) = defaults::without_empty_settings(command(), std::env::args_os());
+    let matches = command.get_matches_from(words);
     if let Err(error) = Instructions::from_environment() {
         complain(error);
         return Status::Refused.into();
@@ -109,6 +119,8 @@ fn run_command(cli: Cli) -> ExitCode {
     let outcome: io::Result<()> = match cli.command.unwrap_or(Command::Serve(cli.settings)) {
         Command::Serve(settings) => serve::serve(&settings),
         Command::Health(settings) => health::check(settings.listen),
+        Command::Backup(backup) => backup.make(),
+        Command::Restore(backup) => backup.restore(),
         Command::Openapi { flavor } => {
             print((flavor.document("") + "\n").as_bytes());
             Ok(())

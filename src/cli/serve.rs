@@ -6,7 +6,7 @@ use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
 use crate::config::{LogFormat, Settings};
-use crate::http;
+use crate::{http, jobs};
 
 /// The exit code of a process that Ctrl-C ended.
 #[cfg(unix)]
@@ -23,6 +23,7 @@ pub async fn serve(settings: &Settings) -> io::Result<()> {
             settings.listen
         ))
     })?;
+    jobs::inspect(&settings.database).await?;
     let server = http::Server::start(settings)?;
     let address = listener.local_addr()?;
     // A closed standard output is no reason to stop serving.
@@ -36,17 +37,8 @@ pub async fn serve(settings: &Settings) -> io::Result<()> {
 
 /// The usual soft limit of 1024 open files is below `--max-connections`.
 fn raise_file_limit() {
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
-        let maximum = getrlimit(Nofile).maximum;
-        let raised = Rlimit {
-            current: maximum,
-            maximum,
-        };
-        if let Err(error) = setrlimit(Nofile, raised) {
-            tracing::debug!(%error, "cannot raise the limit on open files");
-        }
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::debug!(%error, "cannot raise the limit on open files");
     }
 }
 

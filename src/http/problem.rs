@@ -10,7 +10,7 @@ pub use puzzled_core::operations::Code;
 use puzzled_core::operations::json_line;
 
 use crate::compute::Failure;
-use crate::jobs::{Rejection, Unavailable};
+use crate::jobs::{Cap, Rejection, Unavailable};
 pub use crate::problem::Problem;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
@@ -88,10 +88,13 @@ impl From<Rejection> for Problem {
                 problem.field = Some("Idempotency-Key".to_owned());
                 problem
             }
-            Rejection::Full(most) => Self::new(
-                Code::QueueFull,
-                format!("the queue is full with {most} unfinished jobs; try later, or cancel some"),
-            ),
+            Rejection::Full(cap) => {
+                let code = match cap {
+                    Cap::UnfinishedJobs(_) | Cap::UnfinishedJobsPerKey(_) => Code::QueueFull,
+                    Cap::StoredMb(_) | Cap::StoredMbPerKey(_) => Code::StorageFull,
+                };
+                Self::new(code, cap.explanation())
+            }
             Rejection::Unavailable => Unavailable.into(),
         }
     }

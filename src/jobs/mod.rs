@@ -2,7 +2,9 @@
 
 mod job;
 pub mod kinds;
+mod overflow;
 mod request;
+mod setbacks;
 mod store;
 mod worker;
 
@@ -16,13 +18,14 @@ use tokio::time::sleep;
 
 pub use self::job::{Job, JobStatus, Owner};
 pub use self::request::Validated;
-pub use self::store::{Backlog, Filter, Store, Unavailable};
-use self::store::{NewJob, Submitted};
+pub use self::store::{Backlog, Cap, DatabaseFile, Filter, Store, Unavailable, inspect};
+use self::store::{Caps, NewJob, Submitted};
 use crate::config::Settings;
 
 /// How often the database is asked for what other replicas may have done.
 const POLL: Duration = Duration::from_millis(250);
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
+const SWEEP_AGAIN_AFTER_FAILURE: Duration = Duration::from_secs(5);
 const SECS_PER_DAY: u64 = 24 * 3600;
 /// A waiter that falls further behind than this asks the database.
 const CHANGES_KEPT: usize = 256;
@@ -39,7 +42,7 @@ pub struct Queue {
 struct Limits {
     threads: usize,
     lease: Duration,
-    unfinished_jobs: u32,
+    caps: Caps,
     result_bytes: usize,
     retention: Duration,
 }
@@ -49,7 +52,7 @@ struct Limits {
 pub enum Rejection {
     /// Its idempotency key belongs to this job, whose request differs.
     KeyReused(String),
-    Full(u32),
+    Full(Cap),
     Unavailable,
 }
 
@@ -61,7 +64,12 @@ impl Queue {
             limits: Limits {
                 threads: settings.thread_count(),
                 lease: Duration::from_secs(settings.job_lease_secs.into()),
-                unfinished_jobs: settings.max_queued_jobs,
+                caps: Caps {
+                    unfinished_jobs: settings.max_queued_jobs,
+                    unfinished_jobs_per_key: settings.max_queued_jobs_per_key,
+                    stored_mb: settings.max_stored_mb,
+                    stored_mb_per_key: settings.max_stored_mb_per_key,
+                },
                 result_bytes: (settings.job_result_mb as usize) << 20,
                 retention: Duration::from_secs(
                     u64::from(settings.job_retention_days) * SECS_PER_DAY,
@@ -90,7 +98,7 @@ impl Queue {
             seed: request.seed,
             total: request.total,
         };
-        let submitted = self.store.submit(job, self.limits.unfinished_jobs).await;
+        let submitted = self.store.submit(job, &self.limits.caps).await;
         match submitted.map_err(|Unavailable| Rejection::Unavailable)? {
             Submitted::New(job) => {
                 self.submitted.notify_one();
@@ -103,7 +111,7 @@ impl Queue {
                     Err(Rejection::KeyReused(job.id))
                 }
             }
-            Submitted::Full => Err(Rejection::Full(self.limits.unfinished_jobs)),
+            Submitted::Full(cap) => Err(Rejection::Full(cap)),
         }
     }
 
@@ -151,9 +159,11 @@ impl Queue {
     async fn sweep(self: Arc<Self>) {
         let forever = async {
             loop {
-                // A failure is logged, and the next sweep makes up for it.
-                let _ = self.store.sweep(self.limits.retention).await;
-                sleep(SWEEP_EVERY).await;
+                let rest = match self.store.sweep(self.limits.retention).await {
+                    Ok(()) => SWEEP_EVERY,
+                    Err(Unavailable) => SWEEP_AGAIN_AFTER_FAILURE,
+                };
+                tokio::select! { () = sleep(rest) => {}, () = self.store.needs_sweep() => {} }
             }
         };
         tokio::select! { () = forever => {}, () = self.stopping() => {} }

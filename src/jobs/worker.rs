@@ -15,11 +15,13 @@ use tracing::Instrument;
 
 use super::job::JobStatus;
 use super::kinds::{self, Kind};
+use super::overflow::keep_what_fits;
+use super::setbacks::Setbacks;
 use super::store::{Claim, Progress, Unavailable, Worker};
 use super::{POLL, Queue};
 use crate::compute::{CancelOnDrop, Priority};
 use puzzled_core::budget::Budget;
-use puzzled_core::production::{Cause, Item, Producer, Run, Shortfall, Turn};
+use puzzled_core::production::{Cause, Producer, Run, Shortfall, Turn};
 
 const TURN: Duration = Duration::from_millis(250);
 /// A turn that takes this long renews its lease while it runs.
@@ -33,22 +35,26 @@ const MOST_LOST_WORKERS: i64 = 10;
 pub async fn work(queue: Arc<Queue>) {
     let worker = Worker::new(&kinds::names(), queue.limits.lease);
     let mut opened = Opened::new();
-    let mut in_hand = None;
+    let mut setbacks = Setbacks::default();
+    let mut interrupted = None;
     while !queue.is_stopping() {
         let next_job = async {
-            if let Some(interrupted) = &in_hand {
-                queue.store.abandon(interrupted).await?;
-                in_hand = None;
+            if let Some((claim, wasted)) = &interrupted {
+                queue.store.abandon(claim, *wasted).await?;
+                interrupted = None;
             }
-            in_hand = queue.store.claim(&worker).await?;
-            let Some(claim) = &mut in_hand else {
+            let Some(mut claim) = queue.store.claim(&worker).await? else {
                 return Ok(false);
             };
             let span = tracing::error_span!("job", id = claim.job.id, kind = claim.job.kind);
-            hold(&queue, &worker, claim, &mut opened)
+            let outcome = hold(&queue, &worker, &mut claim, &mut opened)
                 .instrument(span)
-                .await?;
-            Ok(in_hand.take().is_some())
+                .await;
+            if outcome.is_err() {
+                let wasted = setbacks.note(&claim.job, claim.unsaved_since.elapsed());
+                interrupted = Some((claim, wasted));
+            }
+            outcome.map(|()| true)
         };
         match next_job.await {
             Ok(true) => {}
@@ -96,18 +102,21 @@ async fn hold(
         let running_time = began.elapsed();
         let mut items = turn.items;
         let verdict = run.verdict(order, turn.end, running_time >= time_left);
-        let overflow = keep_within(queue.limits.result_bytes, claim, kind, &mut items);
+        let overflow = keep_what_fits(queue, claim, kind, &mut items).await?;
         let progress = Progress {
             items,
             checkpoint: run.checkpoint(),
             running_time,
             end: overflow.map(Err).or(verdict),
         };
-        if !save(queue, claim, progress).await? {
+        // Asked together, the two cost a distant database one wait.
+        let (goes_on, is_wanted) =
+            tokio::join!(save(queue, claim, progress), queue.store.is_wanted(worker));
+        if !goes_on? {
             return Ok(());
         } else if queue.is_stopping() {
             return queue.store.hand_back(claim, JobStatus::Queued).await;
-        } else if queue.store.is_wanted(worker).await? {
+        } else if is_wanted? {
             return queue.store.hand_back(claim, JobStatus::Running).await;
         }
     }
@@ -128,7 +137,7 @@ fn open(
 ) -> Result<(&'static Kind, Arc<dyn Producer>, Run), Shortfall> {
     if claim.lost_workers >= MOST_LOST_WORKERS {
         let detail = format!(
-            "the job was given up after {MOST_LOST_WORKERS} workers died while they ran it"
+            "the job was given up after {MOST_LOST_WORKERS} workers in a row died while they ran it"
         );
         return Err(Shortfall::new(Cause::WorkersLost, detail));
     }
@@ -212,27 +221,4 @@ async fn save(queue: &Queue, claim: &mut Claim, progress: Progress) -> Result<bo
         );
     }
     Ok(is_held && progress.end.is_none())
-}
-
-/// Drops the items that would take the result past `most_bytes`, and then says so.
-fn keep_within(
-    most_bytes: usize,
-    claim: &Claim,
-    kind: &Kind,
-    items: &mut Vec<Item>,
-) -> Option<Shortfall> {
-    let mut bytes = claim.job.result_bytes;
-    let fitting = items.iter().position(|item| {
-        bytes += item.json.len();
-        bytes > most_bytes
-    })?;
-    items.truncate(fitting);
-    let done = claim.job.done + fitting;
-    let most = most_bytes >> 20;
-    let detail = format!(
-        "a result may take {most} MB, which held {done} {}; ask for fewer, or raise \
-         --job-result-mb",
-        kind.work.items
-    );
-    Some(Shortfall::new(Cause::ResultTooLarge, detail))
 }

@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod access;
+#[cfg(unix)]
+mod backup;
 mod batches;
 mod cards;
 mod client;
@@ -12,6 +14,10 @@ mod connections;
 mod conventions;
 #[cfg(unix)]
 mod fairness;
+#[cfg(unix)]
+mod database;
+#[cfg(unix)]
+mod empty_settings;
 mod g2048;
 mod jobs;
 mod lazor;
@@ -20,11 +26,15 @@ mod pad;
 mod pad_pictures;
 mod pad_players;
 #[cfg(unix)]
+mod postgres;
+#[cfg(unix)]
 mod process;
 #[cfg(unix)]
 mod proxy;
 #[cfg(unix)]
 mod recovery;
+#[cfg(unix)]
+mod relay;
 mod screenshots;
 mod sigmar;
 mod simple_spec;

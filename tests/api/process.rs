@@ -99,11 +99,11 @@ impl Drop for Service {
     }
 }
 
-fn puzzled() -> Command {
+pub fn puzzled() -> Command {
     Command::new(env!("CARGO_BIN_EXE_puzzled"))
 }
 
-fn first_line(pipe: impl Read) -> String {
+pub fn first_line(pipe: impl Read) -> String {
     BufReader::new(pipe).lines().next().unwrap().unwrap()
 }
 

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::client::{BOARD, with};
+use crate::database::execute;
 use crate::jobs::{huge, small};
 use crate::process::Service;
 
@@ -21,14 +22,14 @@ const SHORT_LEASE_SECS: &str = "1";
 const LONG_LEASE_SECS: &str = "3600";
 const MOST_LOST_WORKERS: usize = 10;
 
-fn replica(database: &str, lease_secs: &str) -> Service {
+pub fn replica(database: &str, lease_secs: &str) -> Service {
     Service::start(&[
         ("PUZZLED_DATABASE", database),
         ("PUZZLED_JOB_LEASE_SECS", lease_secs),
     ])
 }
 
-fn sqlite(folder: &Path) -> String {
+pub fn sqlite(folder: &Path) -> String {
     format!("sqlite://{}/jobs.db", folder.display())
 }
 
@@ -38,14 +39,14 @@ fn long(seed: u64) -> Value {
 }
 
 /// Gives the new job's path.
-fn submit(service: &Service, request: &Value) -> String {
+pub fn submit(service: &Service, request: &Value) -> String {
     let (status, job) = service.call("POST /cards/generate", request);
     assert_eq!(status, 202, "{job}");
     format!("/jobs/{}", job["id"].as_str().unwrap())
 }
 
 /// The first answer from `path` that is 200 and passes `test`.
-fn poll(service: &Service, path: &str, test: impl Fn(&Value) -> bool) -> Value {
+pub fn poll(service: &Service, path: &str, test: impl Fn(&Value) -> bool) -> Value {
     for _ in 0..10_000 {
         match service.get(path) {
             (200, answer) if test(&answer) => return answer,
@@ -55,7 +56,7 @@ fn poll(service: &Service, path: &str, test: impl Fn(&Value) -> bool) -> Value {
     panic!("{path} never got there")
 }
 
-fn await_answer(service: &Service, path: &str) -> Value {
+pub fn await_answer(service: &Service, path: &str) -> Value {
     poll(service, path, |_| true)
 }
 
@@ -69,7 +70,7 @@ fn done(job: &Value) -> u64 {
     job["progress"]["done"].as_u64().unwrap()
 }
 
-fn is_finished(job: &Value) -> bool {
+pub fn is_finished(job: &Value) -> bool {
     job["result"].is_object()
 }
 
@@ -123,14 +124,22 @@ fn sigterm_hands_the_job_back_at_no_cost() {
 }
 
 #[test]
-fn a_job_is_given_up_after_ten_lost_workers() {
+fn a_job_is_given_up_after_ten_lost_workers_in_a_row() {
     let folder = tempfile::tempdir().unwrap();
     let database = sqlite(folder.path());
     let mut service = replica(&database, SHORT_LEASE_SECS);
     let path = submit(&service, &huge());
-    for _ in 0..MOST_LOST_WORKERS {
+    // Each kill adds one to the workers that were lost before it.
+    for lost_before in [
+        Some(MOST_LOST_WORKERS - 2),
+        None,
+        Some(MOST_LOST_WORKERS - 1),
+    ] {
         assert_eq!(await_progress(&service, &path)["status"], "running");
         drop(service);
+        if let Some(lost) = lost_before {
+            execute(&database, &format!("UPDATE jobs SET lost_workers = {lost}"));
+        }
         service = replica(&database, SHORT_LEASE_SECS);
     }
     let failed = poll(&service, &path, |job| job["status"] == "failed");

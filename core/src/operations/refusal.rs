@@ -34,6 +34,7 @@ pub enum Code {
     WorkersLost,
     Overloaded,
     QueueFull,
+    StorageFull,
     DatabaseUnavailable,
 }
 

@@ -1,5 +1,6 @@
 //! What the store remembers of recent failures, to say whether it is ready.
 
+use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
 /// The store is not ready for this long after a failure, and a probe that passed holds for as long.
@@ -65,7 +66,7 @@ fn is_refusal(error: &sqlx::Error) -> bool {
     /// long.
     const SESSION_ENDED: [&str; 4] = ["08", "57P", "25P03", "25P04"];
     let Some(error) = error.as_database_error() else {
-        return false;
+        return matches!(error, sqlx::Error::Io(error) if error.kind() == ErrorKind::StorageFull);
     };
     let code = error.code().unwrap_or_default();
     !SESSION_ENDED.iter().any(|start| code.starts_with(start))

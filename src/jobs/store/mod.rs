@@ -1,32 +1,46 @@
 //! The job database. One set of SQL statements serves SQLite and PostgreSQL.
 
 mod address;
+mod backup;
+mod caps;
+mod deletion;
+mod disk;
 mod health;
+mod inspection;
 mod items;
 mod lease;
 mod migrations;
+mod pool;
 mod records;
+mod saving;
+mod space;
 #[cfg(test)]
 mod tests;
+mod tls;
 
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use sqlx::any::{AnyArguments, AnyPoolOptions};
+use sqlx::any::AnyArguments;
 use sqlx::query::Query;
-use sqlx::{Any, AnyPool, Executor, query};
-use tokio::sync::OnceCell;
+use sqlx::{Any, query};
+use tokio::sync::{Notify, OnceCell};
 use tokio::time::timeout;
 
-use self::address::Dialect;
+use self::address::{Address, Dialect};
+pub use self::backup::DatabaseFile;
+pub use self::caps::{Cap, Caps};
+use self::disk::Disk;
 use self::health::Health;
-pub use self::lease::{Claim, Progress, Worker};
+pub use self::inspection::inspect;
+pub use self::lease::{Claim, Worker};
+use self::pool::Pool;
 pub use self::records::{Backlog, Filter, NewJob, Submitted};
+pub use self::saving::Progress;
 
 /// For any one operation, so that a database that hangs is taken for one that is away.
 const OPERATION_TIMEOUT: Duration = Duration::from_secs(8);
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 /// A dozen replicas then stay within the 100 connections that PostgreSQL allows by default.
 const MOST_CONNECTIONS: u32 = 8;
 
@@ -35,8 +49,11 @@ const MOST_CONNECTIONS: u32 = 8;
 pub struct Unavailable;
 
 pub struct Store {
-    pool: AnyPool,
-    dialect: Dialect,
+    address: Address,
+    pool: Pool,
+    /// Only SQLite has one.
+    disk: Option<Disk>,
+    deleted: Notify,
     migrated: OnceCell<()>,
     health: Mutex<Health>,
 }
@@ -45,27 +62,12 @@ impl Store {
     /// Connects only when it is first used, and again whenever it must, so the service can start
     /// before its database does.
     pub fn new(url: &str) -> io::Result<Self> {
-        sqlx::any::install_default_drivers();
-        let (dialect, options) = address::parse(url).map_err(|why| {
-            io::Error::other(format!(
-                "--database {why}; give sqlite://FILE or postgres://USER:PASSWORD@HOST/DATABASE"
-            ))
-        })?;
-        let setup = match dialect {
-            Dialect::Sqlite => "PRAGMA synchronous = FULL",
-            // A replica that freezes in a transaction must not keep its job's row locked.
-            Dialect::Postgres => "SET idle_in_transaction_session_timeout = '10s'",
-        };
-        let pool = AnyPoolOptions::new()
-            .max_connections(MOST_CONNECTIONS)
-            .acquire_timeout(CONNECT_TIMEOUT)
-            .after_connect(move |connection, _| {
-                Box::pin(async move { connection.execute(setup).await.map(drop) })
-            })
-            .connect_lazy_with(options);
+        let address = Address::parse(url)?;
         Ok(Self {
-            pool,
-            dialect,
+            pool: Pool::new(&address, MOST_CONNECTIONS),
+            disk: address.file.clone().map(Disk::new),
+            address,
+            deleted: Notify::new(),
             migrated: OnceCell::new(),
             health: Mutex::default(),
         })
@@ -76,6 +78,7 @@ impl Store {
         if self.health().is_failing() {
             return Err(Unavailable);
         }
+        self.run(self.require_room(0)).await?;
         if self.health().needs_probe() {
             let probe = query("UPDATE probe SET written_at = (SELECT ms FROM clock)");
             self.change(probe).await?;
@@ -86,7 +89,7 @@ impl Store {
 
     /// Folds SQLite's log back into its one file.
     pub async fn close(&self) {
-        let _ = timeout(CONNECT_TIMEOUT, self.pool.close()).await;
+        let _ = self.pool.close().await;
     }
 
     /// Runs an update or a deletion, and says whether it found any row.
@@ -100,12 +103,10 @@ impl Store {
         &self,
         operation: impl Future<Output = sqlx::Result<T>>,
     ) -> Result<T, Unavailable> {
-        let migrate = || async {
-            let options = self.pool.connect_options();
-            migrations::migrate(self.dialect, &options).await
-        };
+        let migrate = || self.with_reserve(|| migrations::migrate(&self.address));
         let after_migration = async {
             self.migrated.get_or_try_init(migrate).await?;
+            self.disk.as_ref().map_or(Ok(()), Disk::check_file)?;
             operation.await
         };
         let error = match timeout(OPERATION_TIMEOUT, after_migration).await {
@@ -113,6 +114,10 @@ impl Store {
             Ok(Err(error)) => error,
             Err(elapsed) => io::Error::from(elapsed).into(),
         };
+        let is_only_busy = matches!(error, sqlx::Error::PoolTimedOut);
+        if self.address.dialect == Dialect::Postgres && !is_only_busy {
+            self.pool.retire_connections();
+        }
         self.health().note_failure(&error);
         Err(Unavailable)
     }

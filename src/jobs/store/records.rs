@@ -1,10 +1,11 @@
-//! What users do with jobs: submit, read, cancel and delete.
+//! What users do with jobs: submit, read and cancel.
 
 use std::time::Duration;
 
 use sqlx::any::AnyRow;
 use sqlx::{Row, query};
 
+use super::caps::{Cap, Caps, LEAST_ROOM_BYTES};
 use super::{Store, Unavailable};
 use crate::jobs::job::{Job, JobStatus, Owner};
 
@@ -16,9 +17,6 @@ macro_rules! job_columns {
     };
 }
 pub(super) use job_columns;
-
-/// The rest between two deletions of a sweep, which leaves SQLite's one writer to others.
-const SWEEP_PAUSE: Duration = Duration::from_millis(5);
 
 pub struct NewJob<'a> {
     pub owner: &'a Owner,
@@ -34,7 +32,7 @@ pub enum Submitted {
     New(Job),
     /// The job that has this idempotency key, and its request.
     Known(Job, String),
-    Full,
+    Full(Cap),
 }
 
 /// Which jobs to list.
@@ -95,20 +93,20 @@ fn read_backlog(row: AnyRow) -> sqlx::Result<Backlog> {
 }
 
 impl Store {
-    /// Stores the job, unless its key is known or `most_unfinished` jobs are unfinished.
-    pub async fn submit(
-        &self,
-        job: NewJob<'_>,
-        most_unfinished: u32,
-    ) -> Result<Submitted, Unavailable> {
+    /// Stores the job, unless its key is known or one of the `caps` is met.
+    pub async fn submit(&self, job: NewJob<'_>, caps: &Caps) -> Result<Submitted, Unavailable> {
         if self.health().loses_saves() {
             return Err(Unavailable);
         }
+        let room = self.room(job.owner, caps).await?;
+        let full_storage = room.filter(|&(bytes, _)| bytes < LEAST_ROOM_BYTES);
+        // The `||` keeps SQLite from the index by owner, which holds all finished jobs too.
         let sql = concat!(
             "INSERT INTO jobs
                  (id, owner, idempotency_key, kind, request, seed, total, created_at, waiting_since)
              SELECT $1, $2, $3, $4, $5, $6, $7, ms, ms FROM clock
              WHERE (SELECT count(*) FROM jobs WHERE finished_at IS NULL) < $8
+                 AND (SELECT count(*) FROM jobs WHERE finished_at IS NULL AND owner || '' = $2) < $9
              ON CONFLICT DO NOTHING RETURNING ",
             job_columns!()
         );
@@ -120,7 +118,8 @@ impl Store {
             .bind(job.request)
             .bind(job.seed as i64)
             .bind(job.total as i64)
-            .bind(i64::from(most_unfinished));
+            .bind(i64::from(caps.unfinished_jobs))
+            .bind(caps.unfinished_jobs_per_key.map_or(i64::MAX, i64::from));
         let sql = concat!(
             "SELECT request, ",
             job_columns!(),
@@ -128,15 +127,19 @@ impl Store {
         );
         let select_known = query(sql).bind(&job.owner.0).bind(job.idempotency_key);
         let submit = async {
-            // SQLite commits only after its last row, so reading just the first could miss a
-            // failure.
-            let inserted = insert.fetch_all(&self.pool).await?;
-            if let Some(row) = inserted.first() {
-                return Ok(Submitted::New(read_job(row)?));
+            if full_storage.is_none() {
+                self.require_room(job.request.len()).await?;
+                // SQLite commits only after its last row, so reading just the first could miss a
+                // failure.
+                let inserted = insert.fetch_all(&self.pool).await?;
+                if let Some(row) = inserted.first() {
+                    return Ok(Submitted::New(read_job(row)?));
+                }
             }
-            match select_known.fetch_optional(&self.pool).await? {
-                Some(row) => Ok(Submitted::Known(read_job(&row)?, row.try_get("request")?)),
-                None => Ok(Submitted::Full),
+            match (select_known.fetch_optional(&self.pool).await?, full_storage) {
+                (Some(row), _) => Ok(Submitted::Known(read_job(&row)?, row.try_get("request")?)),
+                (None, Some((_, cap))) => Ok(Submitted::Full(cap)),
+                (None, None) => self.full_queue(job.owner, caps).await.map(Submitted::Full),
             }
         };
         self.run(submit).await
@@ -180,27 +183,9 @@ impl Store {
             SET status = 'canceled', finished_at = (SELECT ms FROM clock),
                 lease_until = NULL, checkpoint = '{}'
             WHERE owner = $1 AND id = $2 AND finished_at IS NULL";
-        self.change(query(sql).bind(&owner.0).bind(id)).await?;
+        let cancel = || self.change(query(sql).bind(&owner.0).bind(id));
+        self.with_reserve(cancel).await?;
         self.get(owner, id).await
-    }
-
-    /// Says whether there was such a job.
-    pub async fn delete(&self, owner: &Owner, id: &str) -> Result<bool, Unavailable> {
-        let sql = "DELETE FROM jobs WHERE owner = $1 AND id = $2";
-        self.change(query(sql).bind(&owner.0).bind(id)).await
-    }
-
-    /// Deletes the jobs that finished more than `retention` ago. It takes them one by one, since
-    /// each may be large.
-    pub async fn sweep(&self, retention: Duration) -> Result<(), Unavailable> {
-        let sql = "DELETE FROM jobs WHERE serial = (
-            SELECT serial FROM jobs WHERE finished_at < (SELECT ms FROM clock) - $1 LIMIT 1
-        )";
-        let retention_ms = retention.as_millis() as i64;
-        while self.change(query(sql).bind(retention_ms)).await? {
-            tokio::time::sleep(SWEEP_PAUSE).await;
-        }
-        Ok(())
     }
 
     pub async fn backlog(&self) -> Result<Vec<Backlog>, Unavailable> {

@@ -1,9 +1,11 @@
 //! The same tests on both databases. Those on PostgreSQL need `PUZZLED_TEST_POSTGRES`, the address
 //! of a server on which they may create databases.
 
+mod disk;
+
 use futures_util::future::join_all;
 use puzzled_core::production::{Cause, Item, Shortfall};
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 use tempfile::TempDir;
 
 use super::*;
@@ -15,7 +17,13 @@ const NOBODY: &Owner = &Owner(String::new());
 const REQUEST: &str = "{\"é\":1}";
 const LARGEST_SEED: u64 = (1 << 53) - 1;
 /// No test fills a queue of this length.
-const ROOMY: u32 = 100;
+const ROOMY: &Caps = &Caps {
+    unfinished_jobs: 100,
+    unfinished_jobs_per_key: None,
+    stored_mb: None,
+    stored_mb_per_key: None,
+};
+const MB: usize = 1 << 20;
 
 macro_rules! on_both_databases {
     ($($test:ident),* $(,)?) => {$(
@@ -45,6 +53,9 @@ on_both_databases!(
     a_full_queue_still_cancels_and_deletes,
     lists_are_filtered_and_paged,
     only_old_finished_jobs_are_swept,
+    a_turn_of_many_items_is_saved_in_order,
+    a_large_job_is_gone_at_once_and_swept_later,
+    each_cap_refuses_only_those_that_it_covers,
 );
 
 fn sqlite_database(folder: &TempDir) -> String {
@@ -120,9 +131,34 @@ fn last_progress(item: &str, end: Result<(), Shortfall>) -> Progress {
     }
 }
 
+/// A turn that made about `bytes` of items, all different.
+fn bulky_progress(bytes: usize) -> Progress {
+    const ITEM_BYTES: usize = 500;
+    let item = |number: usize| Item {
+        json: format!("{number:'<ITEM_BYTES$}"),
+        fingerprint: i64::MIN.cast_unsigned() + number as u64,
+    };
+    Progress {
+        items: (0..bytes / ITEM_BYTES).map(item).collect(),
+        ..Progress::default()
+    }
+}
+
+/// A job of `owner` that has succeeded with about `bytes` of items.
+async fn finished_job(store: &Store, owner: &Owner, bytes: usize) -> Job {
+    let job = expect_new(store.submit(new_job(owner, None), ROOMY).await);
+    let mut held = claim(store, &worker(LONG)).await;
+    let turn = Progress {
+        end: Some(Ok(())),
+        ..bulky_progress(bytes)
+    };
+    assert_eq!(store.save(&mut held, &turn).await, Ok(true));
+    job
+}
+
 fn unfiltered() -> Filter<'static> {
     Filter {
-        limit: ROOMY as usize,
+        limit: ROOMY.unfinished_jobs as usize,
         ..Filter::default()
     }
 }
@@ -221,8 +257,11 @@ async fn only_silence_counts_as_a_lost_worker(url: &str) {
     let cut_off = claim(&store, &worker(Duration::ZERO)).await;
     assert_eq!(cut_off.lost_workers, 1);
     assert_eq!(claim(&store, &steady).await.lost_workers, 2);
-    store.abandon(&cut_off).await.unwrap();
-    assert_eq!(claim(&store, &steady).await.lost_workers, 1);
+    store.abandon(&cut_off, Duration::ZERO).await.unwrap();
+    let mut held = claim(&store, &steady).await;
+    assert_eq!(held.lost_workers, 1);
+    store.save(&mut held, &progress("a")).await.unwrap();
+    assert_eq!(claim(&store, &steady).await.lost_workers, 0);
 }
 
 async fn jobs_start_in_order_and_take_turns(url: &str) {
@@ -261,9 +300,16 @@ async fn a_key_makes_one_job_for_each_owner(url: &str) {
 
 async fn a_full_queue_still_cancels_and_deletes(url: &str) {
     let store = Store::new(url).unwrap();
-    let offer = async |key| store.submit(new_job(NOBODY, Some(key)), 1).await;
+    let caps = Caps {
+        unfinished_jobs: 1,
+        ..*ROOMY
+    };
+    let offer = async |key| store.submit(new_job(NOBODY, Some(key)), &caps).await;
     let first = expect_new(offer("first").await);
-    assert_eq!(offer("second").await, Ok(Submitted::Full));
+    assert_eq!(
+        offer("second").await,
+        Ok(Submitted::Full(Cap::UnfinishedJobs(1)))
+    );
     assert!(matches!(offer("first").await, Ok(Submitted::Known(..))));
 
     store.cancel(NOBODY, &first.id).await.unwrap();
@@ -321,6 +367,104 @@ async fn only_old_finished_jobs_are_swept(url: &str) {
     assert_eq!(listed_serials(&store, unfiltered()).await, [2]);
 }
 
+async fn a_turn_of_many_items_is_saved_in_order(url: &str) {
+    let store = Store::new(url).unwrap();
+    let job = submit(&store).await;
+    let mut held = claim(&store, &worker(LONG)).await;
+    let turn = bulky_progress(MB);
+    store.save(&mut held, &progress("first")).await.unwrap();
+    store.save(&mut held, &turn).await.unwrap();
+    let saved = store
+        .items(&job.id, 1..held.job.done)
+        .await
+        .unwrap()
+        .unwrap();
+    assert!(saved.iter().eq(turn.items.iter().map(|item| &item.json)));
+    let fingerprints = store.fingerprints(&held).await.unwrap();
+    assert!(
+        turn.items
+            .iter()
+            .all(|item| fingerprints.contains(&item.fingerprint))
+    );
+}
+
+async fn a_large_job_is_gone_at_once_and_swept_later(url: &str) {
+    let store = Store::new(url).unwrap();
+    let job = expect_new(store.submit(new_job(NOBODY, Some("key")), ROOMY).await);
+    let mut held = claim(&store, &worker(LONG)).await;
+    store.save(&mut held, &bulky_progress(MB)).await.unwrap();
+    // It then counts as large on both databases.
+    execute(&store, "UPDATE jobs SET result_bytes = 50000000").await;
+    assert_eq!(store.delete(NOBODY, &job.id).await, Ok(true));
+    assert_eq!(store.delete(NOBODY, &job.id).await, Ok(false));
+    assert_eq!(store.get(NOBODY, &job.id).await, Ok(None));
+    assert_eq!(store.heartbeat(&held).await, Ok(false));
+    let caps = Caps {
+        unfinished_jobs: 1,
+        stored_mb: Some(1),
+        ..*ROOMY
+    };
+    expect_new(store.submit(new_job(NOBODY, Some("key")), &caps).await);
+
+    let longest_retention = Duration::from_secs(36_500 * 24 * 3600);
+    store.sweep(longest_retention).await.unwrap();
+    let last = held.job.done - 1;
+    assert_eq!(store.items(&job.id, last..last + 1).await, Ok(None));
+    assert_eq!(listed_serials(&store, unfiltered()).await, [2]);
+}
+
+async fn each_cap_refuses_only_those_that_it_covers(url: &str) {
+    let store = Store::new(url).unwrap();
+    let other = Owner("other".into());
+    let stored = finished_job(&store, NOBODY, MB).await;
+    expect_new(store.submit(new_job(NOBODY, Some("key")), ROOMY).await);
+    for (caps, cap, is_for_all) in [
+        (
+            Caps {
+                unfinished_jobs_per_key: Some(1),
+                ..*ROOMY
+            },
+            Cap::UnfinishedJobsPerKey(1),
+            false,
+        ),
+        (
+            Caps {
+                stored_mb: Some(2),
+                stored_mb_per_key: Some(1),
+                ..*ROOMY
+            },
+            Cap::StoredMbPerKey(1),
+            false,
+        ),
+        (
+            Caps {
+                stored_mb: Some(1),
+                stored_mb_per_key: Some(2),
+                ..*ROOMY
+            },
+            Cap::StoredMb(1),
+            true,
+        ),
+    ] {
+        let offer = async |owner, key| store.submit(new_job(owner, key), &caps).await.unwrap();
+        assert_eq!(offer(NOBODY, None).await, Submitted::Full(cap));
+        assert!(matches!(
+            offer(NOBODY, Some("key")).await,
+            Submitted::Known(..)
+        ));
+        assert_eq!(
+            offer(&other, None).await == Submitted::Full(cap),
+            is_for_all
+        );
+    }
+    store.delete(NOBODY, &stored.id).await.unwrap();
+    let caps = Caps {
+        stored_mb: Some(1),
+        ..*ROOMY
+    };
+    expect_new(store.submit(new_job(NOBODY, None), &caps).await);
+}
+
 #[tokio::test]
 async fn a_full_disk_refuses_the_job_and_the_store_recovers() {
     const FILL_DISK: &str = "PRAGMA max_page_count = 1";
@@ -328,9 +472,7 @@ async fn a_full_disk_refuses_the_job_and_the_store_recovers() {
     let folder = tempfile::tempdir().unwrap();
     let mut store = Store::new(&sqlite_database(&folder)).unwrap();
     // With one connection, its page limit stands for the disk.
-    store.pool = AnyPoolOptions::new()
-        .max_connections(1)
-        .connect_lazy_with((*store.pool.connect_options()).clone());
+    store.pool = Pool::new(&store.address, 1);
     let earlier = submit(&store).await;
     let large = "x".repeat(100_000);
     let large_job = || NewJob {
@@ -385,6 +527,8 @@ fn an_address_that_would_lose_jobs_is_refused_without_being_repeated() {
         "jobs.db",
         "mysql://me:secret@host/db",
         "postgres://me:secret@host:x/db",
+        "postgres://me:secret@host/db?ssl_mode=require",
+        "sqlite://jobs.db?secret=1",
     ] {
         let refusal = Store::new(url).err().unwrap().to_string();
         assert!(refusal.starts_with("--database"), "{refusal}");
