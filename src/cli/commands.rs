@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use utoipa::openapi::path::Parameter;
 
 use super::arguments::{BATCH, FIELD, INPUTS, OPTION, THREADS};
+use super::defaults::ignore_empty_variable;
 use super::input::Input;
 use super::shape::{Shape, referenced};
 
@@ -56,7 +57,7 @@ fn verb(game: &Game, operation: &Operation) -> Command {
     let command = Command::new(operation.verb)
         .about(operation.summary)
         .long_about(format!("{}. {}", operation.summary, operation.description))
-        .arg(threads());
+        .arg(ignore_empty_variable(threads()));
     let example = format!("Example:\n{}", example(game, operation));
     match &operation.work {
         Work::Search(search) => {

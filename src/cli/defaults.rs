@@ -41,20 +41,22 @@ pub fn without_empty_settings(
     (ignore_variables(command, &emptied), kept)
 }
 
+/// For a flag that is added only once its command is chosen.
+pub fn ignore_empty_variable(flag: Arg) -> Arg {
+    let value = flag.get_env().and_then(env::var_os);
+    if is_setting(&flag) && value.is_some_and(|value| is_blank(&value)) {
+        flag.env(None)
+    } else {
+        flag
+    }
+}
+
 /// Ignores the variables that are empty, and those that an empty flag overrides.
 fn ignore_variables(command: Command, emptied: &[String]) -> Command {
-    let is_empty = |flag: &Arg| {
-        let value = flag.get_env().and_then(env::var_os);
-        value.is_some_and(|value| is_blank(&value))
-            || emptied.iter().any(|name| flag.get_long() == Some(name))
-    };
     command
-        .mut_args(|flag| {
-            if is_setting(&flag) && is_empty(&flag) {
-                flag.env(None)
-            } else {
-                flag
-            }
+        .mut_args(|flag| match flag.get_long() {
+            Some(name) if emptied.iter().any(|empty| empty == name) => flag.env(None),
+            _ => ignore_empty_variable(flag),
         })
         .mut_subcommands(|inner| ignore_variables(inner, emptied))
 }

@@ -84,3 +84,16 @@ fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
 fn shutdown_signal() -> io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use rlimit::Resource;
+
+    #[test]
+    fn the_limit_on_open_files_is_raised() {
+        let (soft, hard) = Resource::NOFILE.get().unwrap();
+        Resource::NOFILE.set(soft - 1, hard).unwrap();
+        super::raise_file_limit();
+        assert!(Resource::NOFILE.get().unwrap().0 >= soft);
+    }
+}

@@ -141,8 +141,13 @@ async fn is_sound(file: &Path) -> sqlx::Result<bool> {
     let holds_jobs = sqlite_contents(&mut connection).await? == Contents::Jobs;
     let check = query_scalar("PRAGMA integrity_check(1)");
     let verdict: String = check.fetch_one(&mut connection).await?;
+    let page_bytes: i64 = query_scalar("SELECT page_size FROM pragma_page_size")
+        .fetch_one(&mut connection)
+        .await?;
     connection.close().await?;
-    Ok(holds_jobs && verdict == "ok")
+    // SQLite would fill a last page that was cut short with zeros.
+    let has_whole_pages = fs::metadata(file)?.len().is_multiple_of(page_bytes as u64);
+    Ok(holds_jobs && has_whole_pages && verdict == "ok")
 }
 
 /// It is removed when dropped.
