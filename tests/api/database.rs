@@ -129,22 +129,37 @@ fn a_slip_in_the_tls_settings_is_named() {
     assert!(warning.contains("sslrootcert is ignored"), "{warning}");
 }
 
-#[tokio::test]
-async fn a_cap_on_stored_results_ends_a_job_and_refuses_more_until_one_is_deleted() {
-    for flag in ["--max-stored-mb", "--max-stored-mb-per-key"] {
-        let client = Client::new(&[flag, "1"]);
-        let large = json!({"count": 10_000, "difficulty": "easy"}).to_string();
-        let job = client.post("/lazor/generate?wait=300", large).await.json();
-        assert_eq!(job["error"]["code"], "result_too_large");
-        assert!(job["error"]["detail"].as_str().unwrap().ends_with(flag));
-        let kept = job["result"]["levels"].to_string().len();
-        assert!((1_000_000..1_060_000).contains(&kept), "{kept}");
+#[test]
+fn a_cap_on_stored_results_ends_a_job_and_refuses_more_until_one_is_deleted() {
+    const ROOM: usize = 70_000;
+    for (variable, flag) in [
+        ("PUZZLED_MAX_STORED_MB", "--max-stored-mb"),
+        ("PUZZLED_MAX_STORED_MB_PER_KEY", "--max-stored-mb-per-key"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let database = sqlite(folder.path());
+        let service = Service::start(&[("PUZZLED_DATABASE", &database), (variable, "1")]);
+        let names_flag = |problem: &Value| problem["detail"].as_str().unwrap().ends_with(flag);
+        // A first job is made to count as nearly a megabyte.
+        run_job(&service, &small(1));
+        let stored = (1 << 20) - ROOM;
+        execute(
+            &database,
+            &format!("UPDATE jobs SET result_bytes = {stored}"),
+        );
 
-        let refused = client.post("/lazor/generate", "{}").await;
-        refused.assert_problem(503, "storage_full", None, flag);
-        let path = format!("/jobs/{}", job["id"].as_str().unwrap());
-        client.send(axum::http::Request::delete(path), ()).await;
-        assert_eq!(client.post("/lazor/generate", "{}").await.status, 202);
+        let job = run_job(&service, &with(small(1), json!({"count": 10_000})));
+        assert_eq!(job["error"]["code"], "result_too_large");
+        assert!(names_flag(&job["error"]));
+        let kept = job["result"]["levels"].to_string().len();
+        assert!(kept.abs_diff(ROOM) < ROOM / 10, "{kept}");
+
+        let (status, problem) = service.call("POST /cards/generate", &small(1));
+        assert_eq!((status, &problem["code"]), (503, &json!("storage_full")));
+        assert!(names_flag(&problem));
+        let id = job["id"].as_str().unwrap();
+        service.call(&format!("DELETE /jobs/{id}"), &Value::Null);
+        assert_eq!(run_job(&service, &small(1))["status"], "succeeded");
     }
 }
 

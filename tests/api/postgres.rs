@@ -3,7 +3,6 @@
 //! These tests need `PUZZLED_TEST_POSTGRES`, the address of a server on which they may create
 //! databases.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
@@ -13,7 +12,7 @@ use crate::database::{assert_time_limit_ends_unsaved_job, execute, refusal_to_st
 use crate::jobs::small;
 use crate::process::{Service, first_line};
 use crate::recovery::await_answer;
-use crate::relay::Relay;
+use crate::relay::{self, HUSH};
 
 const DELAY: Duration = Duration::from_millis(20);
 /// More than the service has connections.
@@ -44,13 +43,14 @@ impl Database {
     }
 
     /// A service that is ready, and reaches the database through a relay.
-    fn distant_service(&self) -> (Service, Relay) {
+    fn distant_service(&self) -> Service {
         let (_, host) = self.server.rsplit_once(['@', '/']).unwrap();
-        let relay = Relay::start(host, DELAY);
-        let url = self.url.replace(host, &relay.address.to_string());
+        let relay = relay::start(host, DELAY);
+        // The relay must be able to read what it passes on.
+        let url = self.url.replace(host, &relay.to_string()) + "?sslmode=disable";
         let service = Service::start(&[("PUZZLED_DATABASE", &url)]);
         await_answer(&service, "/readyz");
-        (service, relay)
+        service
     }
 
     /// Runs `body` after each statement that stores items.
@@ -66,7 +66,7 @@ impl Database {
 
 /// A single answer could come from the one connection that works.
 fn await_recovery(service: &Service) {
-    const ROUNDS: usize = 60;
+    const ROUNDS: usize = 30;
     let is_steady = || {
         (0..CLIENTS).all(|_| service.call("POST /cards/generate", &small(1)).0 == 202)
             && service.get("/readyz").0 == 200
@@ -83,7 +83,7 @@ fn await_recovery(service: &Service) {
 #[ignore = "needs PostgreSQL"]
 fn a_distant_database_takes_many_items_in_each_statement() {
     let database = Database::new("");
-    let (service, _relay) = database.distant_service();
+    let service = database.distant_service();
     execute(&database.url, "CREATE TABLE statements (one INT)");
     database.on_saving("INSERT INTO statements VALUES (1)");
     let (_, job) = service.call("POST /lazor/generate?wait=120", &json!({"count": 1000}));
@@ -97,7 +97,7 @@ fn a_distant_database_takes_many_items_in_each_statement() {
 #[ignore = "needs PostgreSQL"]
 fn a_distant_job_that_is_never_saved_ends_at_its_time_limit() {
     let database = Database::new("");
-    let (service, _relay) = database.distant_service();
+    let service = database.distant_service();
     database.on_saving("RAISE disk_full");
     assert_time_limit_ends_unsaved_job(&service);
 }
@@ -106,21 +106,12 @@ fn a_distant_job_that_is_never_saved_ends_at_its_time_limit() {
 #[ignore = "needs PostgreSQL"]
 fn connections_that_fall_silent_in_use_are_replaced() {
     let database = Database::new("");
-    let (service, relay) = database.distant_service();
-    let is_silenced = AtomicBool::new(false);
+    let service = database.distant_service();
+    // Each of these silences its connection in the middle of a statement.
     thread::scope(|scope| {
         for _ in 0..CLIENTS {
-            scope.spawn(|| {
-                while !is_silenced.load(Ordering::SeqCst) {
-                    service.get("/jobs");
-                }
-            });
+            scope.spawn(|| assert_eq!(service.get(&format!("/jobs/{HUSH}")).0, 503));
         }
-        for _ in 0..CLIENTS {
-            service.get("/jobs");
-        }
-        relay.silence();
-        is_silenced.store(true, Ordering::SeqCst);
     });
     await_recovery(&service);
 }
@@ -129,7 +120,7 @@ fn connections_that_fall_silent_in_use_are_replaced() {
 #[ignore = "needs PostgreSQL"]
 fn connections_that_met_a_standby_are_replaced() {
     let database = Database::new("");
-    let (service, _relay) = database.distant_service();
+    let service = database.distant_service();
     let name = &database.name;
     // A session keeps this setting, and refuses writes with the error of a standby.
     let read_only = format!("ALTER DATABASE {name} SET default_transaction_read_only");

@@ -2,44 +2,33 @@
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub struct Relay {
-    pub address: SocketAddr,
-    /// How often it has been silenced.
-    era: Arc<AtomicUsize>,
+/// A connection that carries this word stays open, but passes nothing on from then.
+pub const HUSH: &str = "0123456789abcdef0123456789abcdef";
+
+/// Gives the relay's address. `delay` applies in each direction.
+pub fn start(server: &str, delay: Duration) -> SocketAddr {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    let server = server.to_owned();
+    thread::spawn(move || {
+        for client in listener.incoming().flatten() {
+            let server = TcpStream::connect(&server).unwrap();
+            let is_silent = Arc::new(AtomicBool::new(false));
+            pass_on(&client, &server, delay, Arc::clone(&is_silent));
+            pass_on(&server, &client, delay, is_silent);
+        }
+    });
+    address
 }
 
-impl Relay {
-    /// `delay` applies in each direction.
-    pub fn start(server: &str, delay: Duration) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let address = listener.local_addr().unwrap();
-        let era = Arc::new(AtomicUsize::new(0));
-        let (server, shared_era) = (server.to_owned(), Arc::clone(&era));
-        thread::spawn(move || {
-            for client in listener.incoming().flatten() {
-                let server = TcpStream::connect(&server).unwrap();
-                pass_on(&client, &server, delay, Arc::clone(&shared_era));
-                pass_on(&server, &client, delay, Arc::clone(&shared_era));
-            }
-        });
-        Self { address, era }
-    }
-
-    /// The connections that are open now stay so, but pass nothing on. New ones work.
-    pub fn silence(&self) {
-        self.era.fetch_add(1, Ordering::SeqCst);
-    }
-}
-
-fn pass_on(from: &TcpStream, to: &TcpStream, delay: Duration, era: Arc<AtomicUsize>) {
+fn pass_on(from: &TcpStream, to: &TcpStream, delay: Duration, is_silent: Arc<AtomicBool>) {
     let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
     to.set_nodelay(true).unwrap();
-    let first_era = era.load(Ordering::SeqCst);
     let (sender, on_the_way) = mpsc::channel();
     thread::spawn(move || {
         let mut buffer = [0; 1 << 16];
@@ -48,15 +37,15 @@ fn pass_on(from: &TcpStream, to: &TcpStream, delay: Duration, era: Arc<AtomicUsi
         }
     });
     thread::spawn(move || {
-        let is_silenced = || era.load(Ordering::SeqCst) != first_era;
         for (due, bytes) in on_the_way {
             thread::sleep(due.saturating_duration_since(Instant::now()));
-            if !is_silenced() {
+            if String::from_utf8_lossy(&bytes).contains(HUSH) {
+                is_silent.store(true, Ordering::SeqCst);
+            }
+            if !is_silent.load(Ordering::SeqCst) {
                 let _ = to.write_all(&bytes);
             }
         }
-        if !is_silenced() {
-            let _ = to.shutdown(Shutdown::Write);
-        }
+        let _ = to.shutdown(Shutdown::Write);
     });
 }

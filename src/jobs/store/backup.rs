@@ -14,7 +14,7 @@ use tempfile::NamedTempFile;
 
 use super::address::Address;
 use super::disk::{companion, folder_of};
-use super::inspection::{Contents, has_code, sqlite_contents};
+use super::inspection::{Contents, has_code, sqlite_contents, visit};
 
 /// What SQLite adds to a database's name for the files that belong to it.
 const COMPANIONS: [&str; 3] = ["-wal", "-shm", "-journal"];
@@ -91,16 +91,15 @@ impl DatabaseFile {
             ));
         }
         let copy = scratch_file(folder)?;
-        let write = async {
-            let mut connection = self.options.connect().await?;
-            let holds_jobs = sqlite_contents(&mut connection).await? == Contents::Jobs;
+        let write = async |connection: &mut AnyConnection| {
+            let holds_jobs = sqlite_contents(connection).await? == Contents::Jobs;
             if holds_jobs {
                 let vacuum = query("VACUUM INTO $1").bind(copy.path().to_string_lossy().as_ref());
-                vacuum.execute(&mut connection).await?;
+                vacuum.execute(connection).await?;
             }
-            connection.close().await.map(|()| holds_jobs)
+            Ok(holds_jobs)
         };
-        match write.await {
+        match visit(&self.options, write).await {
             Ok(true) => Ok(copy),
             Ok(false) => Err(complaint(&self.path, "is not a job database of puzzled")),
             Err(error) => Err(complaint(&self.path, &format!("was not copied: {error}"))),
@@ -109,16 +108,15 @@ impl DatabaseFile {
 
     /// A damaged job database may be replaced, but not another program's file.
     async fn require_replaceable(&self) -> io::Result<()> {
-        let claim = async {
-            let mut connection = self.options.connect().await?;
-            let is_ours = sqlite_contents(&mut connection).await? != Contents::Foreign;
+        let claim = async |connection: &mut AnyConnection| {
+            let is_ours = sqlite_contents(connection).await? != Contents::Foreign;
             if is_ours {
                 // SQLite leaves its log mode only while nobody else has the file open.
                 connection.execute("PRAGMA journal_mode = DELETE").await?;
             }
-            connection.close().await.map(|()| is_ours)
+            Ok(is_ours)
         };
-        let why = match claim.await {
+        let why = match visit(&self.options, claim).await {
             Ok(true) => return Ok(()),
             Err(error) if has_code(&error, SQLITE_CORRUPT) => return Ok(()),
             Ok(false) => "is not a job database of puzzled; move it away first".to_owned(),

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use sqlx::any::AnyConnectOptions;
 use sqlx::{AnyConnection, Connection, query_as, query_scalar};
 use tokio::time::timeout;
 
@@ -29,16 +30,24 @@ pub async fn inspect(url: &str) -> io::Result<()> {
     if address.dialect == Dialect::Postgres && tls::ignores_root(&address.options) {
         tracing::warn!("sslrootcert is ignored and nothing is verified; use sslmode=verify-full");
     }
-    let look = async {
-        let mut connection = AnyConnection::connect_with(&address.options).await?;
-        let verdict = require_fit(&address, &mut connection).await;
-        connection.close().await?;
-        verdict
-    };
+    let look = visit(&address.options, async |connection| {
+        require_fit(&address, connection).await
+    });
     match timeout(CONNECT_TIMEOUT, look).await {
         Ok(Err(sqlx::Error::InvalidArgument(reason))) => Err(io::Error::other(reason)),
         _ => Ok(()),
     }
+}
+
+/// Closes its connection also after a failure, so that SQLite clears its companion files away.
+pub async fn visit<T>(
+    options: &AnyConnectOptions,
+    work: impl AsyncFnOnce(&mut AnyConnection) -> sqlx::Result<T>,
+) -> sqlx::Result<T> {
+    let mut connection = AnyConnection::connect_with(options).await?;
+    let outcome = work(&mut connection).await;
+    connection.close().await?;
+    outcome
 }
 
 /// Fails with `InvalidArgument` if the database is unfit. It may pass with a warning.
