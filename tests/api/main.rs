@@ -13,11 +13,11 @@ mod command;
 mod connections;
 mod conventions;
 #[cfg(unix)]
-mod fairness;
-#[cfg(unix)]
 mod database;
 #[cfg(unix)]
 mod empty_settings;
+#[cfg(unix)]
+mod fairness;
 mod g2048;
 mod jobs;
 mod lazor;
