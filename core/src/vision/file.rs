@@ -1,39 +1,78 @@
 //! Picture files. Their headers are checked before any pixel is decoded.
+//!
+//! Each format's module says from the header alone how much memory its decoder may take, and then
+//! holds the decoder to that, whatever the rest of the file claims.
 
-use std::io::Cursor;
+mod jpeg;
+mod png;
+mod prefix_codes;
+mod webp;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage};
+use std::error::Error;
+
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageFormat, RgbImage};
 
 use super::error::Unread;
 use crate::budget::Demand;
 
 const MOST_PIXELS: u64 = 25_000_000;
 const LONGEST_SIDE: u32 = 16_384;
-/// Beside the decoded picture: the decoder's buffers, a turned or converted copy, and the pyramid.
-const WORKING_BYTES_PER_PIXEL: u64 = 10;
-/// What compressed metadata may unpack to. The pixels have limits of their own.
-const LARGEST_METADATA: u64 = 16 << 20;
-/// A 1440p picture takes less.
-const MOST_QUICK_BYTES: usize = 60 << 20;
+/// For the search for a board, and for a decoder's rows and padding.
+const WORKING_BYTES: u64 = 6 << 20;
+/// A long phone's 1440p picture has fewer.
+const MOST_QUICK_PIXELS: u64 = 4_800_000;
+/// Such a picture takes less, unless its file is unusually large.
+const MOST_QUICK_BYTES: u64 = 64 << 20;
+
+const ENDS_EARLY: &str = "it ends too early";
+
+/// What is wrong with a file.
+type Damage = Box<dyn Error>;
+
+/// A picture as it is stored, and the turn that makes it upright.
+type Decoded = (DynamicImage, Orientation);
+
+/// What a file says about itself.
+#[derive(Clone, Copy)]
+struct Header {
+    width: u32,
+    height: u32,
+    /// The most that is held at once, of the picture and its turned or converted copy.
+    bytes_per_pixel: u64,
+    /// What the decoder may take beside that.
+    other_bytes: u64,
+}
+
+impl Header {
+    fn pixels(&self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+}
 
 /// A PNG, JPEG or WebP file whose size is within the limits.
 #[derive(Clone)]
 pub struct Screenshot<Bytes> {
     bytes: Bytes,
     format: ImageFormat,
-    memory: usize,
+    header: Header,
 }
 
 impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
     /// Reads only the header. The format is known by the bytes.
     pub fn open(bytes: Bytes) -> Result<Self, Unread> {
         let format = format_of(bytes.as_ref())?;
-        let decoder = decoder(bytes.as_ref(), format)?;
-        let (width, height) = decoder.dimensions();
-        let memory = decoder.total_bytes();
-        drop(decoder);
-        let pixels = u64::from(width) * u64::from(height);
-        if pixels > MOST_PIXELS || width.max(height) > LONGEST_SIDE {
+        let header = match format {
+            ImageFormat::Png => png::header(bytes.as_ref()),
+            ImageFormat::Jpeg => jpeg::header(bytes.as_ref()),
+            _ => webp::header(bytes.as_ref()),
+        };
+        let header = header.map_err(|damage| damaged(format, &damage.to_string()))?;
+        let Header { width, height, .. } = header;
+        if header.pixels() == 0 {
+            return Err(damaged(format, "it has no pixels"));
+        }
+        if header.pixels() > MOST_PIXELS || width.max(height) > LONGEST_SIDE {
             return Err(Unread::TooLarge(format!(
                 "the picture has {width}×{height} pixels, but may have {MOST_PIXELS} at most, and \
                  {LONGEST_SIDE} to a side; crop it or scale it down"
@@ -42,41 +81,33 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
         Ok(Self {
             bytes,
             format,
-            memory: (memory + pixels * WORKING_BYTES_PER_PIXEL) as usize,
+            header,
         })
     }
 
     /// What reading it may take of the machine.
     pub fn demand(&self) -> Demand {
-        if self.memory <= MOST_QUICK_BYTES {
-            Demand::quick(self.memory)
+        let pixels = self.header.pixels();
+        let memory = pixels * self.header.bytes_per_pixel + self.header.other_bytes + WORKING_BYTES;
+        if pixels <= MOST_QUICK_PIXELS && memory <= MOST_QUICK_BYTES {
+            Demand::quick(memory as usize)
         } else {
-            Demand::long(self.memory)
+            Demand::long(memory as usize)
         }
     }
 
     /// Turned upright by its EXIF tag.
     pub(super) fn decode(&self) -> Result<RgbImage, Unread> {
         let bytes = self.bytes.as_ref();
-        // The decoders of these two fill in what is missing.
-        let is_whole = match self.format {
-            ImageFormat::Jpeg => jpeg_has_its_end(bytes),
-            ImageFormat::WebP => webp_has_its_length(bytes),
-            _ => true,
+        let decoded = match self.format {
+            ImageFormat::Png => png::decode(bytes),
+            ImageFormat::Jpeg => jpeg::decode(bytes, &self.header),
+            _ => webp::decode(bytes, &self.header),
         };
-        if !is_whole {
-            return Err(damaged(self.format, "it ends too early"));
-        }
-        let failed = |error: ImageError| damaged(self.format, &error.to_string());
-        let mut decoder = decoder(bytes, self.format)?;
-        let orientation = decoder.orientation().map_err(failed)?;
-        let mut picture = DynamicImage::from_decoder(decoder).map_err(failed)?;
+        let (mut picture, orientation) =
+            decoded.map_err(|damage| damaged(self.format, &damage.to_string()))?;
         picture.apply_orientation(orientation);
-        let picture = picture.into_rgb8();
-        if picture.is_empty() {
-            return Err(damaged(self.format, "it has no pixels"));
-        }
-        Ok(picture)
+        Ok(picture.into_rgb8())
     }
 }
 
@@ -96,14 +127,9 @@ fn format_of(bytes: &[u8]) -> Result<ImageFormat, Unread> {
     )))
 }
 
-fn decoder(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder, Unread> {
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let mut limits = Limits::default();
-    limits.max_alloc = Some(LARGEST_METADATA);
-    reader.limits(limits);
-    reader
-        .into_decoder()
-        .map_err(|error| damaged(format, &error.to_string()))
+fn orientation(exif: Option<&[u8]>) -> Orientation {
+    exif.and_then(Orientation::from_exif_chunk)
+        .unwrap_or(Orientation::NoTransforms)
 }
 
 fn name(format: ImageFormat) -> String {
@@ -114,31 +140,4 @@ fn damaged(format: ImageFormat, cause: &str) -> Unread {
     let name = name(format);
     let cause = cause.trim();
     Unread::Unreadable(format!("the {name} is cut off or damaged ({cause})"))
-}
-
-/// The file begins with four letters, and then four bytes that give the length of the rest.
-fn webp_has_its_length(bytes: &[u8]) -> bool {
-    let Some((&length, rest)) = bytes[4..].split_first_chunk() else {
-        return false;
-    };
-    u32::from_le_bytes(length) as usize <= rest.len()
-}
-
-/// Steps over the segments before the scan, since a thumbnail in them has its own end marker.
-fn jpeg_has_its_end(bytes: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xda;
-    const END: [u8; 2] = [0xff, 0xd9];
-    let mut rest = &bytes[2..];
-    loop {
-        rest = match *rest {
-            [0xff, START_OF_SCAN, ..] => return rest.windows(2).any(|marker| marker == END),
-            [0xff, 0xff, ..] => &rest[1..],
-            [0xff, _, high, low, ..] => {
-                let length = usize::from(u16::from_be_bytes([high, low]));
-                rest.get(2 + length..).unwrap_or(&[])
-            }
-            [_, ..] => &rest[1..],
-            [] => return false,
-        };
-    }
 }
