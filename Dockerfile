@@ -1,11 +1,14 @@
 ARG BUILD_IMAGE=rust:1.95-slim-bookworm
 
 FROM ${BUILD_IMAGE} AS build
+ARG TARGETPLATFORM
 WORKDIR /source
 COPY . .
 # The caches keep downloaded and compiled dependencies from one build to the next. The sources are
-# touched, since cargo would take older ones for already built.
-RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,target=/source/target \
+# touched, since cargo would take older ones for already built. Each platform has its own caches,
+# and one build uses them at a time, since cargo's own lock is not in them.
+RUN --mount=type=cache,id=puzzled-registry-${TARGETPLATFORM},sharing=locked,target=/usr/local/cargo/registry \
+    --mount=type=cache,id=puzzled-target-${TARGETPLATFORM},sharing=locked,target=/source/target \
     touch core/src/lib.rs src/lib.rs src/main.rs \
     && cargo build --release --locked --bin puzzled \
     && install -D --strip target/release/puzzled /image/usr/local/bin/puzzled

@@ -1,110 +1,58 @@
 //! The service behind a real nginx, on the shipped configuration, under a sub-path.
 
+mod names;
+mod nginx;
+mod stand_in;
+
 use std::io::{self, BufRead, BufReader, Write};
-use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
+use self::names::NameServer;
+use self::nginx::{Nginx, Site, base_path_for_nginx};
+use self::stand_in::StandIn;
 use crate::jobs::huge;
 use crate::process::Service;
 
 const BASE_PATH: &str = "/puzzles";
 const MIB: usize = 1 << 20;
+const PROBLEM: &str = "application/problem+json";
 
 struct Proxied {
-    nginx: Child,
-    socket: PathBuf,
+    nginx: Nginx,
     service: Service,
-    _folder: TempDir,
 }
 
 impl Proxied {
-    fn start() -> Self {
-        let service = Service::start(&[("PUZZLED_BASE_PATH", BASE_PATH), ("PUZZLED_THREADS", "1")]);
-        let folder = tempfile::tempdir().unwrap();
-        // A port that was just found free would not do: another test's child process may still
-        // hold it open.
-        let socket = folder.path().join("socket");
-        let configuration = configuration(&socket, &service.address);
-        std::fs::write(folder.path().join("nginx.conf"), configuration).unwrap();
-        let nginx = Command::new("nginx")
-            .args(["-e", "log", "-c", "nginx.conf", "-p"])
-            .arg(folder.path())
-            .spawn()
-            .unwrap();
-        let proxied = Self {
-            nginx,
-            socket,
-            service,
-            _folder: folder,
-        };
-        until(|| UnixStream::connect(&proxied.socket).is_ok());
-        proxied
-    }
-
-    fn send(&self, method: &str, path: &str, body: &str) -> UnixStream {
-        let mut link = UnixStream::connect(&self.socket).unwrap();
-        let timeout = Duration::from_secs(120);
-        link.set_read_timeout(Some(timeout)).unwrap();
-        let length = body.len();
-        let head = format!("{method} {path} HTTP/1.0\r\nContent-Length: {length}");
-        // nginx may refuse a large body before it is all sent.
-        let _ = write!(link, "{head}\r\n\r\n{body}");
-        link
-    }
-
-    /// The whole answer, with its headers.
-    fn get(&self, path: &str) -> String {
-        io::read_to_string(self.send("GET", path, "")).unwrap()
-    }
-
-    fn post(&self, path: &str, body: &str) -> String {
-        io::read_to_string(self.send("POST", path, body)).unwrap()
+    fn start(base_path: &str) -> Self {
+        let service = Service::start(&[("PUZZLED_BASE_PATH", base_path), ("PUZZLED_THREADS", "1")]);
+        let nginx = Nginx::start(&Site {
+            base_path,
+            ..Site::of(&service.address)
+        });
+        Self { nginx, service }
     }
 
     /// Posts a level file whose first line is a comment of `padding` bytes.
     fn upload(&self, padding: usize) -> String {
         let comment = "-".repeat(padding);
         let level = "GRID START\noo\noo\nGRID STOP\nA 1\nL 1 0 1 1\nP 1 2";
-        self.post("/puzzles/lazor/solve", &format!("#{comment}\n{level}"))
+        self.nginx
+            .post("/puzzles/lazor/solve", &format!("#{comment}\n{level}"))
     }
 
     fn runs_long_searches(&self, count: usize) -> bool {
         let gauge = format!("{{lane=\"long\",state=\"running\"}} {count}");
-        self.get("/puzzles/metrics").contains(&gauge)
+        self.nginx.get("/puzzles/metrics").contains(&gauge)
     }
 }
 
-impl Drop for Proxied {
-    fn drop(&mut self) {
-        let _ = self.nginx.kill();
-        let _ = self.nginx.wait();
-    }
-}
-
-/// The shipped configuration, inside one that keeps nginx to a single process and to its folder.
-fn configuration(socket: &Path, upstream: &str) -> String {
-    let shipped = include_str!("../../deploy/nginx.conf.template")
-        .replace("${PORT}", &format!("unix:{}", socket.display()))
-        .replace("${UPSTREAM}", upstream)
-        .replace("${BASE_PATH}", BASE_PATH);
-    let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-        .map(|name| format!("{name}_temp_path {name};"))
-        .concat();
-    format!(
-        "daemon off; master_process off; pid pid; events {{}}
-         http {{ access_log off; {folders} {shipped} }}"
-    )
-}
-
-/// It gives up long before a search of 60 s would end by itself.
+/// It gives up well before a search of 60 s would end by itself.
 #[track_caller]
-fn until(holds: impl Fn() -> bool) {
-    for _ in 0..1000 {
+fn until(mut holds: impl FnMut() -> bool) {
+    for _ in 0..2000 {
         if holds() {
             return;
         }
@@ -138,22 +86,27 @@ fn endless() -> String {
 #[test]
 #[ignore = "needs nginx"]
 fn links_keep_the_prefix_and_events_come_as_they_happen() {
-    let proxy = Proxied::start();
-    assert_eq!(location(&proxy.get("/puzzles")), "/puzzles/");
-    let redirect = proxy.get("/puzzles/docs");
-    assert_contains(&proxy.get(location(&redirect)), &["swagger-ui"]);
-    let spec = proxy.get("/puzzles/openapi.json");
+    let proxy = Proxied::start(BASE_PATH);
+    assert_eq!(location(&proxy.nginx.get("/puzzles")), "/puzzles/");
+    let redirect = proxy.nginx.get("/puzzles/docs");
+    assert_contains(&proxy.nginx.get(location(&redirect)), &["swagger-ui"]);
+    let spec = proxy.nginx.get("/puzzles/openapi.json");
     assert!(spec.contains("\"url\": \"/puzzles\""));
 
-    let accepted = proxy.post("/puzzles/cards/generate", &huge().to_string());
+    let accepted = proxy
+        .nginx
+        .post("/puzzles/cards/generate", &huge().to_string());
     let path = location(&accepted);
-    let stream = proxy.send("GET", &format!("{path}/events"), "");
+    let stream = proxy.nginx.send("GET", &format!("{path}/events"), "");
     let mut lines = BufReader::new(stream).lines().map(Result::unwrap);
     // A buffer would hold the first event back until many more had filled it.
     let first_event: Value = lines
         .find_map(|line| line.strip_prefix("data: ")?.parse().ok())
         .unwrap();
-    assert_contains(&proxy.post(&format!("{path}/cancel"), ""), &["canceled"]);
+    assert_contains(
+        &proxy.nginx.post(&format!("{path}/cancel"), ""),
+        &["canceled"],
+    );
     assert!(first_event["result"].is_null());
     let held_back = lines.take_while(|line| line != "event: finished");
     assert!(held_back.count() < 30);
@@ -162,10 +115,11 @@ fn links_keep_the_prefix_and_events_come_as_they_happen() {
 #[test]
 #[ignore = "needs nginx"]
 fn uploads_pass_and_every_refusal_is_a_problem_document() {
-    const PROBLEM: &str = "application/problem+json";
-    let mut proxy = Proxied::start();
+    let mut proxy = Proxied::start(BASE_PATH);
     assert_contains(&proxy.upload(250_000), &["\"solved\""]);
-    let picture = proxy.post("/puzzles/pad/detect", &"-".repeat(20 * MIB));
+    let picture = proxy
+        .nginx
+        .post("/puzzles/pad/detect", &"-".repeat(20 * MIB));
     assert_contains(&picture, &["not a picture"]);
     // The service refuses the first, and nginx the second.
     for padding in [300_000, 22 * MIB] {
@@ -179,12 +133,105 @@ fn uploads_pass_and_every_refusal_is_a_problem_document() {
 #[test]
 #[ignore = "needs nginx"]
 fn a_hang_up_stops_the_search_and_the_longest_one_is_answered() {
-    let proxy = Proxied::start();
-    let link = proxy.send("POST", "/puzzles/2048/solve", &endless());
+    let proxy = Proxied::start(BASE_PATH);
+    let link = proxy.nginx.send("POST", "/puzzles/2048/solve", &endless());
     until(|| proxy.runs_long_searches(1));
     drop(link);
     until(|| proxy.runs_long_searches(0));
-    let answer = proxy.post("/puzzles/2048/solve", &endless());
+    let answer = proxy.nginx.post("/puzzles/2048/solve", &endless());
     assert!(answer.starts_with("HTTP/1.1 200"), "{answer}");
     assert_contains(&answer, &["\"timed_out\":true"]);
+}
+
+#[test]
+#[ignore = "needs nginx"]
+fn nginx_and_the_service_agree_on_a_base_path_however_it_is_written() {
+    for (written, prefix) in [("a/b", "/a/b"), (" /a/b/ ", "/a/b"), ("/", ""), ("", "")] {
+        let proxy = Proxied::start(written);
+        let redirect = proxy.nginx.get(&format!("{prefix}/docs"));
+        assert_contains(&proxy.nginx.get(location(&redirect)), &["swagger-ui"]);
+    }
+}
+
+#[test]
+fn a_base_path_that_nginx_could_never_match_is_refused() {
+    for written in ["/a%20b", "/a//b", "/a/./b", "/a/.."] {
+        let refusal = base_path_for_nginx(written).unwrap_err();
+        assert_contains(&refusal, &["PUZZLED_BASE_PATH", written]);
+    }
+}
+
+#[test]
+#[ignore = "needs nginx"]
+fn the_service_learns_the_clients_own_host_and_last_event() {
+    let service = StandIn::start();
+    let nginx = Nginx::start(&Site::of(&service.address));
+    let headers = ["Host: puzzles.test:8080\r\n", "Last-Event-ID: 7\r\n"];
+    let mut link = nginx.connect();
+    write!(link, "GET /puzzles/ HTTP/1.1\r\n{}\r\n", headers.concat()).unwrap();
+    assert_contains(&service.take().head, &headers);
+}
+
+#[test]
+#[ignore = "needs nginx"]
+fn a_stopping_nginx_answers_a_solve_in_hand_and_ends_an_event_stream() {
+    let service = StandIn::start();
+    let mut nginx = Nginx::start(&Site::of(&service.address));
+    let _watcher = nginx.send("GET", "/puzzles/jobs/1/events", "");
+    let mut stream = service.take();
+    stream.begin_answer();
+    let solver = nginx.send("POST", "/puzzles/pad/solve", "");
+    let solve = service.take();
+
+    // As Docker stops it.
+    nginx.signal("QUIT");
+    until(|| !nginx.is_listening());
+    solve.answer("solved");
+    assert_contains(&io::read_to_string(solver).unwrap(), &["200 OK", "solved"]);
+    until(|| nginx.has_exited());
+}
+
+#[test]
+#[ignore = "needs nginx"]
+#[cfg(target_os = "linux")]
+fn thousands_of_requests_are_held_and_one_more_gets_a_problem_document() {
+    use rustix::process::{Resource::Nofile, getrlimit, setrlimit};
+    const MOST_REQUESTS: usize = 4096;
+    let mut files = getrlimit(Nofile);
+    files.current = files.maximum;
+    setrlimit(Nofile, files).unwrap();
+
+    let service = StandIn::start();
+    let nginx = Nginx::start(&Site::of(&service.address));
+    let hold = |_| (nginx.send("GET", "/puzzles/", ""), service.take());
+    let held: Vec<_> = (0..MOST_REQUESTS).map(hold).collect();
+    let refusal = nginx.get("/puzzles/");
+    assert_contains(&refusal, &["503", PROBLEM, "overloaded", "Retry-After"]);
+    for (client, request) in held {
+        request.answer("held");
+        assert_contains(&io::read_to_string(client).unwrap(), &["200 OK"]);
+    }
+}
+
+#[test]
+#[ignore = "needs nginx 1.27.3 or later"]
+fn a_replica_is_followed_to_its_new_address() {
+    const NEW_ADDRESS: Ipv4Addr = Ipv4Addr::new(127, 0, 0, 2);
+    let old = Service::start(&[]);
+    let (_, port) = old.address.split_once(':').unwrap();
+    let _new = Service::start(&[("PUZZLED_LISTEN", &format!("{NEW_ADDRESS}:{port}"))]);
+    let names = NameServer::start(Ipv4Addr::LOCALHOST);
+    let compose = include_str!("../../docker-compose.yml");
+    let mut settings = compose.lines().map(str::trim);
+    let upstream = settings.find_map(|line| line.strip_prefix("UPSTREAM: "));
+    let nginx = Nginx::start(&Site {
+        resolver: Some(names.address),
+        ..Site::of(&upstream.unwrap().replace("8080", port))
+    });
+    let is_served = || nginx.get("/puzzles/healthz").starts_with("HTTP/1.1 200");
+    until(is_served);
+    drop(old);
+    assert!(!is_served());
+    names.point_to(NEW_ADDRESS);
+    until(is_served);
 }
