@@ -3,6 +3,7 @@
 mod job;
 pub mod kinds;
 mod overflow;
+mod producers;
 mod request;
 mod setbacks;
 mod store;

@@ -2,6 +2,7 @@
 
 use puzzled_core::input::Invalid;
 use serde_json::Value;
+use tokio::sync::Mutex;
 
 use super::kinds::Kind;
 
@@ -31,7 +32,11 @@ impl Validated {
         if stored == self.text {
             return true;
         }
+        // Two large requests take tens of megabytes once they are parsed.
+        static ONE_AT_A_TIME: Mutex<()> = Mutex::const_new(());
+        let turn = ONE_AT_A_TIME.lock().await;
         let compare = move || {
+            let _turn = turn;
             let read = |text: &str| text.parse::<Value>().ok();
             read(&stored) == read(&self.text)
         };

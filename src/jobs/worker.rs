@@ -4,7 +4,6 @@
 //! database fails it just drops the job in hand: attempts are deterministic, so the next claim
 //! redoes the lost turn exactly.
 
-use std::collections::VecDeque;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,6 +15,7 @@ use tracing::Instrument;
 use super::job::JobStatus;
 use super::kinds::{self, Kind};
 use super::overflow::keep_what_fits;
+use super::producers::{Producers, Unreadable};
 use super::setbacks::Setbacks;
 use super::store::{Claim, Progress, Unavailable, Worker};
 use super::{POLL, Queue};
@@ -28,13 +28,12 @@ const TURN: Duration = Duration::from_millis(250);
 const OVERDUE: Duration = Duration::from_millis(312);
 /// After the database has failed.
 const REST: Duration = Duration::from_secs(2);
-const KEPT_OPEN: usize = 8;
 const MOST_LOST_WORKERS: i64 = 10;
 
 /// Works until the queue stops.
 pub async fn work(queue: Arc<Queue>) {
     let worker = Worker::new(&kinds::names(), queue.limits.lease);
-    let mut opened = Opened::new();
+    let mut producers = Producers::default();
     let mut setbacks = Setbacks::default();
     let mut interrupted = None;
     while !queue.is_stopping() {
@@ -47,7 +46,7 @@ pub async fn work(queue: Arc<Queue>) {
                 return Ok(false);
             };
             let span = tracing::error_span!("job", id = claim.job.id, kind = claim.job.kind);
-            let outcome = hold(&queue, &worker, &mut claim, &mut opened)
+            let outcome = hold(&queue, &worker, &mut claim, &mut producers)
                 .instrument(span)
                 .await;
             if outcome.is_err() {
@@ -59,7 +58,7 @@ pub async fn work(queue: Arc<Queue>) {
         match next_job.await {
             Ok(true) => {}
             Ok(false) => {
-                opened.clear();
+                producers.clear();
                 tokio::select! {
                     () = sleep(POLL) => {}
                     () = queue.submitted.notified() => {}
@@ -73,19 +72,15 @@ pub async fn work(queue: Arc<Queue>) {
     }
 }
 
-/// The last few jobs' producers, by id. A producer may have worked things out that hold for every
-/// turn.
-type Opened = VecDeque<(String, Arc<dyn Producer>)>;
-
 /// Runs the job until it ends, is taken away, or has to make way.
 async fn hold(
     queue: &Queue,
     worker: &Worker,
     claim: &mut Claim,
-    opened: &mut Opened,
+    producers: &mut Producers,
 ) -> Result<(), Unavailable> {
     let fingerprints = queue.store.fingerprints(claim).await?;
-    let (kind, producer, mut run) = match open(claim, fingerprints, opened) {
+    let (kind, producer, mut run) = match open(claim, fingerprints, producers).await {
         Ok(opened) => opened,
         Err(error) => return fail(queue, claim, error).await,
     };
@@ -130,10 +125,10 @@ async fn fail(queue: &Queue, claim: &mut Claim, error: Shortfall) -> Result<(), 
     save(queue, claim, progress).await.map(drop)
 }
 
-fn open(
+async fn open(
     claim: &Claim,
     fingerprints: Vec<u64>,
-    opened: &mut Opened,
+    producers: &mut Producers,
 ) -> Result<(&'static Kind, Arc<dyn Producer>, Run), Shortfall> {
     if claim.lost_workers >= MOST_LOST_WORKERS {
         let detail = format!(
@@ -141,25 +136,13 @@ fn open(
         );
         return Err(Shortfall::new(Cause::WorkersLost, detail));
     }
-    let read = || -> Result<_, Box<dyn std::error::Error>> {
+    let read = async {
         let kind = kinds::named(&claim.job.kind).ok_or("its kind is unknown")?;
-        let known = opened
-            .iter()
-            .position(|(id, _)| *id == claim.job.id)
-            .and_then(|index| opened.remove(index));
-        let producer = match known {
-            Some((_, producer)) => producer,
-            None => (kind.work.reopen)(serde_json::from_str(&claim.request)?)?.into(),
-        };
-        opened.push_front((claim.job.id.clone(), Arc::clone(&producer)));
-        opened.truncate(KEPT_OPEN);
-        Ok((
-            kind,
-            producer,
-            Run::resume(claim.job.seed, &claim.checkpoint, fingerprints)?,
-        ))
+        let producer = producers.open(kind, claim).await?;
+        let run = Run::resume(claim.job.seed, &claim.checkpoint, fingerprints)?;
+        Ok((kind, producer, run))
     };
-    read().map_err(|error| {
+    read.await.map_err(|error: Unreadable| {
         Shortfall::new(
             Cause::Internal,
             format!("the stored job cannot be read: {error}"),

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use sqlx::any::AnyRow;
 use sqlx::{AssertSqlSafe, Row, query, query_scalar};
+use tokio::sync::Mutex;
 
 use super::address::Dialect;
 use super::records::{job_columns, read_job};
@@ -23,6 +24,8 @@ pub struct Worker {
     /// The kinds of job that it can run, with a space on both sides of each.
     kinds: String,
     lease_ms: i64,
+    /// The owner of the job that it claimed last.
+    last_owner: Mutex<Owner>,
 }
 
 impl Worker {
@@ -32,6 +35,7 @@ impl Worker {
             name,
             kinds: format!(" {} ", kinds.join(" ")),
             lease_ms: lease.as_millis() as i64,
+            last_owner: Mutex::default(),
         }
     }
 }
@@ -68,7 +72,8 @@ fn read_claim(row: &AnyRow, worker: &Worker) -> sqlx::Result<Claim> {
 }
 
 impl Store {
-    /// The job that has waited longest for a turn.
+    /// Owners take turns in the order of their names. Of the next one's jobs, this is the one that
+    /// has waited longest.
     pub async fn claim(&self, worker: &Worker) -> Result<Option<Claim>, Unavailable> {
         let skip_locked = match self.address.dialect {
             Dialect::Sqlite => "",
@@ -83,17 +88,22 @@ impl Store {
                  started_at = coalesce(started_at, (SELECT ms FROM clock))
              WHERE serial = (
                  SELECT serial FROM jobs WHERE {CLAIMABLE}
-                 ORDER BY waiting_since, serial LIMIT 1 {skip_locked}
+                 ORDER BY owner <= $4, owner, waiting_since, serial LIMIT 1 {skip_locked}
              )
              RETURNING owner, claim, lost_workers, request, checkpoint, run_ms, {job_columns}"
         );
+        let mut last_owner = worker.last_owner.lock().await;
         let update = query(AssertSqlSafe(sql))
             .bind(&worker.kinds)
             .bind(&worker.name)
             .bind(worker.lease_ms)
+            .bind(&last_owner.0)
             .try_map(|row| read_claim(&row, worker));
-        let mut claims = self.run(update.fetch_all(&self.pool)).await?;
-        Ok(claims.pop())
+        let claim = self.run(update.fetch_all(&self.pool)).await?.pop();
+        if let Some(claim) = &claim {
+            last_owner.clone_from(&claim.owner);
+        }
+        Ok(claim)
     }
 
     /// Whether another job waits for a turn.

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use puzzled::games::g2048::{Game, rules};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::database::{Database, ReleasedJob, items};
 use super::service::Service;
@@ -13,6 +13,7 @@ use super::service::Service;
 on_both_databases!(
     they_finish_and_keep_their_items,
     they_do_so_after_the_generators_have_changed,
+    a_card_from_before_the_size_limit_is_kept,
 );
 
 /// Under another seed, the saved items and checkpoints are not what today's generators would have
@@ -27,6 +28,20 @@ async fn they_finish_and_keep_their_items(database: Database) {
 async fn they_do_so_after_the_generators_have_changed(database: Database) {
     database.execute(CHANGE_GENERATORS).await;
     assert_all_finish(&database).await;
+}
+
+async fn a_card_from_before_the_size_limit_is_kept(database: Database) {
+    let card = json!({"color": "red", "art": "x".repeat(100_000)});
+    let request = json!({"rule": "color", "cards": [card, "R1"], "seed": 1});
+    let insert = format!(
+        "INSERT INTO jobs (id, owner, kind, request, seed, total, created_at, waiting_since)
+         VALUES ('ca4d', '', 'cards.generate', '{request}', 1, 1, 0, 0)"
+    );
+    database.execute(insert.leak()).await;
+    let finished = Service::start(&database).get("/jobs/ca4d?wait=300").await;
+    assert_eq!(finished["status"], "succeeded", "{}", finished["error"]);
+    let row = &items(&finished["result"])[0]["solution"][0];
+    assert!(row.as_array().unwrap().contains(&card));
 }
 
 async fn assert_all_finish(database: &Database) {

@@ -49,6 +49,7 @@ on_both_databases!(
     a_stale_worker_changes_nothing,
     only_silence_counts_as_a_lost_worker,
     jobs_start_in_order_and_take_turns,
+    owners_get_equal_turns_however_many_jobs_they_have,
     a_key_makes_one_job_for_each_owner,
     a_full_queue_still_cancels_and_deletes,
     lists_are_filtered_and_paged,
@@ -534,4 +535,20 @@ fn an_address_that_would_lose_jobs_is_refused_without_being_repeated() {
         assert!(refusal.starts_with("--database"), "{refusal}");
         assert!(!refusal.contains("secret"), "{refusal}");
     }
+}
+
+async fn owners_get_equal_turns_however_many_jobs_they_have(url: &str) {
+    let store = Store::new(url).unwrap();
+    for name in ["b", "b", "b", "b", "c", "a"] {
+        let owner = Owner(name.to_owned());
+        expect_new(store.submit(new_job(&owner, None), ROOMY).await);
+    }
+    let worker = worker(LONG);
+    let mut turns = String::new();
+    for _ in 0..7 {
+        let claim = claim(&store, &worker).await;
+        turns += &claim.owner.0;
+        store.hand_back(&claim, JobStatus::Running).await.unwrap();
+    }
+    assert_eq!(turns, "abcabca");
 }
