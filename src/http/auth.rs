@@ -39,7 +39,7 @@ impl Keys {
         if keys.iter().any(|key| key.len() < SHORTEST_SAFE_KEY) {
             tracing::warn!(
                 "an API key has fewer than {SHORTEST_SAFE_KEY} characters, so it could be \
-                 guessed; in a .env file, a $ cuts a key short; `openssl rand -hex 24` makes a \
+                 guessed; in a .env file, a $ cuts a key short; `openssl rand -hex 32` makes a \
                  good one"
             );
         }
