@@ -24,15 +24,13 @@ pub struct Lanes {
     long_places: Arc<Resource>,
     pub long_turns: Arc<Resource>,
     long_memory: Arc<Resource>,
-    /// One for each thread. A request in a batch starts with one.
+    /// One for each thread. A request in a batch starts with one of these in place of a quick turn.
     pub batch_turns: Arc<Resource>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lane {
     Quick,
-    /// Quick, but with the long lane's memory and priority.
-    Batch,
     Long,
 }
 
@@ -65,7 +63,7 @@ impl Lanes {
 
     /// The searches that run, and those that wait, in the quick lane and in the long one.
     pub fn occupancy(&self) -> [(usize, usize); 2] {
-        let quick_waiting = self.quick_turns.waiting();
+        let quick_waiting = self.quick_turns.waiting() + self.quick_memory.waiting();
         let long_waiting = [&self.long_places, &self.long_memory, &self.long_turns]
             .map(|resource| resource.waiting());
         [
@@ -76,18 +74,52 @@ impl Lanes {
 
     /// Waits for a seat in the lane where the search starts.
     pub async fn seat(&self, party: Party, demand: Demand) -> Result<Seat, Failure> {
-        if demand.is_long || demand.first_memory() > self.quick_memory.total() {
-            let place = self.long_places.take(party, 1).await?;
-            let mut seat = self.long_seat(party, demand).await?;
-            seat._place = Some(place);
-            return Ok(seat);
+        if !self.starts_long(demand) {
+            return self.quick_seat(&self.quick_turns, party, demand).await;
         }
-        let turn = self.quick_turns.take(party, 1).await?;
+        let place = self.long_places.take(party, 1).await?;
+        let mut seat = self.long_seat(party, demand).await?;
+        seat._place = Some(place);
+        Ok(seat)
+    }
+
+    /// The same for one request of a batch, which needs no place beside its batch's.
+    pub async fn batch_seat(&self, party: Party, demand: Demand) -> Result<Seat, Failure> {
+        if self.starts_long(demand) {
+            self.long_seat(party, demand).await
+        } else {
+            self.quick_seat(&self.batch_turns, party, demand).await
+        }
+    }
+
+    fn starts_long(&self, demand: Demand) -> bool {
+        demand.is_long || demand.first_memory() > self.quick_memory.total()
+    }
+
+    /// The turn comes first, so that a long queue holds no memory. But it is not held while the
+    /// search waits for memory, since smaller ones could use it meanwhile.
+    async fn quick_seat(
+        &self,
+        turns: &Arc<Resource>,
+        party: Party,
+        demand: Demand,
+    ) -> Result<Seat, Failure> {
+        let needed = demand.first_memory();
+        let mut turn = turns.take(party, 1).await?;
+        let memory = match self.quick_memory.try_take(party, needed) {
+            Some(memory) => memory,
+            None => {
+                drop(turn);
+                let memory = self.quick_memory.take(party, needed).await?;
+                turn = turns.take(party, 1).await?;
+                memory
+            }
+        };
         Ok(Seat {
             party,
             lane: Lane::Quick,
             turn: Some(turn),
-            memory: self.quick_memory.take(party, demand.first_memory()).await?,
+            memory,
             _place: None,
         })
     }
@@ -104,25 +136,15 @@ impl Lanes {
         })
     }
 
-    /// Waits for a seat for one request of a batch.
-    pub async fn batch_seat(&self, party: Party, demand: Demand) -> Result<Seat, Failure> {
-        let mut seat = self.long_seat(party, demand).await?;
-        seat.lane = Lane::Batch;
-        seat.turn = Some(self.batch_turns.take(party, 1).await?);
-        Ok(seat)
-    }
-
     /// Moves a running search to the long lane, where it has no turn yet. It is false if that lane
     /// has no memory for it.
     pub fn move_to_long_lane(&self, seat: &mut Seat, demand: Demand) -> bool {
-        if seat.lane == Lane::Quick {
-            let needed = self.long_memory_for(demand);
-            match self.long_memory.try_take(seat.party, needed) {
-                Some(memory) => seat.memory = memory,
-                // One very wide search can fill the long lane, and must not stop everyone's.
-                None if self.may_keep_quick_memory(seat, demand) => {}
-                None => return false,
-            }
+        let needed = self.long_memory_for(demand);
+        match self.long_memory.try_take(seat.party, needed) {
+            Some(memory) => seat.memory = memory,
+            // One very wide search can fill the long lane, and must not stop everyone's.
+            None if self.may_keep_quick_memory(seat, demand) => {}
+            None => return false,
         }
         seat.lane = Lane::Long;
         seat.turn = None;
@@ -130,8 +152,9 @@ impl Lanes {
     }
 
     fn may_keep_quick_memory(&self, seat: &mut Seat, demand: Demand) -> bool {
-        seat.memory.try_grow_to(demand.memory + THREAD_MEMORY)
-            && self.quick_memory.used() <= self.quick_memory.total() / 2
+        let needed = demand.memory + THREAD_MEMORY;
+        let of_others = self.quick_memory.used() - demand.first_memory();
+        of_others + needed <= self.quick_memory.total() / 2 && seat.memory.try_grow_to(needed)
     }
 
     /// A search that would just fit is not refused for the sake of its thread's memory.

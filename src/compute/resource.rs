@@ -93,11 +93,8 @@ impl Resource {
         state.waiting.len()
     }
 
-    /// What `party` holds, and the most that any party does.
-    pub fn holdings(&self, party: Party) -> (usize, usize) {
-        let state = self.lock();
-        let most = state.held.values().max().copied();
-        (state.held_by(party), most.unwrap_or(0))
+    pub fn held_by(&self, party: Party) -> usize {
+        self.lock().held_by(party)
     }
 
     /// Takes `amount` if that needs no wait.
@@ -296,7 +293,7 @@ mod tests {
         held.shrink_to(5);
         assert_eq!(bytes.used(), 5);
         drop(held);
-        assert_eq!(bytes.holdings(GREEDY), (0, 0));
+        assert_eq!((bytes.used(), bytes.held_by(GREEDY)), (0, 0));
     }
 
     #[test]

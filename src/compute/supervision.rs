@@ -115,17 +115,9 @@ impl Supervision {
     }
 
     fn look_at_quick_search(&self, state: &mut State, nodes: u64) {
-        let trial = self.demand.trial.filter(|_| state.seat.lane == Lane::Quick);
-        if trial.is_none_or(|trial| nodes < trial.nodes as u64) {
-            let now = Instant::now();
-            if now < state.next_look {
-                return;
-            }
-            let used = ThreadTime::now().as_duration() - self.cpu_at_start;
-            if used < ALLOWANCE {
-                state.next_look = now + (ALLOWANCE - used);
-                return;
-            }
+        let is_past_trial = self.demand.trial.is_some_and(|it| nodes >= it.nodes as u64);
+        if !is_past_trial && !self.has_used_allowance(state) {
+            return;
         }
         if !self.lanes.move_to_long_lane(&mut state.seat, self.demand) {
             return self.is_evicted.store(true, Relaxed);
@@ -133,6 +125,16 @@ impl Supervision {
         self.is_long.store(true, Relaxed);
         Priority::LongSearch.apply();
         self.wait_for_turn(state);
+    }
+
+    fn has_used_allowance(&self, state: &mut State) -> bool {
+        let now = Instant::now();
+        if now < state.next_look {
+            return false;
+        }
+        let used = ThreadTime::now().as_duration() - self.cpu_at_start;
+        state.next_look = now + ALLOWANCE.saturating_sub(used);
+        used >= ALLOWANCE
     }
 
     fn look_at_long_search(&self, state: &mut State) {
@@ -209,7 +211,7 @@ impl Supervisor for Supervision {
         if !must_stop() && thread::current().id() == self.own_thread {
             let state = &mut *self.state();
             match state.seat.lane {
-                Lane::Quick | Lane::Batch => self.look_at_quick_search(state, nodes),
+                Lane::Quick => self.look_at_quick_search(state, nodes),
                 Lane::Long => self.look_at_long_search(state),
             }
         }

@@ -1,5 +1,6 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use futures_util::future::join_all;
 use tokio::sync::oneshot;
 
 use super::*;
@@ -129,6 +130,28 @@ async fn a_full_long_lane_lets_small_work_go_on_and_large_work_start_over() {
     };
     let large = run(&compute, Demand::quick(40 * MB), work);
     assert_eq!(large.await.unwrap(), (true, 2));
+}
+
+#[tokio::test]
+async fn a_full_long_lane_holds_up_no_small_request_of_a_batch() {
+    let compute = Compute::new(1, 256, 1);
+    let widest = compute.lanes.long_seat(stranger(), Demand::long(192 * MB));
+    let _widest = widest.await.unwrap();
+    let small = compute.lanes.batch_seat(player(), Demand::quick(MB));
+    assert!(within(Duration::ZERO, small).await.is_ok());
+}
+
+#[tokio::test]
+async fn searches_that_wait_for_memory_leave_the_turns_to_smaller_ones() {
+    let compute = Compute::new(1, 256, 1);
+    let large = || compute.lanes.seat(stranger(), Demand::quick(40 * MB));
+    let _running = large().await.unwrap();
+    let small = compute.lanes.seat(player(), Demand::quick(MB));
+    tokio::select! {
+        biased;
+        _ = join_all([large(), large(), large()]) => panic!("there is no room for these"),
+        seat = within(Duration::ZERO, small) => assert!(seat.is_ok()),
+    }
 }
 
 #[tokio::test]

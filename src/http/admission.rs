@@ -18,27 +18,30 @@ use super::{Shared, cross_site};
 use crate::compute::{Party, Permit, Resource};
 use crate::jobs::Owner;
 
-/// Beyond `--max-connections` there is room for this part as many again, for callers that have
-/// under this part of what the busiest caller has.
+/// Beyond `--max-connections` there is room for this part as many requests again, for callers that
+/// have fewer than that in hand.
 const SPARE_PART: usize = 4;
 
 /// The requests that are being answered.
-pub struct InHand(Arc<Resource>);
+pub struct InHand {
+    places: Arc<Resource>,
+    spare: usize,
+}
 
 impl InHand {
     pub fn new(most_connections: usize) -> Self {
-        let total = most_connections + most_connections / SPARE_PART;
-        Self(Arc::new(Resource::new(total)))
+        let spare = most_connections / SPARE_PART;
+        Self {
+            places: Arc::new(Resource::new(most_connections + spare)),
+            spare,
+        }
     }
 
-    /// A connection that is one too many is still served if another caller is the cause.
+    /// A connection that is one too many is still served unless its own caller is the cause. The
+    /// others may be another caller's, or idle.
     fn admit(&self, link: Link, party: Party) -> Result<Permit, Problem> {
-        let is_modest = || {
-            let (own, busiest) = self.0.holdings(party);
-            SPARE_PART * own < busiest
-        };
-        let is_welcome = !link.is_excess || is_modest();
-        let place = is_welcome.then(|| self.0.try_take(party, 1)).flatten();
+        let is_welcome = !link.is_excess || self.places.held_by(party) < self.spare;
+        let place = is_welcome.then(|| self.places.try_take(party, 1)).flatten();
         place.ok_or_else(|| {
             let detail = "the service has too many connections; try again in a second";
             Problem::new(Code::Overloaded, detail)

@@ -19,6 +19,7 @@ mod reply;
 mod routes;
 mod server;
 mod simple_spec;
+mod socket;
 mod solver;
 mod spec;
 

@@ -16,6 +16,7 @@ use tokio_io_timeout::TimeoutStream;
 use tower::ServiceExt;
 
 use super::body::Draining;
+use super::socket::Socket;
 
 /// For a request's headers, and so also the longest that an idle connection is kept.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(20);
@@ -32,7 +33,7 @@ const BUFFER: usize = 32 * 1024;
 #[derive(Clone, Copy)]
 pub struct Link {
     pub peer: IpAddr,
-    /// The connection is one too many. It gets one answer, which for a game or job is a refusal.
+    /// The connection is one too many. It gets one answer, which for a busy caller is a refusal.
     pub is_excess: bool,
 }
 
@@ -65,7 +66,8 @@ pub async fn serve(
             tracing::debug!(%error, "cannot set TCP_NODELAY");
         }
         let router = router.clone();
-        let mut stream = TimeoutStream::new(stream);
+        let (socket, ending) = Socket::new(stream);
+        let mut stream = TimeoutStream::new(socket);
         stream.set_write_timeout(Some(WRITE_TIMEOUT));
         let link = Link {
             peer: peer.ip(),
@@ -85,8 +87,15 @@ pub async fn serve(
             .serve_connection(TokioIo::new(Box::pin(stream)), service);
         let connection = connections.watch(connection);
         tokio::spawn(async move {
-            if let Err(error) = connection.await {
-                tracing::debug!(%error, "connection ended");
+            // The socket lives for as long as this does.
+            let mut connection = pin!(connection);
+            let Err(error) = connection.as_mut().await else {
+                return ending.mark_as_whole();
+            };
+            tracing::debug!(%error, "connection ended");
+            // These two happen between answers.
+            if error.is_timeout() || error.is_parse() {
+                ending.mark_as_whole();
             }
         });
     }

@@ -3,7 +3,9 @@
 use std::io;
 
 use axum::http::Request;
-use futures_util::future::join_all;
+use futures_util::FutureExt;
+use futures_util::future::{join_all, maybe_done};
+use tokio::task::unconstrained;
 
 use crate::client::Client;
 use crate::process::Service;
@@ -68,7 +70,15 @@ async fn guesses_are_slowed_down_without_locking_others_out() {
     let mut tries = vec![("guess", SHARED); 200];
     tries.extend([("known", SHARED), ("new", "192.0.2.2")]);
     let tries = tries.into_iter().map(|(key, from)| status(key, from));
-    let statuses = join_all(tries).await;
+    let mut tries = Vec::from_iter(tries.map(|one| Box::pin(maybe_done(one))));
+    let waiting = tries[..200]
+        .iter_mut()
+        .map(|one| unconstrained(one).now_or_never())
+        .filter(Option::is_none);
+    assert!(waiting.count() <= 2, "the others must not hold connections");
+    join_all(&mut tries).await;
+    let statuses = tries.iter_mut().map(|one| one.as_mut().take_output());
+    let statuses = Vec::from_iter(statuses.flatten());
     let (guesses, others) = statuses.split_at(200);
     let count = |wanted| guesses.iter().filter(|&&status| status == wanted).count();
     assert!((19..100).contains(&count(401)), "{guesses:?}");

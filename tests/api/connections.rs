@@ -1,10 +1,11 @@
 //! Clients that stall, and clients that send what is not wanted.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::thread;
 use std::time::Duration;
 
+use crate::client::endless_solve;
 use crate::process::Service;
 
 /// Far beyond any of the service's time-outs. It only keeps a failing test from hanging.
@@ -67,4 +68,20 @@ fn a_refusal_reaches_a_client_that_first_sends_a_large_body() {
         let refusal = io::read_to_string(link).expect(line);
         assert!(refusal.contains(code), "{line}: {refusal}");
     }
+}
+
+#[test]
+fn an_answer_that_is_cut_short_does_not_end_like_a_whole_one() {
+    let mut service = Service::start(&[("PUZZLED_SHUTDOWN_SECS", "0")]);
+    let requests = format!("{}\n", endless_solve(60_000));
+    let head = format!(
+        "POST /pad/solve/batch HTTP/1.0\r\nContent-Length: {}",
+        requests.len()
+    );
+    let mut link = send(&service, &format!("{head}\r\n\r\n{requests}"));
+    link.read_exact(&mut [0; "HTTP/1.0 200".len()]).unwrap();
+    service.signal("TERM");
+    let error = io::read_to_string(link).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::ConnectionReset);
+    service.assert_exits_with_0();
 }

@@ -279,3 +279,10 @@ fn a_key_that_holds_every_connection_leaves_room_for_another() {
     assert_eq!(begin("greedy").0, "HTTP/1.1 503");
     assert_eq!(begin("modest").0, "HTTP/1.1 100");
 }
+
+#[test]
+fn idle_connections_leave_room_for_requests() {
+    let service = Service::start(&[("PUZZLED_MAX_CONNECTIONS", "4")]);
+    let _idle = [(); 8].map(|()| TcpStream::connect(&service.address).unwrap());
+    assert_eq!(service.get("/jobs").0, 200);
+}

@@ -160,12 +160,18 @@ impl Batch {
 
     fn answer(&self, text: RequestText) -> Result<String, Problem> {
         let plan = self.plan(text?)?;
-        let admitted = self.admit(plan.demand.unwrap_or(Demand::quick(0)))?;
-
-        // Its time limit counts from now, since it may have waited behind thousands.
-        let budget = Budget::within(plan.time_limit);
+        let mut demand = plan.demand.unwrap_or(Demand::quick(0));
         let work = |budget: &Budget| Ok(plan.run(budget)?.write(Format::Json)?);
-        let line = admitted.run(budget.clone(), work).outcome;
+        let (line, budget) = loop {
+            let admitted = self.admit(demand)?;
+            // Its time limit counts from now, since it may have waited behind thousands.
+            let budget = Budget::within(plan.time_limit);
+            let ended = admitted.run(budget.clone(), work);
+            if !ended.was_evicted {
+                break (ended.outcome, budget);
+            }
+            demand.is_long = true;
+        };
         let timed_out = budget.stats().timed_out && !self.sender.is_closed();
         let metrics = &self.solver.service.metrics;
         metrics.record_search(&self.solver.arrival.route, Duration::ZERO, timed_out);

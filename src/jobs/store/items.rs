@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use sqlx::{Any, Decode, Type, query_scalar};
+use sqlx::{Any, AssertSqlSafe, Decode, Type, query_scalar};
 
+use super::deletion::NO_OWNER;
 use super::{Store, Unavailable};
 
 impl Store {
@@ -13,9 +14,7 @@ impl Store {
         id: &str,
         numbers: Range<usize>,
     ) -> Result<Option<Vec<String>>, Unavailable> {
-        let sql = "SELECT item FROM job_items
-            WHERE job_id = $1 AND number >= $2 AND number < $3 ORDER BY number";
-        self.of_each_item(sql, id, numbers).await
+        self.of_each_item("item", id, numbers).await
     }
 
     /// The bytes of each of those items, which neither database has to read for this.
@@ -24,22 +23,27 @@ impl Store {
         id: &str,
         numbers: Range<usize>,
     ) -> Result<Option<Vec<usize>>, Unavailable> {
-        let sql = "SELECT CAST(octet_length(item) AS BIGINT) FROM job_items
-            WHERE job_id = $1 AND number >= $2 AND number < $3 ORDER BY number";
-        let sizes: Option<Vec<i64>> = self.of_each_item(sql, id, numbers).await?;
+        let size = "CAST(octet_length(item) AS BIGINT)";
+        let sizes: Option<Vec<i64>> = self.of_each_item(size, id, numbers).await?;
         Ok(sizes.map(|sizes| sizes.into_iter().map(|size| size as usize).collect()))
     }
 
     async fn of_each_item<T>(
         &self,
-        sql: &'static str,
+        column: &'static str,
         id: &str,
         numbers: Range<usize>,
     ) -> Result<Option<Vec<T>>, Unavailable>
     where
         T: for<'row> Decode<'row, Any> + Type<Any> + Send + Unpin,
     {
-        let select = query_scalar(sql)
+        let sql = format!(
+            "SELECT {column} FROM job_items
+             WHERE job_id = $1 AND number >= $2 AND number < $3
+                 AND (SELECT owner FROM jobs WHERE id = $1) <> '{NO_OWNER}'
+             ORDER BY number"
+        );
+        let select = query_scalar(AssertSqlSafe(sql))
             .bind(id)
             .bind(numbers.start as i64)
             .bind(numbers.end as i64);
