@@ -64,10 +64,19 @@ fn recorded_games(games: usize) -> Value {
     })
 }
 
-/// Requests that swell the most when they are read.
+/// Searches that just fit, and requests that swell the most when they are read.
 fn swelling() -> Vec<Request> {
+    let widest = json!({
+        "board": "RBGLDHRRBGGLDDHRBBGLLDHHRGBLRDHBGRLDRBHGLR", "beam_size": 380_000,
+        "max_steps": 200, "time_limit_ms": 3 * TIME_LIMIT_MS,
+    });
+    let mut tiles = [[0; 4]; 4];
+    tiles[0][0] = 2;
+    let with_network = json!({"board": tiles, "depth": 12, "time_limit_ms": TIME_LIMIT_MS});
     let junk = json!({"junk": nested_objects(LARGEST_REQUEST - 100)});
     vec![
+        Request::new("POST /pad/solve", widest),
+        Request::new("POST /2048/solve", with_network),
         Request::new("POST /cards/solve", heavy_level()),
         Request::new("POST /pad/check", junk),
     ]

@@ -1,5 +1,7 @@
 //! The `puzzled` command: the service, and a command for each of the games' operations.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod arguments;
 mod backup;
 mod batch;

@@ -15,6 +15,10 @@ const INTERRUPTED: i32 = 130;
 #[tokio::main]
 pub async fn serve(settings: &Settings) -> io::Result<()> {
     start_logging(settings.log_format);
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if let Err(error) = super::allocator::limit_arenas(settings.thread_count()) {
+        tracing::warn!(%error, "cannot limit the allocator; set MALLOC_ARENA_MAX=2 to save memory");
+    }
     raise_file_limit();
     let shutdown = shutdown_signal()?;
     let listener = TcpListener::bind(settings.listen).await.map_err(|error| {

@@ -129,6 +129,20 @@ fn a_hang_up_ends_the_request_and_is_logged() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn the_allocator_gets_few_arenas_unless_the_operator_chose() {
+    for (setting, arenas) in [
+        (("PUZZLED_THREADS", "8"), 4),
+        (("MALLOC_ARENA_MAX", "9"), 9),
+    ] {
+        let service = Service::start(&[setting]);
+        let path = format!("/proc/{}/environ", service.process.id());
+        let variables = std::fs::read_to_string(path).unwrap();
+        assert!(variables.contains(&format!("MALLOC_ARENA_MAX={arenas}\0")));
+    }
+}
+
+#[test]
 fn an_empty_key_stops_the_start() {
     let output = puzzled().env("PUZZLED_API_KEY", "").output().unwrap();
     assert!(!output.status.success());
