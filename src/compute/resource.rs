@@ -46,6 +46,7 @@ struct Waiter {
     party: Party,
     amount: usize,
     round: u64,
+    age: u32,
     grant: oneshot::Sender<Permit>,
 }
 
@@ -106,6 +107,16 @@ impl Resource {
 
     /// Waits for `amount`, for as long as it keeps its place in the queue.
     pub async fn take(self: &Arc<Self>, party: Party, amount: usize) -> Result<Permit, Failure> {
+        self.take_at_age(party, amount, 0).await
+    }
+
+    /// The same for work that has had `age` turns. It passes its own party's older work.
+    pub async fn take_at_age(
+        self: &Arc<Self>,
+        party: Party,
+        amount: usize,
+        age: u32,
+    ) -> Result<Permit, Failure> {
         if amount > self.total {
             return Err(Failure::TooLarge {
                 needed_mb: amount.div_ceil(1 << 20),
@@ -117,7 +128,7 @@ impl Resource {
             if self.fits(&state, party, amount) {
                 return Ok(self.grant(&mut state, party, amount));
             }
-            let granted = state.enqueue(party, amount);
+            let granted = state.enqueue(party, amount, age);
             state.waiting.truncate(self.longest_queue);
             granted
         };
@@ -179,7 +190,7 @@ impl State {
         self.waiting.retain(|waiter| !waiter.grant.is_closed());
     }
 
-    fn enqueue(&mut self, party: Party, amount: usize) -> oneshot::Receiver<Permit> {
+    fn enqueue(&mut self, party: Party, amount: usize, age: u32) -> oneshot::Receiver<Permit> {
         self.forget_the_departed();
         let own_latest = self.waiting.iter().rfind(|waiter| waiter.party == party);
         let own_round = own_latest.map_or(0, |waiter| waiter.round);
@@ -190,10 +201,28 @@ impl State {
             party,
             amount,
             round,
+            age,
             grant,
         };
         self.waiting.insert(place, waiter);
+        self.pass_older_work(place);
         granted
+    }
+
+    /// Trades places only within one party, so that the others' turns stay as they are.
+    fn pass_older_work(&mut self, mut place: usize) {
+        loop {
+            let (ahead, rest) = self.waiting.split_at_mut(place);
+            let younger = &mut rest[0];
+            let previous = ahead.iter().rposition(|it| it.party == younger.party);
+            let Some(previous) = previous.filter(|&index| ahead[index].age > younger.age) else {
+                return;
+            };
+            let older = &mut ahead[previous];
+            std::mem::swap(&mut older.round, &mut younger.round);
+            std::mem::swap(older, younger);
+            place = previous;
+        }
     }
 }
 
@@ -263,6 +292,22 @@ mod tests {
         let [first, second, third] = [(); 3].map(|()| join_queue(&turns, GREEDY, 1));
         let newcomer = join_queue(&turns, MODEST, 1);
         for next in [first, newcomer, second, third] {
+            drop(running);
+            running = next.now_or_never().unwrap().unwrap();
+        }
+    }
+
+    #[test]
+    fn young_work_passes_only_its_own_partys_older_work() {
+        let turns = Arc::new(Resource::new(1));
+        let mut running = turns.try_take(GREEDY, 1).unwrap();
+        let arrivals = [(MODEST, 9), (GREEDY, 5), (GREEDY, 3), (GREEDY, 0)];
+        let [other, oldest, old, young] = arrivals.map(|(party, age)| {
+            let mut wait = turns.take_at_age(party, 1, age).boxed();
+            assert!((&mut wait).now_or_never().is_none());
+            wait
+        });
+        for next in [other, young, old, oldest] {
             drop(running);
             running = next.now_or_never().unwrap().unwrap();
         }

@@ -62,6 +62,8 @@ struct State {
     seat: Seat,
     /// Before this, neither the allowance nor the time slice can have run out.
     next_look: Instant,
+    /// In the long lane.
+    turns_taken: u32,
 }
 
 impl Admitted {
@@ -71,6 +73,7 @@ impl Admitted {
         let state = State {
             seat: self.seat,
             next_look: Instant::now() + ALLOWANCE,
+            turns_taken: 0,
         };
         let supervision = Arc::new(Supervision {
             lanes: self.lanes,
@@ -144,8 +147,9 @@ impl Supervision {
         }
     }
 
-    /// Goes to the back of the queue, which costs nothing if nobody waits. The deadline or a
-    /// hang-up ends the wait without a turn.
+    /// Queues again, which costs nothing if nobody waits. A caller's searches that have had the
+    /// fewest turns go first, since they are the likeliest to end soon. The deadline or a hang-up
+    /// ends the wait without a turn.
     fn wait_for_turn(&self, state: &mut State) {
         state.seat.turn = None;
         let mut presence = self.presence.clone();
@@ -155,15 +159,17 @@ impl Supervision {
                 None => std::future::pending().await,
             }
         };
-        let party = state.seat.party;
+        let turns = &self.lanes.long_turns;
+        let turn = turns.take_at_age(state.seat.party, 1, state.turns_taken);
         state.seat.turn = self.runtime.block_on(async {
             tokio::select! {
                 biased;
                 _ = presence.changed() => None,
-                turn = self.lanes.long_turns.take(party, 1) => turn.ok(),
+                turn = turn => turn.ok(),
                 () = deadline => None,
             }
         });
+        state.turns_taken += 1;
         state.next_look = Instant::now() + TIME_SLICE;
     }
 
