@@ -197,16 +197,31 @@ fn a_stopping_nginx_answers_a_solve_in_hand_and_ends_an_event_stream() {
 fn thousands_of_requests_are_held_and_one_more_gets_a_problem_document() {
     use rustix::process::{Resource::Nofile, getrlimit, setrlimit};
     const MOST_REQUESTS: usize = 4096;
+    const MOST_OF_ONE_CLIENT: usize = 3072;
     let mut files = getrlimit(Nofile);
     files.current = files.maximum;
     setrlimit(Nofile, files).unwrap();
 
     let service = StandIn::start();
     let nginx = Nginx::start(&Site::of(&service.address));
-    let hold = |_| (nginx.send("GET", "/puzzles/", ""), service.take());
-    let held: Vec<_> = (0..MOST_REQUESTS).map(hold).collect();
-    let refusal = nginx.get("/puzzles/");
-    assert_contains(&refusal, &["503", PROBLEM, "overloaded", "Retry-After"]);
+    let send_from = |client: &str| {
+        let mut link = nginx.connect();
+        write!(
+            link,
+            "GET /puzzles/ HTTP/1.0\r\nX-Test-Client: {client}\r\n\r\n"
+        )
+        .unwrap();
+        link
+    };
+    let mut held = Vec::new();
+    for (client, limit) in [
+        ("192.0.2.1", MOST_OF_ONE_CLIENT),
+        ("192.0.2.2", MOST_REQUESTS),
+    ] {
+        held.resize_with(limit, || (send_from(client), service.take()));
+        let refusal = io::read_to_string(send_from(client)).unwrap();
+        assert_contains(&refusal, &["503", PROBLEM, "overloaded", "Retry-After"]);
+    }
     for (client, request) in held {
         request.answer("held");
         assert_contains(&io::read_to_string(client).unwrap(), &["200 OK"]);

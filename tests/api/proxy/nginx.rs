@@ -141,6 +141,9 @@ fn configure(folder: &Path, socket: &Path, site: &Site) {
             .replace("${NGINX_LOCAL_RESOLVERS}", &address.to_string());
         write("conf.d/resolver.conf", &resolver);
     }
+    // A test names its client as a proxy in front of nginx would.
+    let real_ip = "set_real_ip_from unix:; real_ip_header X-Test-Client;";
+    write("conf.d/real-ip.conf", real_ip);
     // These keep nginx to its folder.
     let paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
         .map(|name| format!("{name}_temp_path {name};"))
