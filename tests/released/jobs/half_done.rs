@@ -35,7 +35,7 @@ async fn a_card_from_before_the_size_limit_is_kept(database: Database) {
     let request = json!({"rule": "color", "cards": [card, "R1"], "seed": 1});
     let insert = format!(
         "INSERT INTO jobs (id, owner, kind, request, seed, total, created_at, waiting_since)
-         VALUES ('ca4d', '', 'cards.generate', '{request}', 1, 1, 0, 0)"
+         SELECT 'ca4d', max(owner), 'cards.generate', '{request}', 1, 1, 0, 0 FROM jobs"
     );
     database.execute(insert.leak()).await;
     let finished = Service::start(&database).get("/jobs/ca4d?wait=300").await;
