@@ -52,7 +52,6 @@ struct Supervision {
     own_thread: ThreadId,
     cpu_at_start: Duration,
     state: Mutex<State>,
-    is_long: AtomicBool,
     is_evicted: AtomicBool,
     /// The threads of a search that has moved, started when it first asks for them.
     pool: OnceLock<Option<ThreadPool>>,
@@ -84,7 +83,6 @@ impl Admitted {
             own_thread: thread::current().id(),
             cpu_at_start: ThreadTime::now().as_duration(),
             state: Mutex::new(state),
-            is_long: is_long.into(),
             is_evicted: false.into(),
             pool: OnceLock::new(),
         });
@@ -125,7 +123,6 @@ impl Supervision {
         if !self.lanes.move_to_long_lane(&mut state.seat, self.demand) {
             return self.is_evicted.store(true, Relaxed);
         }
-        self.is_long.store(true, Relaxed);
         Priority::LongSearch.apply();
         self.wait_for_turn(state);
     }
@@ -200,11 +197,12 @@ impl Supervision {
 impl Supervisor for Supervision {
     fn threads(&self) -> usize {
         if !self.demand.uses_threads {
-            1
-        } else if self.is_long.load(Relaxed) {
-            self.share_of_long_threads()
-        } else {
-            self.own_and_idle_threads()
+            return 1;
+        }
+        let lane = self.state().seat.lane;
+        match lane {
+            Lane::Quick => self.own_and_idle_threads(),
+            Lane::Long => self.share_of_long_threads(),
         }
     }
 
