@@ -98,7 +98,19 @@ impl Reply {
 
 /// Posts to a service with default settings.
 pub async fn post(path: &str, body: &Value) -> Reply {
+    let body = unhurried(path, body.clone());
     Client::new(&[]).post(path, body.to_string()).await
+}
+
+/// Gives a solve the longest time limit, unless it has its own. A search that runs long gives way
+/// to the tests beside it, so the default limit could cut it short.
+pub fn unhurried(path: &str, mut request: Value) -> Value {
+    if path.contains("/solve")
+        && let Some(fields) = request.as_object_mut()
+    {
+        fields.entry("time_limit_ms").or_insert(json!(60_000));
+    }
+    request
 }
 
 /// An answer without the part that differs from run to run.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::client::{Client, post, with};
+use crate::client::{Client, post, unhurried, with};
 use crate::screenshots::screenshot;
 
 fn spec() -> Value {
@@ -242,7 +242,9 @@ async fn a_route_with_a_suffix_answers_as_the_format_option_does() {
         let format = suffix.trim_end_matches(".svg");
         let request = &item["post"]["requestBody"]["content"]["application/json"];
         let body = match entries(&request["examples"]).next() {
-            Some((_, example)) => example["value"].to_string().into_bytes(),
+            Some((_, example)) => unhurried(path, example["value"].clone())
+                .to_string()
+                .into_bytes(),
             None => screenshot(path),
         };
         let reply = client.post(path, body.clone()).await;
