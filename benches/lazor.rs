@@ -9,8 +9,8 @@ use std::{fs, io};
 use clap::Parser;
 use common::{files_in, percentile, run_peer, timed};
 use puzzled::budget::Budget;
-use puzzled::games::Status;
-use puzzled::games::lazor::{Answer, Point, SolveRequest};
+use puzzled::games::lazor::{Answer, CheckRequest, Judgement, Point, SolveRequest, Tile};
+use puzzled::games::{Cell, Status};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -19,6 +19,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 const EVERY_SOLUTION: i64 = (1 << 53) - 1;
 /// On a larger grid, counting every solution hardly ever finishes.
 const LARGEST_COUNTED_SIDE: usize = 10;
+/// The blocks that are down on random cells when a generated level is asked for a hint.
+const RANDOM_BLOCKS: usize = 3;
 
 #[derive(Parser)]
 struct Options {
@@ -31,7 +33,7 @@ struct Options {
     /// The time limit for each generated level.
     #[arg(long, default_value_t = 1000)]
     time_limit_ms: u64,
-    /// Seeds the generated levels.
+    /// Seeds the generated levels, and the wrong blocks for hints.
     #[arg(long, default_value_t = 2026)]
     seed: u64,
     /// A solver to compare with. It reads a file's path from each line, and prints its
@@ -67,6 +69,33 @@ fn solve(bff: &str, count_limit: i64, time_limit_ms: u64) -> (Answer, f64) {
     timed(|| puzzle.solve(&Budget::within(time_limit)))
 }
 
+/// Asks for a hint with `count` of a solution's blocks down on random open cells.
+fn hint(
+    bff: &str,
+    solution: &Answer,
+    count: usize,
+    time_limit_ms: u64,
+    random: &mut Xoshiro256PlusPlus,
+) -> (Judgement, f64) {
+    let request = CheckRequest::new(bff, [""; 0]);
+    let puzzle = request.validate().expect("the level is valid");
+    let mut grid = puzzle.level().grid().clone();
+    let mut open: Vec<Cell> = grid
+        .cells()
+        .filter(|&cell| grid[cell] == Tile::Open)
+        .collect();
+    open.shuffle(random);
+    for (placed, cell) in solution.moves.sample(random, count).zip(open) {
+        grid[cell] = Tile::Block(placed.block);
+    }
+    let rows = grid.rows();
+    let time_limit = Duration::from_millis(time_limit_ms);
+    timed(|| {
+        let judgement = puzzle.check_within(&rows, &Budget::within(time_limit));
+        judgement.expect("the grid has the level's size")
+    })
+}
+
 /// How one file's solve went.
 struct Run {
     file: PathBuf,
@@ -76,12 +105,18 @@ struct Run {
 }
 
 fn report_folder(folder: &Path, options: &Options) -> io::Result<()> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(options.seed);
     let mut runs = Vec::new();
+    let mut hint_ms = Vec::new();
     for file in files_in(folder)? {
         if file.extension().is_none_or(|ending| ending != "bff") {
             continue;
         }
-        let (answer, millis) = solve(&String::from_utf8_lossy(&fs::read(&file)?), 2, 60_000);
+        let bff = String::from_utf8_lossy(&fs::read(&file)?).into_owned();
+        let (answer, millis) = solve(&bff, 2, 60_000);
+        for count in 0..=answer.moves.len() {
+            hint_ms.push(hint(&bff, &answer, count, 60_000, &mut random).1);
+        }
         let name = file.file_stem().unwrap_or_default().display().to_string();
         let is_unique = answer.solution_count == 1 && answer.count_exact;
         runs.push(Run {
@@ -102,6 +137,13 @@ fn report_folder(folder: &Path, options: &Options) -> io::Result<()> {
     for Run { name, millis, .. } in runs.iter().take(3) {
         println!("- among the slowest: {name}, {millis:.2} ms");
     }
+    println!(
+        "{} hints, with from none to all of the blocks on random cells: median {:.1} µs, worst \
+         {:.2} ms",
+        hint_ms.len(),
+        percentile(&hint_ms, 50) * 1000.0,
+        hint_ms.iter().copied().fold(0.0, f64::max)
+    );
     if let Some(peer) = &options.peer {
         for run in runs.iter().filter(|run| options.race.contains(&run.name)) {
             let name = &run.name;
@@ -118,11 +160,13 @@ fn report_folder(folder: &Path, options: &Options) -> io::Result<()> {
 
 fn report_growth(options: &Options) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(options.seed);
+    // The hints have their own numbers, so that they do not change the levels.
+    let mut hint_random = Xoshiro256PlusPlus::seed_from_u64(options.seed);
     println!(
-        "| grid | blocks | first solution: median ms | 90% ms | undecided | every solution \
-         counted: median ms | unfinished |"
+        "| grid | blocks | first solution: median ms | 90% ms | undecided | hint: median ms | no \
+         hint | every solution counted: median ms | unfinished |"
     );
-    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    println!("| --- | --- | --- | --- | --- | --- | --- | --- | --- |");
     for side in [4, 5, 6, 7, 8, 9, 10, 12, 16] {
         let levels = Vec::from_iter((0..options.count).map(|_| level(side, &mut random)));
         let limit = options.time_limit_ms;
@@ -136,6 +180,17 @@ fn report_growth(options: &Options) {
             "| {side}×{side} | {side} | {:.3} | {:.2} | {undecided} |",
             percentile(&first_ms, 50),
             percentile(&first_ms, 90)
+        );
+        let (hints, hint_ms): (Vec<Judgement>, Vec<f64>) = levels
+            .iter()
+            .zip(&firsts)
+            .map(|(bff, first)| hint(bff, first, RANDOM_BLOCKS, limit, &mut hint_random))
+            .unzip();
+        let has_hint = |hint: &&Judgement| hint.next_move.is_some() || hint.take_back.is_some();
+        print!(
+            " {:.3} | {} |",
+            percentile(&hint_ms, 50),
+            hints.len() - hints.iter().filter(has_hint).count()
         );
         if side > LARGEST_COUNTED_SIDE {
             println!(" | |");

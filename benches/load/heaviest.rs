@@ -78,6 +78,8 @@ fn swelling() -> Vec<Request> {
         Request::new("POST /pad/solve", widest),
         Request::new("POST /2048/solve", with_network),
         Request::new("POST /cards/solve", heavy_level()),
+        // A comment makes it Python, whose syntax tree is held beside the cards.
+        Request::new("POST /cards/check", format!("# A level\n{}", heavy_level())),
         Request::new("POST /pad/check", junk),
     ]
 }

@@ -10,7 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use puzzled_core::budget::Budget;
-use puzzled_core::operations::{self, Format, Search, Work};
+use puzzled_core::operations::{self, Format, Options, Search, Work};
 use serde_json::{Value, json};
 
 use crate::common::{cores, count_lines, megabytes, percentile};
@@ -166,7 +166,7 @@ fn solve_bare(search: &Search, requests: &[Value], count: usize) {
 /// The least that any batch must do: it reads, solves and writes each line, in no order.
 fn answer_in_a_loop(search: &Search, lines: &[String]) {
     on_every_core(lines.len(), |index| {
-        let request = search.read_request(lines[index].as_bytes());
+        let request = search.read_request(&Options::default(), lines[index].as_bytes());
         let puzzle = request.and_then(search.prepare).expect("it is valid");
         let answer = puzzle.run(&Budget::within(puzzle.time_limit()));
         drop(black_box(

@@ -40,7 +40,7 @@ fn split(input: &[u8]) -> Option<(&'static Operation, &str, &[u8])> {
 fn submit(work: &Work, query: &str, body: &[u8]) -> Result<(), Invalid> {
     match work {
         Work::Search(search) => answer(search, query, body),
-        Work::Job(job) => (job.open)(parse_json(body)?).map(drop),
+        Work::Job(job) => (job.open)((job.read)(body)?).map(drop),
         Work::Detect(detect) => {
             let options = Detect::read_options(parse_query(query)?)?;
             detect.task(options, Some(parse_json(body)?)).map(drop)
@@ -50,7 +50,7 @@ fn submit(work: &Work, query: &str, body: &[u8]) -> Result<(), Invalid> {
 
 fn answer(search: &Search, query: &str, body: &[u8]) -> Result<(), Invalid> {
     let options = search.read_options(parse_query(query)?)?;
-    let mut request = search.read_request(body)?;
+    let mut request = search.read_request(&options, body)?;
     search.apply_options(&options, &mut request)?;
     let prepared = (search.prepare)(request)?;
     let memory = prepared.demand().map_or(0, |demand| demand.memory);

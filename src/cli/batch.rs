@@ -59,7 +59,7 @@ impl Batch<'_> {
     }
 
     fn answer(&self, text: RequestText) -> Result<Reply, Problem> {
-        let request = self.search.read_request(&text?)?;
+        let request = self.search.read_request(&self.options, &text?)?;
         let prepared = prepare(self.search, self.arguments, &self.options, request)?;
         let outcome = prepared.run(&Budget::within(prepared.time_limit()))?;
         Ok(Reply {

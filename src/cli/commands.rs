@@ -85,7 +85,7 @@ fn verb(game: &Game, operation: &Operation) -> Command {
             let page_help =
                 format!("The page of a contact sheet, which shows {ITEMS_PER_SHEET} items.");
             command
-                .arg(inputs("JSON"))
+                .arg(inputs(job.notation))
                 .arg(option(format_parameter(Job::FORMATS, Job::FORMATS_HELP)))
                 .arg(flag(OPTION, "page", Shape::Number).help(page_help))
                 .args(fields(&(job.request_schemas)()))

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use puzzled_core::budget::Budget;
-use puzzled_core::input::{from_value, parse_json};
+use puzzled_core::input::from_value;
 use puzzled_core::operations::{Format, Job, LARGEST_REQUEST, Presentation, Refusal, ResultWriter};
 use puzzled_core::production::{Producer, Production};
 use serde::Deserialize;
@@ -35,7 +35,7 @@ pub fn run(job: &Job, arguments: &Arguments) -> Result<Status, Refusal> {
         let mut request = if arguments.stand_alone(&bytes) {
             json!({})
         } else {
-            parse_json(&bytes)?
+            (job.read)(&bytes)?
         };
         arguments.override_fields(&mut request);
         let producer = (job.open)(request)?;

@@ -28,7 +28,7 @@ pub fn run(search: &Search, arguments: &Arguments) -> Result<Status, Refusal> {
         let request = if arguments.stand_alone(&bytes) {
             json!({})
         } else {
-            read_one_request(search, &bytes)?
+            read_one_request(search, &options, &bytes)?
         };
         let prepared = prepare(search, arguments, &options, request)?;
         let outcome = answer(&*prepared, prepared.time_limit(), arguments)?;
@@ -42,14 +42,17 @@ pub fn run(search: &Search, arguments: &Arguments) -> Result<Status, Refusal> {
     }))
 }
 
-fn read_one_request(search: &Search, bytes: &[u8]) -> Result<Value, Invalid> {
+fn read_one_request(search: &Search, options: &Options, bytes: &[u8]) -> Result<Value, Invalid> {
     let is_object = |next: Result<RequestText, Refusal>| {
         let text = next.flatten().unwrap_or_default();
         parse_json(&text).is_ok_and(|request| request.is_object())
     };
-    let request = search.read_request(bytes);
+    let request = search.read_request(options, bytes);
     let is_single = request.as_ref().is_ok_and(Value::is_object);
-    if !is_single && Requests::new(bytes).take(2).map(is_object).eq([true, true]) {
+    if !is_single
+        && options.level.is_none()
+        && Requests::new(bytes).take(2).map(is_object).eq([true, true])
+    {
         let detail = "it holds several requests; add --batch to answer each";
         return Err(Invalid::value("INPUT", detail));
     }

@@ -3,7 +3,7 @@
 //! The field's schema gives its shape, and the shape says how to cut the text. Nothing here knows
 //! a field by its name, and values are judged later, by the request's own reader.
 
-use puzzled_core::input::{parse_json, shorten};
+use puzzled_core::input::{parse_literals, shorten};
 use serde_json::{Map, Number, Value};
 
 /// What stands between the rows of a grid, or between the objects of a list.
@@ -99,10 +99,10 @@ impl Shape {
         }
     }
 
-    /// Reads a flag's whole value, which may also be JSON.
+    /// Reads a flag's whole value, which may also be JSON or Python literals.
     pub fn read(&self, text: &str) -> Result<Value, String> {
         if text.trim_start().starts_with(['[', '{']) {
-            return parse_json(text.as_bytes()).map_err(|invalid| invalid.detail);
+            return parse_literals(text).map_err(|invalid| invalid.detail);
         }
         self.read_part(text)
     }

@@ -99,7 +99,7 @@ async fn hold(
         let verdict = run.verdict(order, turn.end, running_time >= time_left);
         let overflow = keep_what_fits(queue, claim, kind, &mut items).await?;
         let progress = Progress {
-            items,
+            items: turn.ranks.into_iter().zip(items).collect(),
             checkpoint: run.checkpoint(),
             running_time,
             end: overflow.map(Err).or(verdict),

@@ -238,7 +238,7 @@ async fn card_text_stays_text_in_the_level_file_and_the_picture() {
     let card = format!(r#"{{"name": {name}, "color": "<b>&", "rare": True, "tags": [None]}}"#);
     let wanted = format!(
         "# Made by puzzled from the seed 5\n\n\
-         # Level 1: expert, 1 solution, effort 0\nrule = \"color\"\n\
+         # Level 1: win rate 100%, expert, 1 solution, effort 0\nrule = \"color\"\n\
          free_cards = [\n    {card},\n]\n\
          level_layout = [\n    [\n        {card},  # locked card\n        \
          None,\n        \"#\",\n    ],\n]\n"

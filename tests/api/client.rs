@@ -102,10 +102,11 @@ pub async fn post(path: &str, body: &Value) -> Reply {
     Client::new(&[]).post(path, body.to_string()).await
 }
 
-/// Gives a solve the longest time limit, unless it has its own. A search that runs long gives way
-/// to the tests beside it, so the default limit could cut it short.
+/// Gives a solve, or a check with a hint, the longest time limit, unless it has its own. A search
+/// that runs long gives way to the tests beside it, so the default limit could cut it short.
 pub fn unhurried(path: &str, mut request: Value) -> Value {
-    if path.contains("/solve")
+    let searches = ["/solve", "/cards/check", "/lazor/check"];
+    if searches.iter().any(|route| path.contains(route))
         && let Some(fields) = request.as_object_mut()
     {
         fields.entry("time_limit_ms").or_insert(json!(60_000));

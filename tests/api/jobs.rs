@@ -66,8 +66,8 @@ async fn a_job_is_followed_from_submission_to_deletion() {
     let second_page = format!("{path}/result?format=svg&page=2");
     let sheet = client.get(&second_page).await.text;
     assert!(sheet.contains("page 2 of 2"));
-    assert!(sheet.contains("50: expert"));
-    assert!(!sheet.contains("48: expert"));
+    assert!(sheet.contains("50: win rate"));
+    assert!(!sheet.contains("48: win rate"));
 
     assert_eq!(client.send(Request::delete(path), ()).await.status, 204);
     for gone in [path, "/jobs/%00", "/jobs/%ff/result"] {

@@ -230,3 +230,95 @@ async fn the_picture_shows_a_missed_target_apart() {
     assert!(picture(["oo", "Ao"]).await.contains(dashed));
     assert!(!picture(["oA", "oo"]).await.contains(dashed));
 }
+
+/// Its only solution has a crystal on [0, 0] and the second portal on [0, 2].
+fn level_with_portals() -> Value {
+    json!({
+        "grid": ["oxo", "xWx"],
+        "blocks": {"crystal": 1, "portal": 1},
+        "lasers": [{"x": 1, "y": 0, "dx": 1, "dy": 1}],
+        "targets": [{"x": 6, "y": 1}],
+    })
+}
+
+#[tokio::test]
+async fn crystals_and_portals_are_placed_and_a_portal_starts_a_new_beam() {
+    let request = with(level_with_portals(), json!({"count_limit": 2}));
+    let wanted = json!({
+        "status": "solved", "grid": ["DxW", "xWx"],
+        "placements": [{"block": "crystal", "cell": [0, 0]}, {"block": "portal", "cell": [0, 2]}],
+        "beams": [[{"x": 1, "y": 0}, {"x": 1, "y": 2}, {"x": 2, "y": 3}], [{"x": 6, "y": 1}]],
+        "solution_count": 1, "count_exact": true,
+    });
+    assert_eq!(post("/lazor/solve", &request).await.answer(), wanted);
+    assert_eq!(
+        post("/lazor/solve?format=bff", &request).await.text,
+        "GRID START\nD x W\nx W x\nGRID STOP\nL 1 0 1 1\nP 6 1\n"
+    );
+}
+
+#[tokio::test]
+async fn portals_that_make_no_pair_are_refused() {
+    let cases = [
+        (json!({"blocks": {"portal": 1}}), "blocks.portal"),
+        (
+            json!({"blocks": {"portal": 2}, "grid": ["oW", "oo"]}),
+            "blocks.portal",
+        ),
+        (json!({"grid": ["oW", "oo"]}), "grid"),
+    ];
+    for (changes, field) in cases {
+        let reply = post("/lazor/solve", &with(level(), changes)).await;
+        reply.assert_problem(422, "invalid_value", Some(field), "two portals or none");
+    }
+}
+
+#[tokio::test]
+async fn a_file_with_a_title_gets_the_first_hint() {
+    let file = format!("First steps\n{FILE}");
+    let client = Client::new(&[]);
+    let judged = client
+        .post("/lazor/check?time_limit_ms=60000", file)
+        .await
+        .json();
+    assert_eq!(judged["still_solvable"], true);
+    assert_eq!(
+        judged["next_move"],
+        json!({"block": "reflect", "cell": [0, 1]})
+    );
+    assert_eq!(judged.get("take_back"), None);
+}
+
+#[tokio::test]
+async fn a_check_gives_a_next_move_or_the_cells_to_clear() {
+    let next = |block: &str, cell: [u8; 2]| json!({"next_move": {"block": block, "cell": cell}});
+    let back = |cells: &[[u8; 2]]| json!({"take_back": cells});
+    let cases = [
+        (["DxW", "xWx"], true, json!({})),
+        (["oxW", "xWx"], true, next("crystal", [0, 0])),
+        (["Dxo", "xWx"], true, next("portal", [0, 2])),
+        (["WxD", "xWx"], false, back(&[[0, 0], [0, 2]])),
+        // One crystal too many, one on a barred cell, and one over the fixed portal.
+        (["DxD", "xWx"], false, back(&[[0, 2]])),
+        (["DDW", "xWx"], false, back(&[[0, 1]])),
+        (["oxW", "xDx"], false, back(&[[1, 1]])),
+    ];
+    for (solution, still_solvable, hint) in cases {
+        let request = with(level_with_portals(), json!({"solution": solution}));
+        let judged = post("/lazor/check", &request).await.json();
+        assert_eq!(judged["still_solvable"], still_solvable, "{solution:?}");
+        for field in ["next_move", "take_back"] {
+            assert_eq!(judged.get(field), hint.get(field), "{solution:?}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_level_with_no_solution_has_nothing_to_take_back() {
+    let changes = json!({"blocks": {"reflect": 4}, "solution": ["Ao", "oo"]});
+    let judged = post("/lazor/check", &with(level(), changes)).await.json();
+    assert_eq!(judged["still_solvable"], false);
+    assert_eq!(judged.get("take_back"), None);
+    let reason = judged["reason"].as_str().unwrap();
+    assert!(reason.contains("the level has no solution"), "{reason}");
+}

@@ -6,6 +6,7 @@ mod access;
 mod backup;
 mod batches;
 mod cards;
+mod cards_campaigns;
 mod client;
 #[cfg(unix)]
 mod command;
@@ -21,6 +22,7 @@ mod fairness;
 mod g2048;
 mod jobs;
 mod lazor;
+mod lazor_generate;
 mod operations;
 mod pad;
 mod pad_pictures;

@@ -63,7 +63,7 @@ fn count_levels(text: &str) -> usize {
 }
 
 /// Refuses a level file that holds more than one level.
-pub(super) fn require_one_level(text: &str) -> Result<(), String> {
+pub(crate) fn require_one_level(text: &str) -> Result<(), String> {
     match count_levels(text) {
         ..=1 => Ok(()),
         levels => Err(format!(

@@ -8,7 +8,9 @@ use super::drawing::{INK, Point, framed, label};
 
 const SCALE: f64 = 0.7;
 const WIDTH: f64 = 1700.0;
+/// The least room for a caption.
 const CAPTION: Point = Point { x: 370.0, y: 26.0 };
+const LETTER_WIDTH: f64 = 7.8;
 const GAP: f64 = 24.0;
 
 /// One level of a contact sheet.
@@ -39,14 +41,15 @@ impl Sheet {
     }
 
     pub fn add(&mut self, thumbnail: Thumbnail) {
+        let text = format!("{}: {}", self.next_number, thumbnail.caption);
+        let caption_width = CAPTION.x.max(LETTER_WIDTH * text.len() as f64);
         let room = Point::new(
-            (thumbnail.size.x * SCALE).max(CAPTION.x),
+            (thumbnail.size.x * SCALE).max(caption_width),
             thumbnail.size.y * SCALE + CAPTION.y,
         );
         if self.corner.x > 0.0 && self.corner.x + room.x > WIDTH {
             self.corner = Point::new(0.0, self.size.y + GAP);
         }
-        let text = format!("{}: {}", self.next_number, thumbnail.caption);
         let caption_start = self.corner + Point::new(0.0, CAPTION.y / 2.0);
         let caption = label(&text, caption_start, 14.0, INK).set("text-anchor", "start");
         self.drawn.append(caption);

@@ -134,6 +134,9 @@ impl<'de> Deserializer<'de> for Lenient {
     ) -> Result<V::Value, Invalid> {
         match self.0 {
             Value::Object(object) => visitor.visit_map(Entries::new(object, Some(fields))),
+            _ if let [first, second] = fields => {
+                self.mismatch(&format!("an object, {{\"{first}\": …, \"{second}\": …}}"))
+            }
             _ => self.mismatch("an object, {…}"),
         }
     }

@@ -3,6 +3,7 @@
 mod fields;
 mod json;
 mod lenient;
+mod python;
 mod query;
 mod text;
 
@@ -14,6 +15,7 @@ pub(crate) use self::{fields::one_of, json::is_meant_as_json};
 pub use self::{
     fields::{known_fields, replace_field},
     json::{from_value, parse_json},
+    python::parse_literals,
     query::{from_query, parse_query},
     text::decode,
 };
@@ -175,14 +177,17 @@ pub fn match_name<'a>(name: &str, known: &[&'a str]) -> Result<&'a str, String> 
     if let Some(same) = known.iter().find(|known| fold_name(known) == name) {
         return Ok(same);
     }
-    // A poor guess would lead the user astray.
-    const LEAST_LIKENESS: f64 = 0.75;
-    let is_close = |nearest: &&str| strsim::jaro_winkler(nearest, &name) > LEAST_LIKENESS;
     let all = known.join(", ");
-    match nearest(&name, known.iter().copied()).filter(is_close) {
+    match close_to(&name, known.iter().copied()) {
         Some(nearest) => Err(format!("the nearest is {nearest} (known: {all})")),
         None => Err(format!("known are {all}")),
     }
+}
+
+/// [`nearest`], unless it is so poor a guess that it would lead the user astray.
+pub(crate) fn close_to<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    const LEAST_LIKENESS: f64 = 0.75;
+    nearest(name, known).filter(|nearest| strsim::jaro_winkler(nearest, name) > LEAST_LIKENESS)
 }
 
 /// The one of `known` that is most like `name`.

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use super::format::Format;
 use super::schemas::Schemas;
 use crate::games::sheet::Thumbnail;
-use crate::input::{Invalid, from_value};
+use crate::input::{Invalid, from_value, parse_json};
 use crate::production::{Producer, read_item};
 
 /// What every game's request for a job does.
@@ -20,8 +20,21 @@ pub trait JobRequest: DeserializeOwned + ToSchema {
     /// The words under a contact sheet.
     const SHEET_NOTE: &str;
 
+    /// What a request may be written in.
+    const NOTATION: &str = "JSON";
+
+    /// The request that `bytes` hold, as JSON.
+    fn read(bytes: &[u8]) -> Result<Value, Invalid> {
+        parse_json(bytes)
+    }
+
     /// What makes the items, or the first fault in the request.
     fn validate(&self) -> Result<impl Producer + 'static, Invalid>;
+
+    /// The same for a stored job, which an earlier release may have accepted.
+    fn validate_stored(&self) -> Result<impl Producer + 'static, Invalid> {
+        self.validate()
+    }
 
     /// Refuses a new request that is sound, but past a limit of the service. A stored job is not
     /// held to it, since it may be older than the limit.
@@ -58,6 +71,10 @@ pub struct Job {
     pub request_schemas: fn() -> Schemas,
     /// Describes an item.
     pub item_schemas: fn() -> Schemas,
+    /// See [`JobRequest::NOTATION`].
+    pub notation: &'static str,
+    /// See [`JobRequest::read`].
+    pub read: fn(&[u8]) -> Result<Value, Invalid>,
     /// Validates a new request.
     pub open: fn(Value) -> Result<Box<dyn Producer>, Invalid>,
     /// Validates the request of a stored job.
@@ -79,12 +96,14 @@ impl Job {
             items: R::ITEMS,
             request_schemas: Schemas::of::<R>,
             item_schemas: Schemas::of::<R::Item>,
+            notation: R::NOTATION,
+            read: R::read,
             open: |request| {
                 let request: R = from_value(request)?;
                 request.require_servable()?;
                 Ok(Box::new(request.validate()?))
             },
-            reopen: |request| Ok(Box::new(from_value::<R>(request)?.validate()?)),
+            reopen: |request| Ok(Box::new(from_value::<R>(request)?.validate_stored()?)),
             sheet_note: R::SHEET_NOTE,
             tally: R::tally,
             text: |item, number| R::text(&read_item(item), number),

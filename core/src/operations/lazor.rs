@@ -6,7 +6,7 @@ use super::format::Format;
 use super::game::{Game, Operation, Work};
 use super::job::{Job, JobRequest};
 use super::refusal::{Code, Refusal};
-use super::search::{FileForm, Request, Search, unsolved};
+use super::search::{FileForm, Reading, Request, Search, unsolved};
 use crate::budget::{Budget, Demand};
 use crate::games::lazor::{
     self, Answer, CheckRequest, GenerateRequest, GeneratedLevel, Judgement, Puzzle, SolveRequest,
@@ -49,9 +49,10 @@ const SOLVE: Operation = Operation {
 
 const CHECK: Operation = Operation {
     verb: "check",
-    summary: "Judge a player's own grid",
+    summary: "Judge a player's own grid, and give a hint",
     description: "Traces the beams through the player's blocks, and lists the targets that they \
-        miss.",
+        miss. It says whether the grid can still be finished, and gives either a next move or the \
+        fewest cells to clear.",
     examples: &[(
         "One block short",
         r#"{
@@ -81,11 +82,13 @@ const GENERATE: Operation = Operation {
 
 const BFF: FileForm = FileForm {
     name: "a `.bff` file",
-    field: "bff",
     query_fields: &["count_limit", "time_limit_ms"],
     example: "GRID START\no o o\no o o\no o x\nGRID STOP\nA 2\nC 1\nL 0 1 1 1\nP 6 1\nP 1 0\n",
-    // The file's reader has advice for any other text too.
-    is_meant: |_| true,
+    reading: Reading::IntoField {
+        field: "bff",
+        // The file's reader has advice for any other text too.
+        is_meant: |_| true,
+    },
 };
 
 impl Request for SolveRequest {
@@ -135,7 +138,7 @@ impl Request for CheckRequest {
     type Answer = Judgement;
 
     const FILE_FORM: Option<FileForm> = Some(FileForm {
-        query_fields: &[],
+        query_fields: &["time_limit_ms"],
         ..BFF
     });
 
@@ -143,8 +146,16 @@ impl Request for CheckRequest {
         self.validate()
     }
 
-    fn answer(&self, puzzle: &Puzzle, _: &Budget) -> Result<Judgement, Invalid> {
-        puzzle.check(&self.solution)
+    fn demand(puzzle: &Puzzle) -> Option<Demand> {
+        Some(puzzle.demand())
+    }
+
+    fn time_limit(puzzle: &Puzzle) -> Duration {
+        puzzle.time_limit()
+    }
+
+    fn answer(&self, puzzle: &Puzzle, budget: &Budget) -> Result<Judgement, Invalid> {
+        puzzle.check_within(&self.solution, budget)
     }
 
     fn picture(judgement: &Judgement) -> String {

@@ -1,6 +1,6 @@
 //! Describes the options beside a request, which are a URL's query and a command's flags alike.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
 use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
 use utoipa::openapi::{RefOr, Schema};
@@ -36,16 +36,21 @@ impl Search {
         let request = (self.request_schemas)();
         let describe = |name: &&str| {
             let Some(RefOr::T(Schema::Object(field))) = request.field(name) else {
-                unreachable!("{name} is a number in the request");
+                unreachable!("{name} is a number or a switch in the request");
             };
-            let mut number = ObjectBuilder::new()
-                .schema_type(Type::Integer)
+            let is_switch = field.default.as_ref().is_some_and(Value::is_boolean);
+            let mut scalar = ObjectBuilder::new()
+                .schema_type(if is_switch {
+                    Type::Boolean
+                } else {
+                    Type::Integer
+                })
                 .format(field.format.clone())
                 .build();
-            number.minimum = field.minimum.clone();
-            number.maximum = field.maximum.clone();
+            scalar.minimum = field.minimum.clone();
+            scalar.maximum = field.maximum.clone();
             let help = "As in the body, for use with a raw file.";
-            option(name, help, number.into()).build()
+            option(name, help, scalar.into()).build()
         };
         let names = self.file_form.map_or(&[][..], |form| form.query_fields);
         names.iter().map(describe).collect()

@@ -75,14 +75,24 @@ pub(super) fn unsolved(status: Status, reason: Option<&str>) -> Option<String> {
 pub struct FileForm {
     /// What users call it, with its article.
     pub name: &'static str,
-    /// The request's field that takes the file's text.
-    pub field: &'static str,
-    /// The other fields, which a URL's query may give since the file has no place for them.
+    /// The fields which a URL's query may give since the file has no place for them.
     pub query_fields: &'static [&'static str],
     /// A small file of this kind.
     pub example: &'static str,
-    /// Whether a text that is not JSON was meant as such a file, even a faulty one.
-    pub(super) is_meant: fn(&str) -> bool,
+    pub(super) reading: Reading,
+}
+
+/// How a file becomes a request.
+#[derive(Clone, Copy)]
+pub(super) enum Reading {
+    /// Its text goes into a field, where JSON may hold it too.
+    IntoField {
+        field: &'static str,
+        /// Whether a text that is not JSON was meant as such a file, even a faulty one.
+        is_meant: fn(&str) -> bool,
+    },
+    /// It holds the request's fields. This reads them, or JSON, for the level with this number.
+    AsFields(fn(&str, Option<u64>) -> Result<Value, Invalid>),
 }
 
 /// A [`Request`] whose type is erased.

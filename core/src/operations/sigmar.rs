@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::detect::Detect;
 use super::game::{Game, Operation, Work};
 use super::job::{Job, JobRequest};
-use super::search::{FileForm, Request, Search, unsolved};
+use super::search::{FileForm, Reading, Request, Search, unsolved};
 use crate::budget::{Budget, Demand};
 use crate::games::Cell;
 use crate::games::headings::is_heading;
@@ -105,15 +105,17 @@ const GENERATE: Operation = Operation {
 
 const LEVEL_FILE: FileForm = FileForm {
     name: "a level file",
-    field: "board",
     query_fields: &["time_limit_ms"],
     example: "# A game in progress\n\
         ....../......./......../........./....vq..../....a6m..../\n\
         ....s5..../........./......../......./......\n",
-    is_meant: |text| {
-        // A deal has 36 empty cells, and a game in progress more. Other text has few dots.
-        const FEWEST_DOTS: usize = 20;
-        text.matches('.').count() >= FEWEST_DOTS || text.lines().any(is_heading)
+    reading: Reading::IntoField {
+        field: "board",
+        is_meant: |text| {
+            // A deal has 36 empty cells, and a game in progress more. Other text has few dots.
+            const FEWEST_DOTS: usize = 20;
+            text.matches('.').count() >= FEWEST_DOTS || text.lines().any(is_heading)
+        },
     },
 };
 

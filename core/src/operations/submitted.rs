@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::format::Format;
-use super::search::{FileForm, Search};
+use super::search::{FileForm, Reading, Search};
 use crate::games::headings::pick_level;
 use crate::input::{self, Invalid};
 
@@ -47,14 +47,20 @@ impl Search {
     }
 
     /// The request that `bytes` hold, as JSON or as the game's file.
-    pub fn read_request(&self, bytes: &[u8]) -> Result<Value, Invalid> {
-        if let Some(form) = self.file_form {
-            let text = input::decode(bytes);
-            if !input::is_meant_as_json(&text) && (form.is_meant)(&text) {
-                return Ok(json!({form.field: text}));
+    pub fn read_request(&self, options: &Options, bytes: &[u8]) -> Result<Value, Invalid> {
+        let Some(form) = self.file_form else {
+            return input::parse_json(bytes);
+        };
+        let text = input::decode(bytes);
+        match form.reading {
+            Reading::AsFields(read) => read(&text, options.level),
+            Reading::IntoField { field, is_meant }
+                if !input::is_meant_as_json(&text) && is_meant(&text) =>
+            {
+                Ok(json!({field: text}))
             }
+            Reading::IntoField { .. } => input::parse_json(bytes),
         }
-        input::parse_json(bytes)
     }
 
     /// Puts into `request` what the options say about it.
@@ -62,7 +68,8 @@ impl Search {
         for (name, value) in &options.fields {
             let earlier = input::replace_field(request, name, value.clone());
             // As numbers, since 2 and 2.0 are the same.
-            if earlier.is_some_and(|earlier| earlier.as_f64() != value.as_f64()) {
+            let scalar = |value: &Value| (value.as_f64(), value.as_bool());
+            if earlier.is_some_and(|earlier| scalar(&earlier) != scalar(value)) {
                 return Err(Invalid::repeated(name));
             }
         }
@@ -75,11 +82,15 @@ impl Search {
 
 /// Cuts the level file in `request` down to one level.
 fn keep_level(form: FileForm, number: u64, request: &mut Value) -> Result<(), Invalid> {
-    let Some(Value::String(text)) = input::replace_field(request, form.field, Value::Null) else {
+    let Reading::IntoField { field, .. } = form.reading else {
+        // The level was picked as the file was read.
+        return Ok(());
+    };
+    let Some(Value::String(text)) = input::replace_field(request, field, Value::Null) else {
         let detail = format!("level picks from {}, but none is given", form.name);
         return Err(Invalid::value("level", detail));
     };
     let level = pick_level(&text, number).map_err(|detail| Invalid::value("level", detail))?;
-    input::replace_field(request, form.field, level.into());
+    input::replace_field(request, field, level.into());
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::producer::{Blame, Order, Producer, read_item};
+use super::producer::{Blame, Item, Order, Producer, read_item};
 use super::run::{End, Run};
 use crate::budget::Budget;
 
@@ -126,20 +126,26 @@ impl Production<String> {
         let order = producer.order();
         let seed = order.seed_or_random();
         let mut run = Run::new(seed);
-        let mut items = Vec::new();
+        let mut ranked = Vec::new();
         loop {
             let turn = run.take_turn(producer, threads, Instant::now() + TURN, budget);
-            items.extend(turn.items.into_iter().map(|item| item.json));
-            report(items.len());
+            ranked.extend(turn.ranks.into_iter().zip(turn.items));
+            report(ranked.len());
             if let Some(verdict) = run.verdict(order, turn.end, budget.is_spent()) {
                 return Self {
                     seed,
-                    items,
+                    items: sorted(ranked).collect(),
                     shortfall: verdict.err(),
                 };
             }
         }
     }
+}
+
+/// The items as JSON, in the order of their ranks.
+fn sorted(mut ranked: Vec<(u64, Item)>) -> impl Iterator<Item = String> {
+    ranked.sort_by_key(|&(rank, _)| rank);
+    ranked.into_iter().map(|(_, item)| item.json)
 }
 
 /// Makes every item on this thread, within the request's own time limit.
@@ -161,13 +167,14 @@ pub fn make_all<T: DeserializeOwned>(
     budget: &Budget,
 ) -> (Vec<T>, Option<End>) {
     let mut run = Run::new(producer.order().seed.unwrap_or(0));
-    let mut items = Vec::new();
+    let mut ranked = Vec::new();
     loop {
         let pause_at = Instant::now() + Duration::from_secs(1);
         let turn = run.take_turn(producer, 1, pause_at, budget);
-        items.extend(turn.items.iter().map(|item| read_item::<T>(&item.json)));
+        ranked.extend(turn.ranks.into_iter().zip(turn.items));
         if turn.end.is_some() || budget.is_spent() {
-            return (items, turn.end);
+            let items = sorted(ranked).map(|json| read_item(&json));
+            return (items.collect(), turn.end);
         }
     }
 }

@@ -12,11 +12,19 @@ use crate::budget::{Budget, Spent};
 use crate::hash::mix;
 use crate::input::{Invalid, LARGEST_WHOLE, within, within_u64};
 
-const MOST_ITEMS: usize = 10_000;
+pub(crate) const MOST_ITEMS: usize = 10_000;
 /// Ten minutes.
 const USUAL_MILLIS: usize = 600_000;
 /// A day.
 const MOST_MILLIS: usize = 86_400_000;
+
+/// After this many attempts in a row without a new item, more time would hardly help.
+pub(crate) const MOST_FRUITLESS: u64 = 20_000;
+/// How far an attempt missed that made a level for the second time, which is the nearest of all.
+pub(crate) const REPEATED: u64 = 0;
+/// Each stage numbers its attempts from a multiple of this. So they do not depend on how many
+/// attempts an earlier stage took, or started in vain.
+pub(super) const ATTEMPTS_PER_STAGE: u64 = 1 << 32;
 
 pub(crate) type Random = Xoshiro256PlusPlus;
 
@@ -27,6 +35,21 @@ pub trait Producer: Send + Sync {
 
     /// Makes one attempt. It may take a second or two, or longer if it heeds [`Task::pause_at`].
     fn attempt(&self, task: Task, budget: &Budget) -> Result<Attempt, Spent>;
+
+    /// How many items each stage wants. They add up to the order's count.
+    fn stages(&self) -> Vec<usize> {
+        vec![self.order().count]
+    }
+
+    /// Within a stage, items of a lower rank come first, and equals stay as they were made.
+    fn rank(&self, _stage: usize, _item: &Item) -> u32 {
+        0
+    }
+
+    /// The attempts in a row that may fail, when the nearest of them missed by this much.
+    fn patience(&self, _stage: usize, _nearest_miss: u64) -> u64 {
+        MOST_FRUITLESS
+    }
 }
 
 /// What every producer is asked.
@@ -87,6 +110,16 @@ pub struct Task {
 }
 
 impl Task {
+    /// The stage that it is for, from 0.
+    pub(crate) fn stage(&self) -> usize {
+        (self.number / ATTEMPTS_PER_STAGE) as usize
+    }
+
+    /// Its number among the attempts of its stage, from 0.
+    pub(crate) fn number_in_stage(&self) -> u64 {
+        self.number % ATTEMPTS_PER_STAGE
+    }
+
     pub(crate) fn random(&self) -> Random {
         Random::seed_from_u64(mix(self.seed, self.number))
     }

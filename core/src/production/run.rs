@@ -7,11 +7,9 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::producer::{Attempt, Blame, Item, Producer, Task};
+use super::producer::{ATTEMPTS_PER_STAGE, Attempt, Blame, Item, Producer, REPEATED, Task};
 use crate::budget::Budget;
 
-/// After this many attempts in a row without a new item, more time would hardly help.
-pub(super) const MOST_FRUITLESS: u64 = 20_000;
 /// A turn ends early with this many items, so that saving them is quick.
 const ITEMS_PER_TURN: usize = 500;
 /// The same in bytes, which also bounds the items that wait behind a slow attempt.
@@ -43,8 +41,10 @@ struct Checkpoint {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Turn {
-    /// The new items, in order.
+    /// The new items, in the order in which they were made.
     pub items: Vec<Item>,
+    /// For each of them, what a result sorts it by: its stage, and then its rank there.
+    pub ranks: Vec<u64>,
     /// How the run ended, if it did.
     pub end: Option<End>,
 }
@@ -106,9 +106,14 @@ impl Run {
         budget: &Budget,
     ) -> Turn {
         let wanted = producer.order().count;
+        let stage_ends = producer.stages().into_iter().scan(0, |end, count| {
+            *end += count;
+            Some(*end)
+        });
         let scheduler = Mutex::new(Scheduler {
             run: self,
-            wanted,
+            producer,
+            stage_ends: stage_ends.collect(),
             threads,
             pause_at,
             last_started: None,
@@ -142,7 +147,9 @@ impl Run {
 /// Where the threads of a turn fetch tasks and hand in attempts.
 struct Scheduler<'a> {
     run: &'a mut Run,
-    wanted: usize,
+    producer: &'a dyn Producer,
+    /// For each stage, the items that it and the earlier ones want.
+    stage_ends: Vec<usize>,
     threads: usize,
     pause_at: Instant,
     /// A turn starts attempts in rising order.
@@ -154,12 +161,17 @@ struct Scheduler<'a> {
 }
 
 impl Scheduler<'_> {
+    /// The stage that is being made.
+    fn stage(&self) -> usize {
+        (self.run.checkpoint.next / ATTEMPTS_PER_STAGE) as usize
+    }
+
     /// The first attempt that is not finished or started, unless the others may be enough.
     fn next_task(&mut self) -> Option<Task> {
         let Checkpoint { next, pending, .. } = &self.run.checkpoint;
         let sizes = pending.values().filter_map(Attempt::item_bytes);
         let waiting = sizes.clone().count();
-        let is_enough = self.run.done() + waiting + self.in_hand >= self.wanted
+        let is_enough = self.run.done() + waiting + self.in_hand >= self.stage_ends[self.stage()]
             || waiting >= LOOKAHEAD * self.threads
             || sizes.sum::<usize>() >= BYTES_PER_TURN;
         let is_late = self.turn.items.len() >= ITEMS_PER_TURN
@@ -189,6 +201,10 @@ impl Scheduler<'_> {
 
     fn hand_in(&mut self, number: u64, attempt: Attempt) {
         self.in_hand -= 1;
+        // Its stage was completed without it.
+        if number < self.run.checkpoint.next {
+            return;
+        }
         self.new_bytes += attempt.item_bytes().unwrap_or(0);
         self.run.checkpoint.pending.insert(number, attempt);
         while self.turn.end.is_none()
@@ -203,6 +219,7 @@ impl Scheduler<'_> {
     }
 
     fn settle(&mut self, attempt: Attempt) -> Option<End> {
+        let stage = self.stage();
         let Run {
             checkpoint,
             fingerprints,
@@ -210,24 +227,45 @@ impl Scheduler<'_> {
         } = self.run;
         let (distance, blame) = match attempt {
             Attempt::Made(item) if fingerprints.insert(item.fingerprint) => {
-                self.turn.items.push(item);
-                checkpoint.fruitless = 0;
-                checkpoint.nearest = None;
-                return (fingerprints.len() == self.wanted).then_some(End::Complete);
+                return self.accept(item);
             }
             Attempt::Made(_) => {
                 let detail = "every further level that was found repeats an earlier one";
-                (0, Blame::new("count", detail))
+                (REPEATED, Blame::new("count", detail))
             }
             Attempt::Missed(distance, blame) => (distance, blame),
             Attempt::Infeasible(blame) => return Some(End::Infeasible(blame)),
             Attempt::Paused(_) => unreachable!("a paused attempt is not settled"),
         };
         let nearest = checkpoint.nearest.as_ref();
-        if nearest.is_none_or(|&(least, _)| distance < least) {
+        let least = nearest.map_or(distance, |&(least, _)| least.min(distance));
+        if nearest.is_none_or(|&(earlier, _)| distance < earlier) {
             checkpoint.nearest = Some((distance, blame));
         }
         checkpoint.fruitless += 1;
-        (checkpoint.fruitless == MOST_FRUITLESS).then_some(End::Fruitless)
+        (checkpoint.fruitless >= self.producer.patience(stage, least)).then_some(End::Fruitless)
+    }
+
+    /// Takes a new item, and goes on to the next stage if it was the last of its own.
+    fn accept(&mut self, item: Item) -> Option<End> {
+        let stage = self.stage();
+        let rank = self.producer.rank(stage, &item);
+        self.turn
+            .ranks
+            .push((stage as u64) << u32::BITS | u64::from(rank));
+        self.turn.items.push(item);
+        self.run.checkpoint.fruitless = 0;
+        self.run.checkpoint.nearest = None;
+        if self.run.done() < self.stage_ends[stage] {
+            return None;
+        }
+        if stage + 1 == self.stage_ends.len() {
+            return Some(End::Complete);
+        }
+        self.run.checkpoint = Checkpoint {
+            next: (stage as u64 + 1) * ATTEMPTS_PER_STAGE,
+            ..Checkpoint::default()
+        };
+        None
     }
 }

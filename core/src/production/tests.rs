@@ -7,7 +7,6 @@ use proptest::prelude::*;
 use rand::distr::Uniform;
 use rand::{RngExt, SeedableRng};
 
-use super::run::MOST_FRUITLESS;
 use super::*;
 use crate::budget::{Budget, Spent};
 use crate::games::seeded;
@@ -84,6 +83,77 @@ proptest! {
             }
         }
         prop_assert_eq!(faces, wanted);
+    }
+}
+
+/// Dice in stages, each sorted by its faces.
+struct Rounds(Vec<usize>);
+
+impl Rounds {
+    fn dice(&self) -> Dice {
+        Dice {
+            count: self.0.iter().sum(),
+            faces: 60,
+        }
+    }
+}
+
+impl Producer for Rounds {
+    fn order(&self) -> Order {
+        self.dice().order()
+    }
+
+    fn attempt(&self, task: Task, budget: &Budget) -> Result<Attempt, Spent> {
+        self.dice().attempt(task, budget)
+    }
+
+    fn stages(&self) -> Vec<usize> {
+        self.0.clone()
+    }
+
+    fn rank(&self, _: usize, item: &Item) -> u32 {
+        item.fingerprint as u32
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn stages_are_made_in_turn_and_each_is_sorted(
+        seed in any::<u64>(),
+        counts in prop::collection::vec(1..8usize, 1..6),
+        threads in 1..5usize,
+        micros in 0..300u64,
+    ) {
+        let rounds = Rounds(counts.clone());
+        let mut seen = HashSet::new();
+        let mut wanted = Vec::new();
+        for (stage, count) in (0..).zip(counts) {
+            let numbers = stage * producer::ATTEMPTS_PER_STAGE..;
+            let throws = numbers.map(|number| rounds.dice().throw(seed, number));
+            let new_faces = throws.filter(|&face| face >= 5 && seen.insert(face));
+            let mut faces: Vec<u64> = new_faces.take(count).collect();
+            faces.sort();
+            wanted.extend(faces);
+        }
+
+        let mut checkpoint = Run::new(seed).checkpoint();
+        let mut ranked: Vec<(u64, u64)> = Vec::new();
+        loop {
+            let faces = ranked.iter().map(|&(_, face)| face).collect();
+            let mut run = Run::resume(seed, &checkpoint, faces).unwrap();
+            let pause_at = Instant::now() + Duration::from_micros(micros);
+            let turn = run.take_turn(&rounds, threads, pause_at, &Budget::unlimited());
+            checkpoint = run.checkpoint();
+            let new_faces = turn.items.iter().map(|item| item.fingerprint);
+            ranked.extend(turn.ranks.into_iter().zip(new_faces));
+            if turn.end == Some(End::Complete) {
+                break;
+            }
+        }
+        ranked.sort();
+        prop_assert_eq!(Vec::from_iter(ranked.into_iter().map(|(_, face)| face)), wanted);
     }
 }
 

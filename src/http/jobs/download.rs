@@ -31,7 +31,7 @@ pub struct Download {
 
 /// Items that are read together.
 struct Piece {
-    numbers: Range<usize>,
+    places: Range<usize>,
     bytes: usize,
 }
 
@@ -39,6 +39,8 @@ struct Piece {
 struct Pieces {
     jobs: Jobs,
     id: String,
+    /// The items that the job had when the download began.
+    done: usize,
     unread: VecDeque<Piece>,
     /// The most memory that writing one piece takes.
     memory: usize,
@@ -76,6 +78,7 @@ impl Download {
         let mut pieces = Pieces {
             jobs: jobs.clone(),
             id: job.id.clone(),
+            done: job.done,
             unread,
             // An item that was made under a higher limit goes alone.
             memory: memory.min(capacity),
@@ -112,24 +115,24 @@ impl Download {
 async fn plan_pieces(
     jobs: &Jobs,
     job: &Job,
-    numbers: Range<usize>,
+    places: Range<usize>,
 ) -> Result<VecDeque<Piece>, Problem> {
     if job.result_bytes <= PIECE_BYTES {
         let bytes = job.result_bytes;
-        return Ok([Piece { numbers, bytes }].into());
+        return Ok([Piece { places, bytes }].into());
     }
     let store = &jobs.service.queue.store;
-    let sizes = store.item_sizes(&job.id, numbers.clone()).await?;
+    let sizes = store.item_sizes(&job.id, job.done, places.clone()).await?;
     let sizes = sizes.ok_or_else(|| no_such_job(&job.id))?;
     let mut pieces = VecDeque::<Piece>::new();
-    for (number, bytes) in numbers.zip(sizes) {
+    for (place, bytes) in places.zip(sizes) {
         match pieces.back_mut() {
             Some(last) if last.bytes + bytes <= PIECE_BYTES => {
-                last.numbers.end += 1;
+                last.places.end += 1;
                 last.bytes += bytes;
             }
             _ => pieces.push_back(Piece {
-                numbers: number..number + 1,
+                places: place..place + 1,
                 bytes,
             }),
         }
@@ -178,8 +181,12 @@ impl Pieces {
     async fn write_piece(&mut self) -> Result<String, Problem> {
         let service = &self.jobs.service;
         let next = self.unread.front();
-        let numbers = next.map_or(0..0, |piece| piece.numbers.clone());
-        let items = service.queue.store.items(&self.id, numbers).await?;
+        let places = next.map_or(0..0, |piece| piece.places.clone());
+        let items = service
+            .queue
+            .store
+            .items(&self.id, self.done, places)
+            .await?;
         let items = items.ok_or_else(|| no_such_job(&self.id))?;
         let writers = &service.compute.transfers.result_writers;
         let turn = writers.take(self.jobs.party, 1).await?;

@@ -5,7 +5,7 @@ use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::Response;
 use puzzled_core::budget::Demand;
-use puzzled_core::input::{self, Invalid};
+use puzzled_core::input::Invalid;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -78,7 +78,7 @@ async fn validate(solver: &Solver, kind: &'static Kind, body: Bytes) -> Result<V
     let demand = reading_demand(body.len()).unwrap_or(Demand::quick(0));
     let read = move || {
         let refuse = |invalid| Problem::from(invalid).with_curl_advice(&body);
-        let request = input::parse_json(&body).map_err(refuse)?;
+        let request = (kind.work.read)(&body).map_err(refuse)?;
         Ok(Validated::new(kind, request)?)
     };
     solver.run_briefly(demand, read).await?

@@ -188,7 +188,9 @@ pub fn submission(operation: &Operation, job: &Job) -> Description {
 
     let mut parameters = SubmitQuery::into_params(|| Some(ParameterIn::Query));
     parameters.push(idempotency_key());
-    let body = RequestBodyBuilder::new().content(JSON, with_examples(request, operation));
+    let body = RequestBodyBuilder::new()
+        .description(Some(format!("The wishes, as {}.", job.notation)))
+        .content(JSON, with_examples(request, operation));
     let job = Ref::from_schema_name("Job");
     let job_or_result = OneOfBuilder::new()
         .item(job.clone())

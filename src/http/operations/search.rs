@@ -48,7 +48,7 @@ pub fn prepare(
     options: &Options,
     body: &[u8],
 ) -> Result<Box<dyn Prepared>, Invalid> {
-    let mut request = search.read_request(body)?;
+    let mut request = search.read_request(options, body)?;
     search.apply_options(options, &mut request)?;
     (search.prepare)(request)
 }

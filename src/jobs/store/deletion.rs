@@ -76,9 +76,13 @@ impl Store {
             return Ok(false);
         };
         let items_per_piece = (items * self.piece_bytes() as i64 / bytes.max(1)).max(1);
-        for end in (items_per_piece..items).step_by(items_per_piece as usize) {
-            let sql = "DELETE FROM job_items WHERE job_id = $1 AND number < $2";
-            self.change(query(sql).bind(&id).bind(end)).await?;
+        // The last piece goes with the job.
+        for _ in 0..(items - 1) / items_per_piece {
+            let sql = "DELETE FROM job_items WHERE job_id = $1 AND number IN (
+                SELECT number FROM job_items WHERE job_id = $1 ORDER BY number LIMIT $2
+            )";
+            self.change(query(sql).bind(&id).bind(items_per_piece))
+                .await?;
             sleep(PAUSE).await;
         }
         let sql = "DELETE FROM jobs WHERE id = $1";

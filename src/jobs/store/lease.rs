@@ -10,6 +10,7 @@ use sqlx::{AssertSqlSafe, Row, query, query_scalar};
 use tokio::sync::Mutex;
 
 use super::address::Dialect;
+use super::items::NUMBERS_PER_RANK;
 use super::records::{job_columns, read_job};
 use super::{Store, Unavailable};
 use crate::jobs::job::{Job, JobStatus, Owner};
@@ -120,8 +121,11 @@ impl Store {
         if claim.job.done == 0 {
             return Ok(Vec::new());
         }
-        let sql = "SELECT fingerprint FROM job_items WHERE job_id = $1 AND number < $2";
-        let select = query_scalar(sql)
+        let sql = format!(
+            "SELECT fingerprint FROM job_items
+             WHERE job_id = $1 AND number % {NUMBERS_PER_RANK} < $2"
+        );
+        let select = query_scalar(AssertSqlSafe(sql))
             .bind(&claim.job.id)
             .bind(claim.job.done as i64);
         let fingerprints: Vec<i64> = self.run(select.fetch_all(&self.pool)).await?;

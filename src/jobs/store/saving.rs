@@ -6,6 +6,7 @@ use futures_util::FutureExt;
 use puzzled_core::production::{Item, Shortfall};
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, query};
 
+use super::items::NUMBERS_PER_RANK;
 use super::lease::Claim;
 use super::{Store, Unavailable};
 use crate::jobs::job::JobStatus;
@@ -16,7 +17,8 @@ const ITEMS_PER_INSERT: usize = 1000;
 /// What a turn adds to a job.
 #[derive(Default)]
 pub struct Progress {
-    pub items: Vec<Item>,
+    /// Each with the rank by which the result sorts it.
+    pub items: Vec<(u64, Item)>,
     pub checkpoint: String,
     pub running_time: Duration,
     /// How it ended, if it did.
@@ -35,7 +37,7 @@ impl Store {
         };
         let job = &claim.job;
         let done = job.done + progress.items.len();
-        let new_bytes: usize = progress.items.iter().map(|item| item.json.len()).sum();
+        let new_bytes: usize = progress.items.iter().map(|(_, item)| item.json.len()).sum();
         let result_bytes = job.result_bytes + new_bytes;
         let running_time = claim.running_time + progress.running_time;
         let sql = "UPDATE jobs
@@ -82,22 +84,23 @@ impl Store {
     }
 }
 
-/// Stores `items` under the numbers from `first`, in one statement.
+/// Stores `items`, which were made from the index `first` on, in one statement.
 async fn insert(
     connection: &mut AnyConnection,
     job_id: &str,
     first: usize,
-    items: &[Item],
+    items: &[(u64, Item)],
 ) -> sqlx::Result<()> {
-    let row = |(index, item): (usize, &Item)| {
-        let (number, fingerprint) = (first + index, item.fingerprint.cast_signed());
+    let row = |(index, (rank, item)): (usize, &(u64, Item))| {
+        let number = rank * NUMBERS_PER_RANK + (first + index) as u64;
+        let fingerprint = item.fingerprint.cast_signed();
         format!("($1, {number}, {fingerprint}, ${})", index + 2)
     };
     let rows = Vec::from_iter(items.iter().enumerate().map(row)).join(", ");
     let sql = format!("INSERT INTO job_items (job_id, number, fingerprint, item) VALUES {rows}");
     // No two of these statements are the same, so none is worth keeping prepared.
     let mut insert = query(AssertSqlSafe(sql)).persistent(false).bind(job_id);
-    for item in items {
+    for (_, item) in items {
         insert = insert.bind(&item.json);
     }
     insert.execute(connection).await.map(drop)

@@ -1,5 +1,6 @@
 //! Jobs that succeeded, failed or were canceled read as they did.
 
+use puzzled_core::operations::ITEMS_PER_SHEET;
 use sha2::{Digest, Sha256};
 
 use super::database::Database;
@@ -11,6 +12,9 @@ on_both_databases!(
     results_are_the_same_in_every_format,
     an_idempotency_key_still_finds_its_job,
 );
+
+/// The kinds whose contact sheets are drawn otherwise than they were.
+const REDRAWN: [&str; 2] = ["cards.generate", "lazor.generate"];
 
 async fn every_kind_is_there_in_every_state(database: Database) {
     for kind in [
@@ -53,7 +57,23 @@ async fn results_are_the_same_in_every_format(database: Database) {
         let text = service.get_text(&path("text")).await;
         assert_eq!(text, job.text, "{}", job.name);
         let svg = service.get_text(&path("svg")).await;
-        assert_eq!(sha256(&svg), job.svg_sha256, "{}: {svg}", job.name);
+        if REDRAWN.contains(&job.kind()) {
+            assert_shows_levels(&svg, &job.text);
+        } else {
+            assert_eq!(sha256(&svg), job.svg_sha256, "{}: {svg}", job.name);
+        }
+    }
+}
+
+/// The first page of a sheet has a caption for each heading of the level file.
+fn assert_shows_levels(sheet: &str, file: &str) {
+    let captions = file
+        .lines()
+        .filter_map(|line| line.strip_prefix("# Level "));
+    let captions = Vec::from_iter(captions.take(ITEMS_PER_SHEET));
+    assert_eq!(sheet.matches(" scale(").count(), captions.len());
+    for caption in captions {
+        assert!(sheet.contains(caption), "{caption}: {sheet}");
     }
 }
 

@@ -4,8 +4,11 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::board::{Layout, Level};
+use super::card::Card;
+use super::names::{Codes, Deck};
 use super::request::{CheckRequest, Puzzle, SolveRequest};
-use super::{rules, solve};
+use super::rules;
+use super::solve::{self, Hint, NumberedLevel, Rating, WinRate};
 use crate::budget::{Budget, Demand, Stats};
 use crate::games::wording::counted;
 use crate::games::{Cell, Status};
@@ -34,6 +37,19 @@ pub struct Answer {
     /// Whether those are all: false if counting stopped at `count_limit` or at the time limit.
     #[schema(example = true)]
     pub count_exact: bool,
+    /// With `rate`: the chance that a player wins who never takes a card back. It is left out if
+    /// time ran out first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false, example = 0.25)]
+    pub win_rate: Option<f64>,
+    /// How far the true win rate may lie from `win_rate`, with 99% confidence; 0 if that is exact.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false, example = 0.0)]
+    pub win_rate_error: Option<f64>,
+    /// With `rate`, when `solved`: the mean number of guesses that could be wrong, up to 5000.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false, example = 2.5)]
+    pub effort: Option<f64>,
     /// What the search cost.
     pub stats: Stats,
     #[serde(skip)]
@@ -58,10 +74,34 @@ pub struct Judgement {
     /// The pairs of neighbours that do not match.
     #[schema(value_type = Vec<Vec<Cell>>, example = json!([[[0, 0], [0, 1]]]))]
     pub conflicts: Vec<[Cell; 2]>,
+    /// Whether it can be finished with the cards that are down left where they are; `null` if time
+    /// ran out.
+    #[schema(required = true, example = false)]
+    pub still_solvable: Option<bool>,
+    /// If it can, and is not finished: one placement that keeps it so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub next_move: Option<Move>,
+    /// If it cannot: the fewest cells to clear so that it can. It is left out if the level has no
+    /// solution or time ran out, and `reason` then says which.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false, example = json!([[0, 1]]))]
+    pub take_back: Option<Vec<Cell>>,
     #[serde(skip)]
     pub(super) filled: Layout,
     #[serde(skip)]
     pub(super) level: Level,
+}
+
+/// A card, and the slot to put it in.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[schema(as = CardsMove)]
+#[non_exhaustive]
+pub struct Move {
+    /// One of the cards in hand.
+    pub card: Card,
+    /// The open slot that the fewest cards in hand fit.
+    pub cell: Cell,
 }
 
 impl SolveRequest {
@@ -74,9 +114,25 @@ impl SolveRequest {
 }
 
 impl CheckRequest {
-    /// Judges the player's placement. A wrong one is no error: the judgement says what is wrong.
+    /// Judges the player's placement, and gives a hint. A wrong one is no error: the judgement says
+    /// what is wrong.
     pub fn check(&self) -> Result<Judgement, Invalid> {
         self.validate()?.check(&self.solution)
+    }
+}
+
+impl Judgement {
+    fn add_hint(&mut self, hint: Hint) {
+        self.still_solvable = Some(matches!(hint, Hint::GoOn(_)));
+        let mut explain = |more| self.reason.get_or_insert_default().push_str(more);
+        match hint {
+            Hint::GoOn(next) => self.next_move = next.map(|(card, cell)| Move { card, cell }),
+            Hint::TakeBack(Some(cells)) => self.take_back = Some(cells),
+            Hint::TakeBack(None) => {
+                explain("; time ran out before the cells to clear were found; raise time_limit_ms");
+            }
+            Hint::Unsolvable => explain("; the level has no solution at all"),
+        }
     }
 }
 
@@ -96,7 +152,11 @@ impl Puzzle {
                 .all(|filled| rules::is_solution(&self.level, filled)),
             "a solution keeps the rules"
         );
+        let (win_rate, effort) = self.rating(status, budget);
         Answer {
+            win_rate: win_rate.map(|win_rate| win_rate.rate),
+            win_rate_error: win_rate.map(|win_rate| win_rate.error),
+            effort,
             status,
             reason,
             solution,
@@ -107,14 +167,35 @@ impl Puzzle {
         }
     }
 
-    /// Judges a player's own placement, finished or not. It is refused only if its slots are not
-    /// the level's.
+    /// The win rate and the effort, as far as they are asked for and can be had.
+    fn rating(&self, status: Status, budget: &Budget) -> (Option<WinRate>, Option<f64>) {
+        match status {
+            Status::Solved if self.rates => {
+                let constraints = NumberedLevel::new(&self.level).constraints;
+                let rating = Rating::new(&constraints, budget).ok();
+                rating
+                    .map(|rating| (rating.win_rate, rating.effort))
+                    .unzip()
+            }
+            Status::Unsolvable if self.rates => (Some(WinRate::NONE), None),
+            _ => (None, None),
+        }
+    }
+
+    /// [`Puzzle::check_within`] the request's time limit.
     pub fn check(&self, filled: &Layout) -> Result<Judgement, Invalid> {
+        self.check_within(filled, &Budget::within(self.time_limit()))
+    }
+
+    /// Judges a player's own placement, finished or not, and looks for a hint within `budget`. A
+    /// layout with no rows means that no card is down. Any other must have the level's slots.
+    pub fn check_within(&self, filled: &Layout, budget: &Budget) -> Result<Judgement, Invalid> {
         let level = self.level.clone();
-        if let Some(detail) = rules::shape_fault(&level, filled) {
+        let filled = self.with_own_cards(filled)?;
+        if let Some(detail) = rules::shape_fault(&level, &filled) {
             return Err(Invalid::value("solution", detail));
         }
-        let conflicts = rules::conflicts(&level, filled);
+        let conflicts = rules::conflicts(&level, &filled);
         let pairs = || {
             format!(
                 "the solution has {} of neighbours that do not match",
@@ -122,13 +203,41 @@ impl Puzzle {
             )
         };
         let reason =
-            rules::placement_fault(&level, filled).or_else(|| (!conflicts.is_empty()).then(pairs));
-        Ok(Judgement {
+            rules::placement_fault(&level, &filled).or_else(|| (!conflicts.is_empty()).then(pairs));
+        let hint = match reason {
+            Some(_) => solve::hint(&level, &filled, budget).ok(),
+            None => Some(Hint::GoOn(None)),
+        };
+        let mut judgement = Judgement {
             solved: reason.is_none(),
             reason,
             conflicts,
-            filled: filled.clone(),
+            still_solvable: None,
+            next_move: None,
+            take_back: None,
+            filled,
             level,
-        })
+        };
+        if let Some(hint) = hint {
+            judgement.add_hint(hint);
+        }
+        Ok(judgement)
+    }
+
+    /// `filled`, with the level's own cards for its names and codes.
+    fn with_own_cards(&self, filled: &Layout) -> Result<Layout, Invalid> {
+        let Level {
+            free_cards, layout, ..
+        } = &self.level;
+        if filled.rows().is_empty() {
+            return Ok(layout.clone());
+        }
+        let deck = Deck {
+            cards: &Vec::from_iter(free_cards.iter().chain(layout.cards()).cloned()),
+            title: "the level",
+            codes: Codes::OwnOrPlain,
+            outer: None,
+        };
+        deck.look_up_in("solution", filled)
     }
 }

@@ -9,13 +9,16 @@ use utoipa::openapi::schema::{ArrayBuilder, ObjectBuilder, OneOfBuilder, Type};
 use utoipa::openapi::{Ref, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use super::card::{Card, Rule};
+use super::card::Card;
+use super::rule::Rule;
 use crate::games::Cell;
 use crate::games::wording::counted;
 use crate::input::{Invalid, compact_value};
 
 /// The most slots of a level, open or locked; also the most rows, and the most cells in a row.
 pub(super) const MOST_SLOTS: usize = 64;
+
+type ReadCard = fn(Value) -> Result<Card, String>;
 
 /// What a cell of a layout holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,14 +41,14 @@ impl Slot {
         }
     }
 
-    fn read(value: Value) -> Result<Self, String> {
+    fn read(value: Value, read_card: ReadCard) -> Result<Self, String> {
         match value {
             Value::Null => Ok(Self::Open),
             Value::String(text) if text.trim() == "#" => Ok(Self::Hole),
             Value::Array(_) => {
                 Err("a list is not a slot; give rows only, or one row alone".to_owned())
             }
-            card => Card::read(card)
+            card => read_card(card)
                 .map(Self::Card)
                 .map_err(|why| why + "; null is an open slot, and \"#\" none"),
         }
@@ -85,6 +88,10 @@ impl Layout {
     }
 
     pub(super) fn read(value: Value) -> Result<Self, String> {
+        Self::read_with(value, Card::read)
+    }
+
+    pub(super) fn read_with(value: Value, read_card: ReadCard) -> Result<Self, String> {
         let rows = match value {
             Value::Array(rows) if rows.iter().all(Value::is_array) => rows,
             Value::Array(_) => vec![value],
@@ -102,8 +109,10 @@ impl Layout {
             };
             let mut slots = Vec::with_capacity(values.len());
             for (column, value) in values.into_iter().enumerate() {
-                slots
-                    .push(Slot::read(value).map_err(|why| format!("at [{row}, {column}], {why}"))?);
+                slots.push(
+                    Slot::read(value, read_card)
+                        .map_err(|why| format!("at [{row}, {column}], {why}"))?,
+                );
             }
             layout.0.push(slots);
         }

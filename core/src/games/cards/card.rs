@@ -1,4 +1,4 @@
-//! Cards, and the rule by which they match.
+//! Cards.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -13,11 +13,8 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use crate::hash::hash_text;
-use crate::input::{Invalid, compact_value, fold_name, match_name, shorten};
+use crate::input::{compact_value, fold_name, shorten};
 
-/// A rule may name these even if no card has them.
-const USUAL_ATTRIBUTES: [&str; 4] = ["color", "number", "symbol", "origin"];
-const MOST_RULE_ATTRIBUTES: usize = 16;
 const DEEPEST_VALUE: usize = 16;
 /// The most attributes that stand for a card with no name in a message.
 const MOST_SHOWN: usize = 8;
@@ -44,13 +41,15 @@ struct Attributes {
     /// By folded name, as trimmed, lower-case text. An attribute with no value is left out.
     values: BTreeMap<String, BTreeSet<String>>,
     hash: u64,
+    /// The code or the name that it was written as, which may stand for a card of a deck.
+    text: Option<Box<str>>,
 }
 
 impl Card {
     /// From an object, or a code such as `R1`.
     pub(super) fn read(value: Value) -> Result<Self, String> {
         match value {
-            Value::Object(given) => Self::with_attributes(given),
+            Value::Object(given) => Self::new(given, None),
             Value::String(code) => Self::from_code(&code).ok_or_else(|| {
                 format!(
                     "\"{}\" is not a card's code; give R, G, B or Y and a number, such as R1, or \
@@ -65,7 +64,21 @@ impl Card {
         }
     }
 
-    fn from_code(code: &str) -> Option<Self> {
+    /// As [`Card::read`], but any other text is taken for a name, to be looked up in a deck.
+    pub(super) fn read_or_name(value: Value) -> Result<Self, String> {
+        match value {
+            Value::String(text) => Ok(Self::from_code(&text).unwrap_or_else(|| Self::named(&text))),
+            other => Self::read(other),
+        }
+    }
+
+    /// A card that has only a name.
+    pub(super) fn named(name: &str) -> Self {
+        let given = Map::from_iter([("name".to_owned(), name.into())]);
+        Self::new(given, Some(name)).expect("any text is a name")
+    }
+
+    pub(super) fn from_code(code: &str) -> Option<Self> {
         let (letter, digits) = code.trim().split_at_checked(1)?;
         let colour = CODE_COLOURS
             .into_iter()
@@ -75,7 +88,14 @@ impl Card {
             return None;
         }
         let number: u32 = digits.parse().ok()?;
-        Self::read(serde_json::json!({"color": colour, "number": number})).ok()
+        let given = [("color", Value::from(colour)), ("number", number.into())];
+        let given = given.map(|(name, value)| (name.to_owned(), value));
+        Self::new(Map::from_iter(given), Some(code)).ok()
+    }
+
+    /// The code or the name that it was written as.
+    pub(super) fn text(&self) -> Option<&str> {
+        self.0.text.as_deref()
     }
 
     /// The code that reads back as this very card, if there is one.
@@ -86,7 +106,7 @@ impl Card {
         (Self::from_code(&code)?.attributes() == self.attributes()).then_some(code)
     }
 
-    fn with_attributes(given: Map<String, Value>) -> Result<Self, String> {
+    fn new(given: Map<String, Value>, text: Option<&str>) -> Result<Self, String> {
         let mut values = BTreeMap::new();
         for (name, value) in &given {
             require_keepable(value, DEEPEST_VALUE)
@@ -106,6 +126,7 @@ impl Card {
             given,
             values,
             hash,
+            text: text.map(Box::from),
         })))
     }
 
@@ -151,7 +172,7 @@ fn require_keepable(value: &Value, depth: usize) -> Result<(), String> {
     }
 }
 
-fn listed_values(value: &Value) -> impl Iterator<Item = &Value> {
+pub(super) fn listed_values(value: &Value) -> impl Iterator<Item = &Value> {
     value
         .as_array()
         .map_or(std::slice::from_ref(value), Vec::as_slice)
@@ -204,8 +225,9 @@ impl PartialSchema for Card {
         OneOfBuilder::new()
             .description(Some(
                 "An object of any attributes, or a code such as `R1`: R, G, B or Y for red, green, \
-                 blue or yellow, then the number. A list of values makes a wild card. Answers give \
-                 each card as an object.",
+                 blue or yellow, then the number. Beside a deck, a string may be the `name` of one \
+                 of its cards. A list of values makes a wild card. Answers give each card as an \
+                 object.",
             ))
             .item(object)
             .item(String::schema())
@@ -215,111 +237,3 @@ impl PartialSchema for Card {
 }
 
 impl ToSchema for Card {}
-
-/// The attributes in one of which neighbours must share a value. It parses, prints and serialises
-/// as `color,number`.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Rule {
-    given: Vec<String>,
-    folded: Vec<String>,
-}
-
-impl Rule {
-    pub(super) fn read(value: &Value) -> Result<Self, String> {
-        let parts: Vec<&str> = listed_values(value)
-            .map(Value::as_str)
-            .collect::<Option<_>>()
-            .ok_or("give attributes' names, such as \"color,number\" or [\"color\", \"number\"]")?;
-        let names = parts.iter().flat_map(|part| part.split([',', '|']));
-        let mut rule = Self::default();
-        for name in names.map(str::trim) {
-            if rule.given.len() == MOST_RULE_ATTRIBUTES {
-                return Err(format!(
-                    "the rule may name {MOST_RULE_ATTRIBUTES} attributes at most"
-                ));
-            }
-            if !name.is_empty() && !rule.folded.contains(&fold_name(name)) {
-                rule.given.push(name.to_owned());
-                rule.folded.push(fold_name(name));
-            }
-        }
-        if rule.given.is_empty() {
-            Err("the rule names no attribute; give some, such as \"color,number\"".into())
-        } else {
-            Ok(rule)
-        }
-    }
-
-    /// Their folded names.
-    pub(super) fn attributes(&self) -> &[String] {
-        &self.folded
-    }
-
-    /// Refuses an attribute that none of `cards` has, as a typo.
-    pub(super) fn require_known<'a>(
-        &self,
-        cards: impl Iterator<Item = &'a Card>,
-    ) -> Result<(), Invalid> {
-        // These keep the advice short, whatever the cards hold.
-        const LONG_NAME: usize = 40;
-        const MOST_LISTED: usize = 40;
-
-        let names = cards
-            .flat_map(|card| card.attributes().keys())
-            .map(String::as_str);
-        let known: BTreeSet<&str> = names.chain(USUAL_ATTRIBUTES).collect();
-        let folded: BTreeSet<String> = known.iter().map(|name| fold_name(name)).collect();
-        let mut wanted = self.given.iter().zip(&self.folded);
-        let Some((name, _)) = wanted.find(|(_, name)| !folded.contains(*name)) else {
-            return Ok(());
-        };
-        let listed: Vec<&str> = known
-            .into_iter()
-            .filter(|name| name.len() < LONG_NAME)
-            .take(MOST_LISTED)
-            .collect();
-        let advice = match_name(name, &listed).err().unwrap_or_default();
-        Err(Invalid::value(
-            "rule",
-            format!("no card has the attribute \"{}\"; {advice}", shorten(name)),
-        ))
-    }
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.given.join(","))
-    }
-}
-
-impl Serialize for Rule {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Rule {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::read(&Value::deserialize(deserializer)?).map_err(D::Error::custom)
-    }
-}
-
-impl PartialSchema for Rule {
-    fn schema() -> RefOr<Schema> {
-        OneOfBuilder::new()
-            .description(Some(
-                "Neighbours must share a value in at least one of these attributes: \
-                 `color,number`, `color|number` or a list.",
-            ))
-            .item(String::schema())
-            .item(Vec::<String>::schema())
-            .examples(["color,number"])
-            .into()
-    }
-}
-
-impl ToSchema for Rule {
-    fn name() -> std::borrow::Cow<'static, str> {
-        "CardsRule".into()
-    }
-}

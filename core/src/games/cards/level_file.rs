@@ -5,14 +5,12 @@ use std::fmt::Write;
 use serde_json::Value;
 
 use super::{Card, GeneratedLevel, Slot};
-use crate::games::difficulty::caption;
 use crate::games::headings::heading;
 
 /// One level, under a comment with its number and grade.
 pub fn level_file(level: &GeneratedLevel, number: usize) -> String {
-    let grade = caption(level.solution_count, level.count_exact);
     let mut lines = vec![
-        heading(number, &format!("{grade}, effort {}", level.effort)),
+        heading(number, &level.caption()),
         format!("rule = {}", string(&level.rule.to_string())),
         "free_cards = [".to_owned(),
     ];

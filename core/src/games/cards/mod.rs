@@ -15,6 +15,7 @@
 //!
 //! let judgement = CheckRequest::new(level, "R1 B3 R3 B7".parse()?).check()?;
 //! assert_eq!(judgement.conflicts.len(), 2);
+//! assert_eq!(judgement.take_back.unwrap().len(), 2);
 //! # Ok::<(), puzzled_core::input::Invalid>(())
 //! ```
 //!
@@ -41,25 +42,53 @@
 //! }
 //! # Ok::<(), puzzled_core::input::Invalid>(())
 //! ```
+//!
+//! A campaign is a list of stages, each with wishes of its own.
+//!
+//! ```
+//! use puzzled_core::games::cards::{GenerateRequest, LevelOrder, Stage, WinRates};
+//!
+//! let stage = |min, max| {
+//!     let mut stage = Stage::new(3);
+//!     stage.win_rate = Some(WinRates::between(min, max));
+//!     stage
+//! };
+//! let mut request = GenerateRequest::new("color,number".parse()?, 1);
+//! request.stages = Some(vec![stage(0.5, 0.9), stage(0.1, 0.5)]);
+//! request.order = Some(LevelOrder::Rising);
+//! request.seed = Some(7);
+//!
+//! let levels = request.generate()?.items;
+//! assert_eq!(levels.len(), 6);
+//! assert!(levels.is_sorted_by(|earlier, later| earlier.win_rate >= later.win_rate));
+//! # Ok::<(), puzzled_core::input::Invalid>(())
+//! ```
 
 mod answer;
 mod board;
 mod card;
 mod generate;
 mod level_file;
+mod names;
 mod notation;
 mod picture;
+mod reading;
 mod request;
+mod rule;
 pub mod rules;
 mod solve;
 #[cfg(test)]
 mod tests;
 
-pub use answer::{Answer, Judgement};
+pub use answer::{Answer, Judgement, Move};
 pub use board::{Layout, Level, Slot};
-pub use card::{Card, Rule};
-pub use generate::{GenerateRequest, GeneratedLevel, Generator, LevelSize};
+pub use card::Card;
+pub use generate::{
+    GenerateRequest, GeneratedLevel, Generator, LevelOrder, LevelSize, Stage, WinRates,
+};
 pub use level_file::level_file;
 pub use picture::contact_sheet;
 pub(crate) use picture::{KEY, thumbnail};
+pub(crate) use reading::{read_level, read_wishes};
 pub use request::{CheckRequest, Puzzle, SolveRequest};
+pub use rule::Rule;

@@ -6,15 +6,16 @@ use std::str::FromStr;
 use serde_json::Value;
 
 use super::board::{Layout, Slot};
-use super::card::{Card, Rule};
-use crate::input::{Invalid, parse_json};
+use super::card::Card;
+use super::rule::Rule;
+use crate::input::{Invalid, parse_literals};
 
 impl FromStr for Card {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let value = if text.trim_start().starts_with('{') {
-            parse_json(text.as_bytes())?
+            parse_literals(text)?
         } else {
             text.into()
         };
@@ -36,7 +37,7 @@ impl FromStr for Layout {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let text = text.trim_start_matches('\u{feff}').trim();
         let rows = if text.starts_with('[') {
-            parse_json(text.as_bytes())?
+            parse_literals(text)?
         } else {
             text.split(['/', '\n'])
                 .filter(|row| !row.trim().is_empty())

@@ -6,7 +6,9 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::board::{Layout, Level};
-use super::card::{Card, Rule};
+use super::card::Card;
+use super::names::read_placement;
+use super::rule::Rule;
 use crate::games::Difficulty;
 use crate::input::{self, Invalid};
 
@@ -32,8 +34,7 @@ macro_rules! request {
             /// it.
             #[schema(minimum = 1, maximum = 9007199254740991u64, default = 1, example = 2)]
             pub count_limit: Option<i64>,
-            /// Milliseconds from the request's arrival after which the search gives up. A check
-            /// ignores it.
+            /// Milliseconds from the request's arrival after which the search gives up.
             #[schema(minimum = 1, maximum = 60000, default = 5000, example = 1000)]
             pub time_limit_ms: Option<i64>,
             /// Ignored, so that a generated level can be posted as it is.
@@ -47,6 +48,15 @@ macro_rules! request {
             /// Ignored likewise.
             #[schema(example = 0.5)]
             pub effort: Option<f64>,
+            /// Ignored likewise.
+            #[schema(example = 0.25)]
+            pub win_rate: Option<f64>,
+            /// Ignored likewise.
+            #[schema(example = 0.0)]
+            pub win_rate_error: Option<f64>,
+            /// Ignored likewise.
+            #[schema(example = 1)]
+            pub stage: Option<i64>,
         }
 
         impl $name {
@@ -59,6 +69,7 @@ macro_rules! request {
                         self.level_layout.clone(),
                     )?,
                     count_limit: input::count_limit(self.count_limit)?,
+                    rates: self.rates(),
                     time_limit: input::time_limit(self.time_limit_ms)?,
                 })
             }
@@ -73,15 +84,20 @@ request! {
         /// Ignored, so that a generated level can be posted as it is.
         #[schema(example = json!([["R1", "R3", "B3", "B7"]]))]
         pub solution: Option<Layout>,
+        /// Also give the level's `win_rate` and `effort`.
+        #[schema(default = false, example = true)]
+        pub rate: Option<bool>,
     }
 }
 
 request! {
-    /// A level, and a player's own answer to it.
+    /// A level, and a player's own answer to it so far.
     #[schema(as = CardsCheckRequest)]
     CheckRequest {
-        /// The layout with the player's cards filled in.
-        #[schema(example = json!([["R1", "R3", "B3", "B7"]]))]
+        /// The layout with the player's cards filled in, as far as they are. A card may be given by
+        /// its `name`. By default, none is down.
+        #[serde(default, deserialize_with = "read_placement")]
+        #[schema(value_type = Option<Layout>, example = json!([["R1", "R3", "B3", "B7"]]))]
         pub solution: Layout,
     }
 }
@@ -95,6 +111,10 @@ impl SolveRequest {
             level_layout: level.layout,
             ..Self::default()
         }
+    }
+
+    fn rates(&self) -> bool {
+        self.rate.unwrap_or(false)
     }
 }
 
@@ -115,6 +135,10 @@ impl CheckRequest {
             ..Self::default()
         }
     }
+
+    fn rates(&self) -> bool {
+        false
+    }
 }
 
 /// A validated request.
@@ -122,6 +146,8 @@ impl CheckRequest {
 pub struct Puzzle {
     pub(super) level: Level,
     pub(super) count_limit: u64,
+    /// Whether a solve also rates the level.
+    pub(super) rates: bool,
     time_limit: Duration,
 }
 

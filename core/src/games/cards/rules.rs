@@ -17,7 +17,8 @@
 //! ```
 
 use super::board::{Layout, Level, Slot, are_neighbours};
-use super::card::{Card, Rule};
+use super::card::Card;
+use super::rule::Rule;
 use crate::games::Cell;
 use crate::games::wording::counted;
 

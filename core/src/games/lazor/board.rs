@@ -1,4 +1,4 @@
-//! Blocks, grids, lasers and levels.
+//! Grids, lasers and levels.
 
 use std::fmt;
 use std::ops::{Index, IndexMut};
@@ -6,56 +6,13 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
 
+use super::block::{BlockKind, Stock, without_one};
 use crate::games::Cell;
 
 /// The most rows, and the most columns.
 pub(super) const LONGEST_SIDE: usize = 16;
 /// The most blocks of one kind, which would fill the largest grid.
 pub(super) const MOST_BLOCKS: usize = LONGEST_SIDE * LONGEST_SIDE;
-
-/// `reflect` (A) turns a beam, `opaque` (B) stops it, and `refract` (C) both passes and turns it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = LazorBlock, example = "reflect")]
-pub enum Block {
-    /// `A`
-    Reflect,
-    /// `B`
-    Opaque,
-    /// `C`
-    Refract,
-}
-
-impl Block {
-    /// Every kind.
-    pub const ALL: [Block; 3] = [Block::Reflect, Block::Opaque, Block::Refract];
-
-    /// The letter that stands for it in a grid.
-    pub fn letter(self) -> char {
-        b"ABC"[self as usize].into()
-    }
-
-    pub(super) fn name(self) -> &'static str {
-        ["reflect", "opaque", "refract"][self as usize]
-    }
-}
-
-impl fmt::Display for Block {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(self.name())
-    }
-}
-
-/// How many of these blocks, which are counted by kind, can turn a beam.
-pub(super) fn turning_blocks(blocks: [usize; 3]) -> usize {
-    blocks[Block::Reflect as usize] + blocks[Block::Refract as usize]
-}
-
-/// One block for each that is counted, in the order of their kinds.
-pub(super) fn each_block(blocks: [usize; 3]) -> Vec<Block> {
-    let of_kind = |kind: Block| std::iter::repeat_n(kind, blocks[kind as usize]);
-    Block::ALL.into_iter().flat_map(of_kind).collect()
-}
 
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +23,7 @@ pub enum Tile {
     /// None may.
     Barred,
     /// A block is here.
-    Block(Block),
+    Block(BlockKind),
 }
 
 impl Tile {
@@ -150,10 +107,10 @@ impl Laser {
 ///
 /// ```
 /// use puzzled_core::games::Cell;
-/// use puzzled_core::games::lazor::{Block, Grid, Tile};
+/// use puzzled_core::games::lazor::{BlockKind, Grid, Tile};
 ///
 /// let mut grid: Grid = "oo/ox".parse()?;
-/// grid[Cell::new(0, 1)] = Tile::Block(Block::Reflect);
+/// grid[Cell::new(0, 1)] = Tile::Block(BlockKind::Reflect);
 /// assert_eq!(grid.to_string(), "oA/ox");
 /// assert_eq!(format!("{grid:#}"), "o A\no x");
 /// # Ok::<(), puzzled_core::input::Invalid>(())
@@ -166,7 +123,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// The rows: `o` open, `x` barred, and `A`, `B` or `C` for a block.
+    /// The rows: `o` open, `x` barred, and `A`, `B`, `C`, `D` or `W` for a block.
     pub fn rows(&self) -> Vec<String> {
         self.tiles
             .chunks(self.width)
@@ -192,6 +149,12 @@ impl Grid {
 
     pub(super) fn count(&self, tile: Tile) -> usize {
         self.tiles.iter().filter(|&&other| other == tile).count()
+    }
+
+    /// The cells that hold a portal, in row order.
+    pub(super) fn portals(&self) -> impl Iterator<Item = Cell> {
+        self.cells()
+            .filter(|&cell| self[cell] == Tile::Block(BlockKind::Portal))
     }
 
     /// Refuses a point that no beam can pass.
@@ -244,13 +207,24 @@ impl Serialize for Grid {
     }
 }
 
+/// A block on a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = LazorPlacement)]
+#[non_exhaustive]
+pub struct Move {
+    /// Its kind.
+    pub block: BlockKind,
+    /// Where it goes.
+    pub cell: Cell,
+}
+
 /// A valid level. It parses from a `.bff` file, and prints as one.
 ///
 /// ```
-/// use puzzled_core::games::lazor::{Block, Level, Point};
+/// use puzzled_core::games::lazor::{BlockKind, Level, Point};
 ///
 /// let level: Level = "grid start\noo\noo\ngrid stop\nA: 1\nL 1 0 1 1\nP 1 2".parse()?;
-/// assert_eq!(level.blocks(Block::Reflect), 1);
+/// assert_eq!(level.blocks(BlockKind::Reflect), 1);
 /// assert_eq!(level.targets(), [Point::new(1, 2)]);
 /// assert_eq!(level.to_string(), "GRID START\no o\no o\nGRID STOP\nA 1\nL 1 0 1 1\nP 1 2\n");
 /// # Ok::<(), puzzled_core::input::Invalid>(())
@@ -260,7 +234,7 @@ impl Serialize for Grid {
 pub struct Level {
     pub(super) grid: Grid,
     /// The blocks to place, by kind.
-    pub(super) blocks: [usize; 3],
+    pub(super) blocks: Stock,
     pub(super) lasers: Vec<Laser>,
     pub(super) targets: Vec<Point>,
 }
@@ -272,7 +246,7 @@ impl Level {
     }
 
     /// How many blocks of this kind are to be placed.
-    pub fn blocks(&self, kind: Block) -> usize {
+    pub fn blocks(&self, kind: BlockKind) -> usize {
         self.blocks[kind as usize]
     }
 
@@ -286,10 +260,29 @@ impl Level {
         &self.targets
     }
 
+    /// The blocks that a grid of the level's size has on the level's open cells, in row order.
+    pub(super) fn moves_in(&self, grid: &Grid) -> Vec<Move> {
+        let added = |cell: Cell| match (self.grid[cell], grid[cell]) {
+            (Tile::Open, Tile::Block(block)) => Some(Move { block, cell }),
+            _ => None,
+        };
+        grid.cells().filter_map(added).collect()
+    }
+
+    /// The level that is left once moves on open cells are fixed, if it has the blocks for them.
+    pub(super) fn after(&self, moves: &[Move]) -> Option<Self> {
+        let mut rest = self.clone();
+        for &Move { block, cell } in moves {
+            rest.blocks = without_one(rest.blocks, block)?;
+            rest.grid[cell] = Tile::Block(block);
+        }
+        Some(rest)
+    }
+
     /// Sorts the lasers and targets and drops repeats, so that their order changes no answer.
     pub(super) fn new(
         grid: Grid,
-        blocks: [usize; 3],
+        blocks: Stock,
         mut lasers: Vec<Laser>,
         mut targets: Vec<Point>,
     ) -> Self {

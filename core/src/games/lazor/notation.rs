@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::board::{Block, Grid, LONGEST_SIDE, Tile};
+use super::block::BlockKind;
+use super::board::{Grid, LONGEST_SIDE, Tile};
 use crate::games::rows::letters;
 use crate::input::Invalid;
 
@@ -49,12 +50,12 @@ impl GridReader {
 pub(super) fn read_tile(letter: char) -> Result<Tile, String> {
     let mut tiles = [Tile::Open, Tile::Barred]
         .into_iter()
-        .chain(Block::ALL.map(Tile::Block));
+        .chain(BlockKind::ALL.map(Tile::Block));
     let tile = tiles.find(|tile| tile.letter().eq_ignore_ascii_case(&letter));
     tile.ok_or_else(|| {
         format!(
             "{letter:?} is not a cell; use the letters o (open), x (no block), A (reflect), \
-             B (opaque) or C (refract)"
+             B (opaque), C (refract), D (crystal) or W (portal)"
         )
     })
 }

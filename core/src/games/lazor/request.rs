@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::board::{Block, Laser, Level, MOST_BLOCKS, Point};
+use super::block::{BlockKind, KINDS, Stock, require_portal_pair};
+use super::board::{Laser, Level, MOST_BLOCKS, Point};
 use super::notation::read_grid;
 use crate::input::{self, Fault, Invalid, within};
 
@@ -27,23 +28,38 @@ pub struct Blocks {
     #[schema(minimum = 0, maximum = 256, example = 1)]
     #[serde(alias = "c")]
     pub refract: Option<i64>,
+    /// `D`: carries it straight across.
+    #[schema(minimum = 0, maximum = 256, example = 0)]
+    #[serde(alias = "d")]
+    pub crystal: Option<i64>,
+    /// `W`: sends it out of the other portal. With those in the grid, a level has two or none.
+    #[schema(minimum = 0, maximum = 2, example = 0)]
+    #[serde(alias = "w")]
+    pub portal: Option<i64>,
 }
 
 impl Blocks {
-    /// This many blocks of each kind, in the order of their letters: `A`, `B` and `C`.
+    /// This many blocks of the kinds `A`, `B` and `C`, and no crystal or portal.
     pub fn new(reflect: u32, opaque: u32, refract: u32) -> Self {
         Self {
             reflect: Some(reflect.into()),
             opaque: Some(opaque.into()),
             refract: Some(refract.into()),
+            ..Self::default()
         }
     }
 
     /// By kind.
-    pub(super) fn counts(self) -> Result<[usize; 3], Invalid> {
-        let mut counts = [0; 3];
-        let given = [self.reflect, self.opaque, self.refract];
-        for (block, count) in Block::ALL.into_iter().zip(given) {
+    pub(super) fn counts(self) -> Result<Stock, Invalid> {
+        let mut counts = [0; KINDS];
+        let given = [
+            self.reflect,
+            self.opaque,
+            self.refract,
+            self.crystal,
+            self.portal,
+        ];
+        for (block, count) in BlockKind::ALL.into_iter().zip(given) {
             let count = within(block.name(), count, 0..=MOST_BLOCKS)
                 .map_err(|invalid| invalid.inside("blocks"))?;
             counts[block as usize] = count.unwrap_or(0);
@@ -68,7 +84,7 @@ macro_rules! request {
             )]
             pub bff: Option<String>,
             /// Up to 16 rows of up to 16 cells: `o` where a block may go, `x` where none may, and
-            /// `A`, `B` or `C` for a fixed block.
+            /// `A`, `B`, `C`, `D` or `W` for a fixed block.
             #[schema(max_items = 16, example = json!(["ooo", "ooo", "oox"]))]
             pub grid: Option<Vec<String>>,
             /// The blocks to place, all of which must be.
@@ -83,8 +99,7 @@ macro_rules! request {
             /// it.
             #[schema(minimum = 1, maximum = 9007199254740991u64, default = 1, example = 2)]
             pub count_limit: Option<i64>,
-            /// Milliseconds from the request's arrival after which the search gives up. A check
-            /// ignores it.
+            /// Milliseconds from the request's arrival after which the search gives up.
             #[schema(minimum = 1, maximum = 60000, default = 5000, example = 1000)]
             pub time_limit_ms: Option<i64>,
             $($own_fields)*
@@ -116,11 +131,13 @@ request! {
 }
 
 request! {
-    /// A level, and a player's own answer to it.
+    /// A level, and a player's own answer to it, which may be unfinished.
     #[schema(as = LazorCheckRequest)]
     CheckRequest {
-        /// The level's grid with the player's blocks filled in.
-        #[schema(example = json!(["ooo", "Aoo", "oCx"]))]
+        /// The level's grid with the player's blocks filled in so far. Left out or empty, it
+        /// stands for the grid with no block placed.
+        #[serde(default)]
+        #[schema(value_type = Option<Vec<String>>, example = json!(["ooo", "Aoo", "oCx"]))]
         pub solution: Vec<String>,
     }
 }
@@ -144,7 +161,7 @@ impl From<Level> for SolveRequest {
 
 impl CheckRequest {
     /// A request to judge `solution`, the rows with the player's blocks filled in, on the level in
-    /// a `.bff` file.
+    /// a `.bff` file. With no rows, it asks for the first hint.
     pub fn new(bff: &str, solution: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
             bff: Some(bff.to_owned()),
@@ -209,6 +226,10 @@ impl Parts<'_> {
     fn assemble(&self) -> Result<Level, Invalid> {
         let grid = read_grid("grid", self.grid.ok_or_else(|| Invalid::missing("grid"))?)?;
         let blocks = self.blocks.unwrap_or_default().counts()?;
+        let movable = blocks[BlockKind::Portal as usize];
+        let portal_field = if movable > 0 { "blocks.portal" } else { "grid" };
+        require_portal_pair(grid.portals().count(), movable)
+            .map_err(|detail| Invalid::value(portal_field, detail))?;
         let lasers = each_checked("lasers", self.lasers, |laser| grid.require_laser(laser))?;
         let targets = each_checked("targets", self.targets, |target| grid.require_side(target))?;
         Ok(Level::new(grid, blocks, lasers, targets))

@@ -15,7 +15,10 @@
 //! # Ok::<(), puzzled_core::input::Invalid>(())
 //! ```
 
-use super::board::{Block, Grid, LONGEST_SIDE, Laser, Level, Point, Tile};
+use std::collections::VecDeque;
+
+use super::block::BlockKind;
+use super::board::{Grid, LONGEST_SIDE, Laser, Level, Point, Tile};
 use crate::games::Cell;
 use crate::games::wording::counted;
 
@@ -32,9 +35,26 @@ fn cell_ahead(grid: &Grid, Laser { x, y, dx, dy }: Laser) -> Option<Cell> {
     (cell.row < grid.height && cell.column < grid.width).then_some(cell)
 }
 
+/// The beam as it leaves `cell` by the side opposite to the one that it came in by.
+fn across(cell: Cell, beam: Laser) -> Laser {
+    let Point { x, y } = Point::centre_of(cell);
+    if beam.x % 2 == 0 {
+        Laser::new(x + beam.dx, y, beam.dx, beam.dy)
+    } else {
+        Laser::new(x, y + beam.dy, beam.dx, beam.dy)
+    }
+}
+
+/// The portal that is paired with the one on `cell`.
+fn other_portal(grid: &Grid, cell: Cell) -> Option<Cell> {
+    let mut others = grid.portals().filter(|&other| other != cell);
+    others.next().filter(|_| others.next().is_none())
+}
+
 /// The beams of the level's lasers on `grid`, as the points that they pass. Each laser starts one,
-/// and so does each turn at a refract block. A beam ends at the edge, at an opaque block, or where
-/// light already goes its way.
+/// and so does each turn at a refract block and each exit from a portal. A beam ends at the edge,
+/// at an opaque block, at a portal, or where light already goes its way. Nothing comes out of
+/// portals unless the grid has exactly two.
 pub fn beams(level: &Level, grid: &Grid) -> Vec<Vec<Point>> {
     trace(grid, &level.lasers)
 }
@@ -61,41 +81,42 @@ pub(super) fn trace(grid: &Grid, lasers: &[Laser]) -> Vec<Vec<Point>> {
         is_new
     };
     let mut beams = Vec::new();
-    let mut starts = lasers.to_vec();
-    while let Some(&(mut at)) = starts.get(beams.len()) {
+    // Each start, and whether it is a turn at a refract block.
+    let mut starts: VecDeque<_> = lasers.iter().map(|&laser| (laser, false)).collect();
+    while let Some((mut at, is_turn)) = starts.pop_front() {
         let mut points = vec![at.point()];
         while let Some(cell) = cell_ahead(grid, at).filter(|_| is_new(at)) {
+            let passed = Laser::new(at.x + at.dx, at.y + at.dy, at.dx, at.dy);
             let turned = if at.x % 2 == 0 {
                 Laser { dx: -at.dx, ..at }
             } else {
                 Laser { dy: -at.dy, ..at }
             };
-            match grid[cell] {
-                Tile::Block(Block::Opaque) => break,
-                Tile::Block(Block::Reflect) => {
+            at = match grid[cell] {
+                Tile::Open | Tile::Barred => passed,
+                Tile::Block(BlockKind::Opaque) => break,
+                Tile::Block(BlockKind::Reflect) => {
                     at = turned;
                     continue;
                 }
-                Tile::Block(Block::Refract) => starts.push(turned),
-                Tile::Open | Tile::Barred => {}
-            }
-            at = Laser {
-                x: at.x + at.dx,
-                y: at.y + at.dy,
-                ..at
+                Tile::Block(BlockKind::Refract) => {
+                    starts.push_back((turned, true));
+                    passed
+                }
+                Tile::Block(BlockKind::Crystal) => across(cell, at),
+                Tile::Block(BlockKind::Portal) => {
+                    starts.extend(other_portal(grid, cell).map(|exit| (across(exit, at), false)));
+                    break;
+                }
             };
             points.push(at.point());
         }
-        beams.push(points);
+        // A turn that goes nowhere lights nothing new, but any other start lights its own point.
+        if !is_turn || points.len() > 1 {
+            beams.push(points);
+        }
     }
-    // A turn that goes nowhere lights nothing new, but a laser that is shut in lights its own
-    // point.
     beams
-        .into_iter()
-        .enumerate()
-        .filter(|(index, points)| *index < lasers.len() || points.len() > 1)
-        .map(|(_, points)| points)
-        .collect()
 }
 
 /// The targets that no beam reaches or starts from.
@@ -151,7 +172,7 @@ pub fn placement_fault(level: &Level, filled: &Grid) -> Option<String> {
             }
         }
     }
-    for (block, wanted) in Block::ALL.into_iter().zip(level.blocks) {
+    for (block, wanted) in BlockKind::ALL.into_iter().zip(level.blocks) {
         let placed = filled.count(Tile::Block(block)) - level.grid.count(Tile::Block(block));
         if placed != wanted {
             let blocks = counted(wanted, &format!("{block} block"));
@@ -191,6 +212,18 @@ mod tests {
         assert_eq!(beams("oA oo", "1 0 1 1"), "10 21 12 03");
         assert_eq!(beams("oB oo", "1 0 1 1"), "10 21");
         assert_eq!(beams("oC oo", "1 0 1 1"), "10 21 32 43, 21 12 03");
+    }
+
+    #[test]
+    fn a_crystal_carries_a_beam_straight_across() {
+        assert_eq!(beams("oDo ooo", "1 0 1 1"), "10 21 41 52 63");
+        assert_eq!(beams("Do oo", "1 0 1 1"), "10 12 23 34");
+    }
+
+    #[test]
+    fn a_portal_ends_a_beam_and_the_other_starts_one() {
+        assert_eq!(beams("oWo Woo", "1 0 1 1"), "10 21, 23 34");
+        assert_eq!(beams("oWo ooW", "1 0 1 1"), "10 21, 63", "at the edge");
     }
 
     #[test]

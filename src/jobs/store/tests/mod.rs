@@ -55,6 +55,7 @@ on_both_databases!(
     lists_are_filtered_and_paged,
     only_old_finished_jobs_are_swept,
     a_turn_of_many_items_is_saved_in_order,
+    items_are_read_by_rank_as_the_job_had_them,
     a_large_job_is_gone_at_once_and_swept_later,
     each_cap_refuses_only_those_that_it_covers,
 );
@@ -113,12 +114,12 @@ async fn claim(store: &Store, worker: &Worker) -> Claim {
 
 /// A turn of one second that made `item`.
 fn progress(item: &str) -> Progress {
-    let items = vec![Item {
+    let made = Item {
         json: item.to_owned(),
         fingerprint: u64::MAX,
-    }];
+    };
     Progress {
-        items,
+        items: vec![(0, made)],
         checkpoint: format!("after {item}"),
         running_time: Duration::from_secs(1),
         end: None,
@@ -140,7 +141,9 @@ fn bulky_progress(bytes: usize) -> Progress {
         fingerprint: i64::MIN.cast_unsigned() + number as u64,
     };
     Progress {
-        items: (0..bytes / ITEM_BYTES).map(item).collect(),
+        items: (0..bytes / ITEM_BYTES)
+            .map(|number| (0, item(number)))
+            .collect(),
         ..Progress::default()
     }
 }
@@ -198,7 +201,7 @@ async fn a_job_and_its_items_outlive_their_store(url: &str) {
     assert_eq!(ended.error, Some(error));
     assert!(Some(job.created_at) <= ended.started_at);
     assert!(ended.started_at <= ended.finished_at);
-    let items = store.items(&job.id, 0..2).await.unwrap();
+    let items = store.items(&job.id, 2, 0..2).await.unwrap();
     assert_eq!(items.unwrap(), ["a", "bb"]);
     assert_eq!(store.check().await, Ok(()));
 }
@@ -242,7 +245,10 @@ async fn a_stale_worker_changes_nothing(url: &str) {
     assert_eq!(canceled.status, JobStatus::Canceled);
     assert_eq!(canceled.done, 1);
     assert_eq!(store.cancel(NOBODY, &job.id).await.unwrap(), Some(canceled));
-    assert_eq!(store.items(&job.id, 0..1).await.unwrap().unwrap(), ["live"]);
+    assert_eq!(
+        store.items(&job.id, 1, 0..1).await.unwrap().unwrap(),
+        ["live"]
+    );
 }
 
 async fn only_silence_counts_as_a_lost_worker(url: &str) {
@@ -318,7 +324,7 @@ async fn a_full_queue_still_cancels_and_deletes(url: &str) {
     let mut held = claim(&store, &worker(LONG)).await;
     store.save(&mut held, &progress("a")).await.unwrap();
     assert_eq!(store.delete(NOBODY, &second.id).await, Ok(true));
-    assert_eq!(store.items(&second.id, 0..1).await, Ok(None));
+    assert_eq!(store.items(&second.id, 1, 0..1).await, Ok(None));
     expect_new(offer("third").await);
 }
 
@@ -376,17 +382,39 @@ async fn a_turn_of_many_items_is_saved_in_order(url: &str) {
     store.save(&mut held, &progress("first")).await.unwrap();
     store.save(&mut held, &turn).await.unwrap();
     let saved = store
-        .items(&job.id, 1..held.job.done)
+        .items(&job.id, held.job.done, 1..held.job.done)
         .await
         .unwrap()
         .unwrap();
-    assert!(saved.iter().eq(turn.items.iter().map(|item| &item.json)));
+    assert!(
+        saved
+            .iter()
+            .eq(turn.items.iter().map(|(_, item)| &item.json))
+    );
     let fingerprints = store.fingerprints(&held).await.unwrap();
     assert!(
         turn.items
             .iter()
-            .all(|item| fingerprints.contains(&item.fingerprint))
+            .all(|(_, item)| fingerprints.contains(&item.fingerprint))
     );
+}
+
+async fn items_are_read_by_rank_as_the_job_had_them(url: &str) {
+    let store = Store::new(url).unwrap();
+    let job = submit(&store).await;
+    let mut held = claim(&store, &worker(LONG)).await;
+    let last_stage = 99 << u32::BITS | u64::from(u32::MAX);
+    for (rank, item) in [(7, "b"), (last_stage, "d"), (7, "c"), (0, "a")] {
+        let mut turn = progress(item);
+        turn.items[0].0 = rank;
+        store.save(&mut held, &turn).await.unwrap();
+    }
+    let read = async |done, places| store.items(&job.id, done, places).await.unwrap().unwrap();
+    assert_eq!(read(4, 0..4).await, ["a", "b", "c", "d"]);
+    assert_eq!(read(4, 1..3).await, ["b", "c"]);
+    // A download that began before the last item was saved.
+    assert_eq!(read(3, 1..3).await, ["c", "d"]);
+    assert_eq!(store.fingerprints(&held).await.unwrap().len(), 4);
 }
 
 async fn a_large_job_is_gone_at_once_and_swept_later(url: &str) {
@@ -410,7 +438,10 @@ async fn a_large_job_is_gone_at_once_and_swept_later(url: &str) {
     let longest_retention = Duration::from_secs(36_500 * 24 * 3600);
     store.sweep(longest_retention).await.unwrap();
     let last = held.job.done - 1;
-    assert_eq!(store.items(&job.id, last..last + 1).await, Ok(None));
+    assert_eq!(
+        store.items(&job.id, last + 1, last..last + 1).await,
+        Ok(None)
+    );
     assert_eq!(listed_serials(&store, unfiltered()).await, [2]);
 }
 

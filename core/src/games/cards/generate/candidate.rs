@@ -4,7 +4,7 @@ use super::pool::Sample;
 use crate::games::Cell;
 use crate::games::bits::{bits, set_where};
 use crate::games::cards::board::{Layout, MOST_SLOTS, Slot};
-use crate::games::cards::solve::{Constraints, Sets, neighbours};
+use crate::games::cards::solve::{Constraints, Sets, neighbours, sets};
 use crate::hash::{canonical_hash, mix};
 
 /// A layout's slots, numbered in row order.
@@ -15,6 +15,9 @@ pub struct Shape<'a> {
     pub all: u64,
     /// The layout's own locks.
     pub fixed: u64,
+    /// Other slots that stay locked, to shelter a card. They have no locked neighbours in
+    /// `neighbours`, since those are not compared.
+    pinned: u64,
     /// It leaves at least one slot open.
     pub max_locked: usize,
     /// What `max_locked` is by default.
@@ -32,6 +35,7 @@ impl<'a> Shape<'a> {
             neighbours: neighbours(&cells),
             all: set_where(cells.len(), |_| true),
             fixed,
+            pinned: 0,
             max_locked,
             usual_locks,
             cells,
@@ -41,6 +45,26 @@ impl<'a> Shape<'a> {
     /// The slots whose cards the generator chooses.
     pub fn movable(&self) -> u64 {
         self.all & !self.fixed
+    }
+
+    /// The locks that may be added to the layout's.
+    pub fn spare_locks(&self) -> usize {
+        self.max_locked - self.fixed.count_ones() as usize
+    }
+
+    /// The candidate's locks that may be taken away.
+    pub fn removable(&self, candidate: Candidate) -> u64 {
+        candidate.locked & !self.fixed & !self.pinned
+    }
+
+    /// With `slots` locked for good.
+    pub fn pinning(mut self, slots: u64) -> Self {
+        self.pinned = slots;
+        let locked = self.fixed | slots;
+        for slot in bits(locked) {
+            self.neighbours[slot] &= !locked;
+        }
+        self
     }
 
     /// With only the layout's own locks, whose cards are the first in any sample.
@@ -85,24 +109,20 @@ impl Candidate {
     }
 
     pub fn constraints(&self, shape: &Shape, sample: &Sample) -> Constraints {
-        let mut matches = [0; MOST_SLOTS];
-        let mut copies = [0; MOST_SLOTS];
-        for slot in 0..shape.cells.len() {
-            let matching = sample.matches[self.card(slot)];
-            let hash = sample.hashes[self.card(slot)];
-            matches[slot] = set_where(shape.cells.len(), |other| {
-                matching >> self.cards[other] & 1 != 0
-            });
-            copies[slot] = set_where(shape.cells.len(), |other| {
-                sample.hashes[self.card(other)] == hash
-            });
-        }
+        let hash = |slot: usize| sample.hashes[self.card(slot)];
         Constraints {
             open: shape.all & !self.locked,
             neighbours: shape.neighbours,
-            matches,
-            copies,
+            matches: self.matches(shape, &sample.matches),
+            copies: sets(shape.cells.len(), |one, other| hash(one) == hash(other)),
         }
+    }
+
+    /// For each slot, those whose cards match its own, given the `matches` within the sample.
+    pub fn matches(&self, shape: &Shape, matches: &[u128]) -> Sets {
+        sets(shape.cells.len(), |one, other| {
+            matches[self.card(one)] >> self.cards[other] & 1 != 0
+        })
     }
 
     /// The same for a level's mirror images and turns, and for any order of its free cards.

@@ -1,23 +1,35 @@
 //! Wishes that provably conflict.
 
+use rand::SeedableRng;
+
 use super::candidate::Shape;
-use super::pool::{Pool, without};
-use super::wishes::{Source, Wishes};
+use super::plan::Source;
+use super::pool::without;
+use super::rates::RateRange;
+use super::shelter::{Shelter, shelter, unfillable_slots};
+use super::wishes::Wishes;
 use crate::games::Cell;
 use crate::games::bits::bits;
-use crate::games::cards::{Card, Layout};
-use crate::games::wording::counted;
-use crate::production::Blame;
+use crate::games::cards::{Layout, Rule};
+use crate::games::wording::{counted, listed};
+use crate::production::{Blame, Random};
 
 /// Drops the sizes that cannot work. If none is left, or the cards themselves conflict, says why.
-pub fn reconcile(wishes: &mut Wishes, stock: &[Card]) -> Result<(), Blame> {
-    let pool = &wishes.pool;
-    if wishes.source == Source::Cards {
+pub fn reconcile(wishes: &mut Wishes) -> Result<(), Blame> {
+    let Wishes { plan, pool, .. } = &*wishes;
+    if let Some(index) = pool.idle_attribute() {
+        let detail = format!(
+            "no two cards match by {} alone, so no level can need it",
+            plan.must_use.names()[index]
+        );
+        return Err(Blame::new("must_use", detail));
+    }
+    if plan.source == Source::Cards {
         for (field, cards) in [
             ("level_layout", pool.locks),
             ("starter_cards", pool.cards.len()),
         ] {
-            if let Some(card) = without(&pool.cards[..cards], stock).first() {
+            if let Some(card) = without(&pool.cards[..cards], &plan.stock).first() {
                 let detail = format!(
                     "{field} holds {card} more often than cards does; add it to cards, or give a \
                      deck"
@@ -51,16 +63,16 @@ pub fn reconcile(wishes: &mut Wishes, stock: &[Card]) -> Result<(), Blame> {
 }
 
 fn size_fault(wishes: &Wishes, layout: &Layout) -> Option<Blame> {
-    let pool = &wishes.pool;
+    let Wishes { plan, pool, .. } = wishes;
     let slots = layout.slots().count();
-    let field = if wishes.has_layout {
+    let field = if plan.has_layout() {
         "level_layout"
     } else {
         "level_size"
     };
     let has = format!("the level has {}", counted(slots, "slot"));
     let cards = pool.cards.len();
-    if wishes.source == Source::Cards && cards != slots {
+    if plan.source == Source::Cards && cards != slots {
         let detail = format!(
             "{has}, but cards has {cards}, locked ones included; to draw from them, give a deck"
         );
@@ -77,7 +89,7 @@ fn size_fault(wishes: &Wishes, layout: &Layout) -> Option<Blame> {
         let detail = format!("{has}, but the deck and the starter cards can fill only {cards}");
         return Some(Blame::new("deck", detail));
     }
-    let most = wishes.max_locked.filter(|&most| most < pool.locks)?;
+    let most = plan.max_locked.filter(|&most| most < pool.locks)?;
     let detail = format!(
         "max_locked is {most}, but level_layout already locks {}; raise it to that",
         pool.locks
@@ -86,7 +98,8 @@ fn size_fault(wishes: &Wishes, layout: &Layout) -> Option<Blame> {
 }
 
 fn level_fault(wishes: &Wishes, layout: &Layout) -> Option<Blame> {
-    let Wishes { pool, range, .. } = wishes;
+    let Wishes { plan, pool, .. } = wishes;
+    let range = plan.range;
     let shape = wishes.shape(layout);
     let open = shape.cells.len() - pool.locks;
     let orders = (1..=open as u64).fold(1, u64::saturating_mul);
@@ -103,7 +116,10 @@ fn level_fault(wishes: &Wishes, layout: &Layout) -> Option<Blame> {
             even; raise max_locked";
         return Some(Blame::new("max_locked", detail));
     }
-    misfit(wishes, &shape, shape.max_locked - pool.locks)
+    misfit(wishes, &shape, shape.spare_locks())
+        .or_else(|| rate_fault(plan.rates?, open))
+        .or_else(|| single_solution_fault(wishes))
+        .or_else(|| attributes_fault(&plan.must_use, &shape))
 }
 
 /// Whether a mirror or a half turn moves some slots, and each onto another.
@@ -123,71 +139,92 @@ fn is_symmetric(Shape { layout, cells, .. }: &Shape) -> bool {
     symmetries.into_iter().any(maps_to_itself)
 }
 
-/// A card or a slot that nothing matches, and that locks cannot shield: two locked neighbours are
-/// not compared. With `spare_locks` 0, that is any such card or slot.
-fn misfit(wishes: &Wishes, shape: &Shape, spare_locks: usize) -> Option<Blame> {
-    let Wishes { pool, rule, .. } = wishes;
-    let can_shield = |slot: usize| {
-        let to_lock = (shape.neighbours[slot] | 1 << slot) & !shape.fixed;
-        shape.neighbours[slot] == 0 || to_lock.count_ones() as usize <= spare_locks
+/// A card or a slot that nothing matches, and that `spare_locks` cannot shelter. With none, that is
+/// any such card or slot.
+fn misfit(Wishes { plan, pool, .. }: &Wishes, shape: &Shape, spare_locks: usize) -> Option<Blame> {
+    let rule = &plan.rule;
+    let mut random = Random::seed_from_u64(0);
+    let Shelter::Impossible = shelter(pool, shape, spare_locks, &mut random) else {
+        return None;
     };
-    let has_shelter = bits(shape.movable()).any(can_shield);
-    let has_place = |card: usize| {
-        let own_slot = bits(shape.fixed).nth(card);
-        own_slot.map_or(has_shelter, can_shield) || !pool.matches_nothing(card)
+    let unfillable = unfillable_slots(pool, shape);
+    let is_in_the_way = |card: usize| match bits(shape.fixed).nth(card) {
+        Some(own_slot) => shape.neighbours[own_slot] & shape.movable() != 0,
+        None => unfillable.count_ones() as usize <= spare_locks,
     };
-
-    if let Some(card) = (0..pool.required).find(|&card| !has_place(card)) {
-        let field = match wishes.source {
+    let loner = (0..pool.required).find(|&card| pool.matches_nothing(card) && is_in_the_way(card));
+    if let Some(card) = loner {
+        let field = match plan.source {
             _ if card < pool.locks => "level_layout",
             Source::Cards => "cards",
             Source::Deck | Source::BuiltIn => "starter_cards",
         };
         let detail = format!(
-            "{} matches no other card under {rule}; give it those attributes, or change the rule",
+            "{} matches no other card under {rule}; give it those attributes, change the rule, or \
+             raise max_locked so that it can lie among locked cards",
             pool.cards[card]
         );
         return Some(Blame::new(field, detail));
     }
-    if spare_locks == 0
-        && let Some(cell) = unfillable_slot(pool, shape)
-    {
+    if let Some(slot) = bits(unfillable).next() {
+        let cell = shape.cells[slot];
         let detail = format!("no card matches all the locked ones beside {cell} under {rule}");
         return Some(Blame::new("level_layout", detail));
     }
-    let mut placeable = (0..pool.cards.len()).filter(|&card| has_place(card));
-    if placeable.nth(shape.cells.len() - 1).is_none() {
-        let detail = format!("too few of the cards match any other under {rule} to fill the level");
-        return Some(Blame::new("rule", detail));
-    }
-    None
+    let detail = format!("too few of the cards match any other under {rule} to fill the level");
+    Some(Blame::new("rule", detail))
 }
 
-/// An open slot where no card matches all the locks beside it.
-fn unfillable_slot(pool: &Pool, shape: &Shape) -> Option<Cell> {
-    let locks: Vec<_> = bits(shape.fixed)
-        .enumerate()
-        .map(|(card, slot)| (slot, pool.matching(card)))
-        .collect();
-    let fits = |card: usize, slot: usize| {
-        let is_beside = |lock: usize| shape.neighbours[slot] >> lock & 1 != 0;
-        locks
-            .iter()
-            .all(|(lock, matching)| !is_beside(*lock) || matching.contains(&card))
-    };
-    let can_fill = |slot: usize| (pool.locks..pool.cards.len()).any(|card| fits(card, slot));
-    let slot = bits(shape.movable()).find(|&slot| !can_fill(slot))?;
-    Some(shape.cells[slot])
+/// A win rate that no level with so many open slots has.
+fn rate_fault(rates: RateRange, open: usize) -> Option<Blame> {
+    // At worst, every card in hand fits each slot and only one is right.
+    let orders: f64 = (1..=open).map(|cards| cards as f64).product();
+    let detail = format!(
+        "{} cannot give {rates}, since a player wins at least one game in {orders}; make the \
+         level larger, or raise max",
+        counted(open, "open slot")
+    );
+    (rates.most * orders < 1.0).then(|| Blame::new("win_rate", detail))
+}
+
+/// A level with one solution and no identical cards is won by choosing the one right card of a few
+/// at every step. So its win rate is 1 over a whole number.
+fn single_solution_fault(Wishes { plan, pool, .. }: &Wishes) -> Option<Blame> {
+    /// It allows for the rounding of a rate.
+    const SLACK: f64 = 1.001;
+    let rates = plan
+        .rates
+        .filter(|_| plan.range.most == Some(1) && !pool.has_copies)?;
+    let highest_allowed = 1.0 / (1.0 / (rates.most * SLACK)).ceil();
+    let detail = format!(
+        "no level with exactly 1 solution has {rates}, since such a level is won with a chance of \
+         1, 1/2, 1/3 and so on; widen the range, or leave out {}",
+        plan.range.field
+    );
+    (highest_allowed * SLACK < rates.least).then(|| Blame::new("win_rate", detail))
+}
+
+/// Too few pairs of neighbours for the attributes that a level must use: each needs a pair that
+/// matches by it alone.
+fn attributes_fault(must_use: &Rule, shape: &Shape) -> Option<Blame> {
+    let earlier_or_fixed = |slot: usize| shape.neighbours[slot] & (shape.fixed | ((1 << slot) - 1));
+    let pairs = bits(shape.movable()).map(|slot| earlier_or_fixed(slot).count_ones() as usize);
+    let pairs: usize = pairs.sum();
+    let detail = format!(
+        "the level compares {} of neighbours, too few to need {}; make it larger",
+        counted(pairs, "pair"),
+        listed(must_use.names())
+    );
+    (pairs < must_use.names().len()).then(|| Blame::new("must_use", detail))
 }
 
 /// The likeliest reason why no layout `exists`, or `was found`, in which all neighbours match.
 pub fn no_layout(wishes: &Wishes, shape: &Shape, verdict: &str) -> Blame {
-    let Wishes {
-        pool, source, rule, ..
-    } = wishes;
+    let Wishes { plan, pool, .. } = wishes;
+    let rule = &plan.rule;
     let starters = pool.required - pool.locks;
     let open = shape.cells.len() - pool.locks;
-    let (field, mend) = match source {
+    let (field, mend) = match plan.source {
         Source::Cards => ("cards", "change a card, or the shape"),
         _ if 2 * starters > open => ("starter_cards", "leave more slots to link the starters"),
         _ if pool.locks > 1 => ("level_layout", "change or move a lock"),

@@ -1,32 +1,29 @@
 //! When the wishes allow few levels, all of them are counted. That finds the rare ones, and
 //! proves what cannot be had.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use super::candidate::{Candidate, Shape};
+use super::census::Census;
 use super::conflicts::no_layout;
 use super::pool::{LARGEST_SAMPLE, Sample};
 use super::wishes::Wishes;
 use crate::budget::{Budget, Spent};
-use crate::games::Difficulty;
 use crate::games::bits::{bits, wide_bits};
-use crate::games::cards::solve::Search;
 use crate::games::exact::{Count, Stop};
-use crate::games::wording::{counted, listed};
+use crate::games::wording::counted;
 use crate::hash::mix;
 use crate::production::Blame;
 
 /// With more possible levels than this, listing them would be slower than searching.
 const MOST_LEVELS: f64 = 60_000.0;
-/// Nodes for counting them all.
-const NODE_LIMIT: usize = 1_000_000;
 
 pub struct Enumeration {
     /// The distinct levels that meet the wishes, each with the index of its layout, in the order
     /// in which to give them.
     pub levels: Vec<(usize, Candidate)>,
-    /// The numbers of solutions that any level has.
-    counts: BTreeSet<u64>,
+    /// The wish to blame if there is none, unless no level has a solution at all.
+    unmet_wish: Option<Blame>,
 }
 
 impl Enumeration {
@@ -53,33 +50,26 @@ impl Enumeration {
         seed: u64,
         budget: &Budget,
     ) -> Result<Option<Self>, Spent> {
+        let plan = &wishes.plan;
+        let mut census = Census::new(plan, sample, budget);
         let mut seen = HashSet::new();
-        let mut counts = BTreeSet::new();
-        let mut ranked = Vec::new();
-        let mut nodes_left = NODE_LIMIT;
         let mut kept = HashSet::new();
+        let mut ranked = Vec::new();
         for (index, layout) in wishes.layouts.iter().enumerate() {
             let shape = wishes.shape(layout);
             let end = each_level(&shape, sample, &mut |candidate| {
                 budget.poll()?;
-                if !seen.insert(candidate.fingerprint(&shape, &sample.hashes)) {
+                // A mirror image has as many solutions, but a player goes about it differently.
+                let is_new = seen.insert(candidate.fingerprint(&shape, &sample.hashes));
+                if !(is_new || plan.rates.is_some()) || !census.admits(&shape, candidate)? {
                     return Ok(());
                 }
-                let constraints = candidate.constraints(&shape, sample);
-                let limit = wishes.range.count_limit();
-                let mut search = Search::new(&constraints, limit, nodes_left, budget);
-                let end = search.run();
-                let Some(Count { found: count, .. }) = Count::settled(search.count, end)? else {
-                    return Err(Stop::NodeLimit);
-                };
-                nodes_left = search.nodes_left;
-                counts.extend((count > 0).then_some(count));
                 let fingerprint = candidate.fingerprint(&shape, &sample.rule_hashes);
-                if wishes.range.distance(count) == 0 && kept.insert(fingerprint) {
+                if kept.insert(fingerprint) {
                     // Levels with one open slot come last, and those that add few locks to a
                     // given layout first. The seed shuffles the rest.
-                    let is_trivial = constraints.open.is_power_of_two();
-                    let locks = if wishes.has_layout {
+                    let is_trivial = candidate.locks() + 1 == shape.cells.len();
+                    let locks = if plan.has_layout() {
                         candidate.locks()
                     } else {
                         0
@@ -96,45 +86,21 @@ impl Enumeration {
         ranked.sort_by_key(|(rank, _)| *rank);
         Ok(Some(Self {
             levels: ranked.into_iter().map(|(_, level)| level).collect(),
-            counts,
+            unmet_wish: census.unmet_wish(),
         }))
     }
 
     /// Why there is no level after the last.
     pub fn blame(&self, wishes: &Wishes) -> Blame {
-        let range = wishes.range;
-        let (Some(fewest), Some(&most)) = (self.counts.first(), self.counts.last()) else {
-            return no_layout(wishes, &wishes.shape(&wishes.layouts[0]), "exists");
-        };
-        if !self.levels.is_empty() {
-            let levels = counted(self.levels.len(), "distinct level");
-            return Blame::new(
-                "count",
-                format!(
-                    "the other wishes allow only {levels}; lower count, or allow more cards or \
-                     locks"
-                ),
-            );
+        if self.levels.is_empty() {
+            let unsolvable = || no_layout(wishes, &wishes.shape(&wishes.layouts[0]), "exists");
+            return self.unmet_wish.clone().unwrap_or_else(unsolvable);
         }
-        let grades = self.counts.iter().map(|&count| Difficulty::of(count));
-        let names = listed(grades.collect::<BTreeSet<_>>());
-        let show = |count: u64| {
-            if count == range.count_limit() {
-                format!("at least {count}")
-            } else {
-                count.to_string()
-            }
-        };
-        let span = if *fewest == most {
-            show(most)
-        } else {
-            format!("between {fewest} and {}", show(most))
-        };
+        let levels = counted(self.levels.len(), "distinct level");
         let detail = format!(
-            "no level of these cards, slots and locks has {range}; those that exist have {span} \
-             ({names})"
+            "the other wishes allow only {levels}; lower count, or allow more cards or locks"
         );
-        Blame::new(range.field, detail)
+        Blame::new("count", detail)
     }
 }
 

@@ -1,72 +1,47 @@
-//! One attempt at a level, from the wishes to the proof.
+//! The producer of levels: it hands each attempt to the maker of its stage.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rand::RngExt;
-use rand::seq::{IndexedRandom, SliceRandom};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use serde::Deserialize;
 
-use super::candidate::{Candidate, Shape};
-use super::conflicts::{no_layout, reconcile};
-use super::enumerate::Enumeration;
-use super::pool::Sample;
-use super::refine::{Counted, Outcome, Refiner};
-use super::wishes::Wishes;
+use super::maker::Maker;
+use super::miss::patience;
+use super::plan::Plan;
+use super::stage::LevelOrder;
 use crate::budget::{Budget, Spent};
-use crate::games::Difficulty;
-use crate::games::bits::bits;
-use crate::games::cards::board::{Layout, Level, Slot};
-use crate::games::cards::card::{Card, Rule};
-use crate::games::cards::rules;
-use crate::games::cards::solve::{NumberedLevel, Search, effort};
-use crate::games::exact::Count;
-use crate::games::wording::counted;
-use crate::production::{Attempt, Blame, Item, Order, Producer, Random, Task};
+use crate::production::{
+    Attempt, Item, MOST_FRUITLESS, Order, Producer, REPEATED, Task, read_item,
+};
 
-/// Nodes for one attempt, and again for its proof. So a solve counts any level in good time.
-const NODE_LIMIT: usize = 2_000_000;
-/// How far an attempt missed if no cards could be laid out, which is the furthest of all.
-const UNPLANTED: u64 = u64::MAX;
-/// How far it missed if its level was too hard to count.
-const UNCOUNTED: u64 = UNPLANTED - 1;
-/// Up to this many slots, levels vary in their number of locks, or there would be too few of them.
-const SMALL_LEVEL: usize = 12;
+/// The attempts in a row that may fail where each is a long search of its own.
+const ANNEALING_PATIENCE: u64 = 40;
+/// The bits of a win rate below those that rank it, which leaves it six digits.
+const UNRANKED_BITS: u32 = 30;
 
-/// A level with its proof. It can be posted to `/cards/solve` as it is.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[schema(as = CardsLevel)]
-#[non_exhaustive]
-pub struct GeneratedLevel {
-    /// The request's rule.
-    pub rule: Rule,
-    /// The cards to place, shuffled.
-    pub free_cards: Vec<Card>,
-    /// The slots, with the locked cards.
-    pub level_layout: Layout,
-    /// The layout, filled.
-    pub solution: Layout,
-    /// The number of solutions, proved by counting.
-    #[schema(example = 1)]
-    pub solution_count: u64,
-    /// False if there may be more: counting stops at 16, or at the fewest that were asked for.
-    #[schema(example = true)]
-    pub count_exact: bool,
-    /// By `solution_count`.
-    pub difficulty: Difficulty,
-    /// The mean number of guesses of a player who makes every forced placement first, up to 5000.
-    #[schema(example = 2.5)]
-    pub effort: f64,
-}
-
-/// Validated wishes. It is a [`Producer`] of [`GeneratedLevel`]s.
+/// Validated wishes. It is a [`Producer`] of [`GeneratedLevel`](super::GeneratedLevel)s.
 pub struct Generator {
     order: Order,
-    wishes: Wishes,
-    conflict: Option<Blame>,
-    /// By seed, where one could be finished.
-    enumerations: Mutex<HashMap<u64, Option<Arc<Enumeration>>>>,
+    /// One for each stage.
+    plans: Vec<Plan>,
+    /// The maker of one stage at a time, since each may hold megabytes.
+    current: Mutex<Option<(usize, Arc<Maker>)>>,
+}
+
+impl Generator {
+    pub(super) fn new(order: Order, plans: Vec<Plan>) -> Self {
+        Self {
+            order,
+            plans,
+            current: Mutex::default(),
+        }
+    }
+
+    fn maker(&self, stage: usize) -> Arc<Maker> {
+        let mut current = self.current.lock().unwrap_or_else(PoisonError::into_inner);
+        current.take_if(|(held, _)| *held != stage);
+        let new = || (stage, Arc::new(Maker::new(self.plans[stage].clone())));
+        Arc::clone(&current.get_or_insert_with(new).1)
+    }
 }
 
 impl Producer for Generator {
@@ -75,167 +50,47 @@ impl Producer for Generator {
     }
 
     fn attempt(&self, task: Task, budget: &Budget) -> Result<Attempt, Spent> {
-        if let Some(blame) = &self.conflict {
-            return Ok(Attempt::Infeasible(blame.clone()));
-        }
-        let random = &mut task.random();
-        let wishes = &self.wishes;
-        let sample = &wishes.pool.draw(random);
-        if let Some(enumeration) = self.enumeration(sample, task.seed, budget)? {
-            let Some(&(layout, candidate)) = enumeration.levels.get(task.number as usize) else {
-                return Ok(Attempt::Infeasible(enumeration.blame(wishes)));
-            };
-            let shape = &wishes.shape(&wishes.layouts[layout]);
-            return self.prove(shape, sample, candidate, random, budget);
-        }
-
-        // Larger sizes have far more levels, so they are chosen more often.
-        let weight = |layout: &Layout| layout.slots().count().pow(2);
-        let layout = wishes.layouts.choose_weighted(random, weight);
-        let shape = &wishes.shape(layout.expect("without a conflict there is a layout"));
-        let kept_locks = match shape.cells.len() {
-            _ if wishes.has_layout => 0,
-            slots @ ..=SMALL_LEVEL => random
-                .random_range(0..=shape.usual_locks)
-                .min(slots.saturating_sub(2)),
-            _ => shape.usual_locks,
-        };
-        let mut refiner = Refiner {
-            shape,
-            sample,
-            range: wishes.range,
-            random,
-            budget,
-            nodes_left: NODE_LIMIT,
-        };
-        let candidate = match refiner.run()? {
-            Outcome::Level(candidate) => refiner.shed_locks(candidate, kept_locks)?,
-            Outcome::Stuck(nearest) => return Ok(self.near_miss(shape, nearest)),
-            Outcome::Unplanted => {
-                let blame = no_layout(wishes, shape, "was found");
-                return Ok(Attempt::Missed(UNPLANTED, blame));
+        // A conflict in a late stage is told before any work is spent on the early ones.
+        if task.number == 0 && self.plans.len() > 1 {
+            for plan in &self.plans {
+                budget.poll()?;
+                if let Some(blame) = Maker::new(plan.clone()).conflict {
+                    return Ok(Attempt::Infeasible(plan.locate(blame)));
+                }
             }
-        };
-        self.prove(shape, sample, candidate, random, budget)
-    }
-}
-
-impl Generator {
-    /// `stock` is the request's cards, its deck, or the built-in one.
-    pub(super) fn new(order: Order, mut wishes: Wishes, stock: &[Card]) -> Self {
-        let conflict = reconcile(&mut wishes, stock).err();
-        Self {
-            order,
-            wishes,
-            conflict,
-            enumerations: Mutex::default(),
         }
+        let plan = &self.plans[task.stage()];
+        Ok(match self.maker(task.stage()).attempt(&task, budget)? {
+            Attempt::Missed(distance, blame) => Attempt::Missed(distance, plan.locate(blame)),
+            Attempt::Infeasible(blame) => Attempt::Infeasible(plan.locate(blame)),
+            other => other,
+        })
     }
 
-    fn enumeration(
-        &self,
-        sample: &Sample,
-        seed: u64,
-        budget: &Budget,
-    ) -> Result<Option<Arc<Enumeration>>, Spent> {
-        let mut by_seed = self
-            .enumerations
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = by_seed.get(&seed) {
-            return Ok(known.clone());
+    fn stages(&self) -> Vec<usize> {
+        self.plans.iter().map(|plan| plan.count).collect()
+    }
+
+    fn rank(&self, stage: usize, item: &Item) -> u32 {
+        #[derive(Deserialize)]
+        struct Rated {
+            win_rate: f64,
         }
-        let enumeration = if Enumeration::is_small_enough(&self.wishes) {
-            Enumeration::new(&self.wishes, sample, seed, budget)?.map(Arc::new)
+
+        if self.plans[stage].order != LevelOrder::Rising {
+            return 0;
+        }
+        // The bits of positive floats sort as the floats do.
+        let Rated { win_rate } = read_item(&item.json);
+        !((win_rate.to_bits() >> UNRANKED_BITS) as u32)
+    }
+
+    fn patience(&self, stage: usize, nearest_miss: u64) -> u64 {
+        let usual = if self.plans[stage].needs_annealing() && nearest_miss != REPEATED {
+            ANNEALING_PATIENCE
         } else {
-            None
+            MOST_FRUITLESS
         };
-        by_seed.insert(seed, enumeration.clone());
-        Ok(enumeration)
-    }
-
-    fn near_miss(
-        &self,
-        shape: &Shape,
-        Counted {
-            candidate, count, ..
-        }: Counted,
-    ) -> Attempt {
-        let range = self.wishes.range;
-        let locks = candidate.locks();
-        if locks > shape.max_locked {
-            let detail = format!(
-                "with max_locked {}, no level with {range} was found; the nearest had {} locked",
-                shape.max_locked, locks
-            );
-            return Attempt::Missed(
-                (locks - shape.max_locked) as u64,
-                Blame::new("max_locked", detail),
-            );
-        }
-        let detail = format!(
-            "no level with {range} was found; the nearest had {}",
-            counted(count as usize, "solution")
-        );
-        Attempt::Missed(range.distance(count), Blame::new(range.field, detail))
-    }
-
-    /// Counts the level afresh from its cards, as a solve would, and labels it by that alone.
-    fn prove(
-        &self,
-        shape: &Shape,
-        sample: &Sample,
-        candidate: Candidate,
-        random: &mut Random,
-        budget: &Budget,
-    ) -> Result<Attempt, Spent> {
-        let Wishes {
-            rule, range, pool, ..
-        } = &self.wishes;
-        let card = |slot: usize| pool.cards[sample.cards[candidate.card(slot)]].clone();
-        let mut layout = shape.layout.clone();
-        let mut free_cards = Vec::from_iter(bits(shape.all & !candidate.locked).map(card));
-        for slot in bits(candidate.locked) {
-            layout[shape.cells[slot]] = Slot::Card(card(slot));
-        }
-        free_cards.shuffle(random);
-        let level = Level {
-            rule: rule.clone(),
-            free_cards,
-            layout,
-        };
-        let numbered = NumberedLevel::new(&level);
-        let mut search = Search::new(
-            &numbered.constraints,
-            range.count_limit(),
-            NODE_LIMIT,
-            budget,
-        );
-        let end = search.run();
-        let count = Count::settled(search.count, end)?;
-        let count = count.filter(|count| range.distance(count.found) == 0);
-        let (Some(count), Some(placement)) = (count, search.first) else {
-            let detail = "the levels that were found are too hard to count; raise max_locked, or \
-                make them smaller";
-            return Ok(Attempt::Missed(UNCOUNTED, Blame::new("max_locked", detail)));
-        };
-        let solution = numbered.filled(&placement);
-        let effort = effort(&numbered.constraints, budget)?;
-        assert!(
-            rules::is_solution(&level, &solution),
-            "a solution keeps the rules"
-        );
-        let made = GeneratedLevel {
-            rule: level.rule.clone(),
-            free_cards: level.free_cards.clone(),
-            level_layout: level.layout.clone(),
-            solution,
-            solution_count: count.found,
-            count_exact: count.is_exact,
-            difficulty: Difficulty::of(count.found),
-            effort,
-        };
-        let fingerprint = candidate.fingerprint(shape, &sample.rule_hashes);
-        Ok(Attempt::Made(Item::new(&made, fingerprint)))
+        patience(nearest_miss, usual)
     }
 }

@@ -5,9 +5,17 @@ use rand::RngExt;
 
 use super::candidate::{Candidate, Shape};
 use super::pool::{LARGEST_SAMPLE, Sample};
-use crate::games::bits::{bits, wide_bits};
+use crate::games::bits::{bits, random_bit, wide_bits};
 use crate::games::cards::board::MOST_SLOTS;
 use crate::production::Random;
+
+/// The penalty for a match, where few solutions are wanted.
+pub const MATCH_PENALTY: f32 = 2.0;
+/// Nodes for planting a patch anew.
+pub const PATCH_NODES: usize = 30;
+const LARGEST_PATCH: usize = 6;
+/// The share of a patch's slots that lie anywhere, which lets cards trade places.
+const FAR_SLOTS: f64 = 0.3;
 
 /// A slot with more options than this hardly narrows its neighbours.
 const FEW_OPTIONS: u32 = 16;
@@ -57,6 +65,9 @@ impl Planter<'_> {
                 .map(|neighbour| candidate.card(neighbour));
             options[slot] = laid.fold(unused, |options, card| options & self.sample.matches[card]);
             options[slot] &= !candidate.cards_on(renewed & 1 << slot);
+            if self.shape.neighbours[slot] != 0 {
+                options[slot] &= !self.sample.loners;
+            }
         }
         self.extend(&mut candidate, options, empty, unused, empty)
             .then_some(candidate)
@@ -163,6 +174,21 @@ impl Planter<'_> {
         }
         bits(empty).all(|slot| options[slot] != 0)
     }
+}
+
+/// `patch` with a few more slots, most of them on its border.
+pub fn random_patch(shape: &Shape, mut patch: u64, random: &mut Random) -> u64 {
+    for _ in 0..random.random_range(0..LARGEST_PATCH) {
+        let outside = shape.movable() & !patch;
+        let beside = bits(patch).fold(0, |beside, slot| beside | shape.neighbours[slot]);
+        let border = beside & outside;
+        let goes_far = border == 0 || random.random_bool(FAR_SLOTS);
+        let from = if goes_far { outside } else { border };
+        if from != 0 {
+            patch |= 1 << random_bit(from, random);
+        }
+    }
+    patch
 }
 
 #[inline]

@@ -8,7 +8,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::candidate::{Candidate, Shape};
-use super::plant::Planter;
+use super::plant::{MATCH_PENALTY, PATCH_NODES, Planter, random_patch};
 use super::pool::Sample;
 use crate::budget::{Budget, Spent};
 use crate::games::bits::{bits, random_bit};
@@ -19,8 +19,6 @@ use crate::production::Random;
 
 /// Nodes for each slot of a first planting.
 const PLANTING_NODES: usize = 20;
-/// Nodes for planting a patch anew.
-const PATCH_NODES: usize = 30;
 /// Nodes for a count. A candidate that is hard to count is dropped, since the next is nearly free.
 const COUNT_NODES: usize = 300;
 /// A count has this many more for each solution that it may find.
@@ -31,11 +29,6 @@ const SPARE_CHANGES: usize = 50;
 const MOST_EXCESS: u64 = 16;
 /// The share of changes that move a lock.
 const LOCK_MOVES: f64 = 0.5;
-const LARGEST_PATCH: usize = 6;
-/// The share of a patch's slots that lie anywhere, which lets cards trade places.
-const FAR_SLOTS: f64 = 0.3;
-/// The planter's penalty for a match, where few solutions are wanted.
-const MATCH_PENALTY: f32 = 2.0;
 
 /// A candidate that has been counted.
 #[derive(Clone, Copy)]
@@ -127,7 +120,7 @@ impl Refiner<'_> {
         mut candidate: Candidate,
         kept: usize,
     ) -> Result<Candidate, Spent> {
-        for slot in self.shuffled(candidate.locked & !self.shape.fixed) {
+        for slot in self.shuffled(self.shape.removable(candidate)) {
             if candidate.locks() <= kept {
                 break;
             }
@@ -152,7 +145,7 @@ impl Refiner<'_> {
             None => self.limit(),
         };
         let mut best: Option<Counted> = None;
-        for slot in self.shuffled(candidate.locked & !self.shape.fixed) {
+        for slot in self.shuffled(self.shape.removable(candidate)) {
             let limit = best.map_or(ceiling, |best| best.count);
             let Some(counted) = self.count(candidate.with_locks_toggled(1 << slot), limit)? else {
                 continue;
@@ -178,7 +171,7 @@ impl Refiner<'_> {
         };
         let aim = 1 << random_bit(suspects, self.random);
 
-        if has_rivals && self.random.random_bool(LOCK_MOVES) {
+        if has_rivals && candidate.locked & aim == 0 && self.random.random_bool(LOCK_MOVES) {
             if candidate.locks() < self.shape.max_locked {
                 let locked = candidate.locked | aim;
                 return Some(Candidate {
@@ -186,29 +179,14 @@ impl Refiner<'_> {
                     ..candidate
                 });
             }
-            let added = candidate.locked & !self.shape.fixed;
+            let added = self.shape.removable(candidate);
             if added != 0 {
                 let given_up = 1 << random_bit(added, self.random);
                 return Some(candidate.with_locks_toggled(aim ^ given_up));
             }
         }
-        let patch = self.grown(aim);
+        let patch = random_patch(self.shape, aim, self.random);
         self.planter(PATCH_NODES).plant(candidate, patch, aim)
-    }
-
-    /// `patch` with a few more slots, most of them on its border.
-    fn grown(&mut self, mut patch: u64) -> u64 {
-        for _ in 0..self.random.random_range(0..LARGEST_PATCH) {
-            let outside = self.shape.movable() & !patch;
-            let beside = bits(patch).fold(0, |beside, slot| beside | self.shape.neighbours[slot]);
-            let border = beside & outside;
-            let goes_far = border == 0 || self.random.random_bool(FAR_SLOTS);
-            let from = if goes_far { outside } else { border };
-            if from != 0 {
-                patch |= 1 << random_bit(from, self.random);
-            }
-        }
-        patch
     }
 
     /// `None` if it is too hard to count.

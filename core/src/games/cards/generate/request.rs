@@ -3,20 +3,20 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::deck::BUILT_IN;
-use super::generator::{GeneratedLevel, Generator};
-use super::pool::Pool;
+use super::generator::Generator;
+use super::level::GeneratedLevel;
+use super::plan::{Plan, require_one_source};
+use super::rates::WinRates;
 use super::size::LevelSize;
-use super::wishes::{Source, Wishes};
-use crate::games::cards::board::MOST_SLOTS;
+use super::stage::{LevelOrder, Stage};
+use crate::games::cards::names::{Codes, read_cards, read_layout};
+use crate::games::cards::rule::read_attributes;
 use crate::games::cards::{Card, Layout, Rule};
-use crate::games::difficulty::SolutionRange;
 use crate::games::{Difficulty, Solutions};
-use crate::input::{Invalid, at_most, within};
-use crate::production::{Order, Production, produce};
+use crate::input::{Invalid, at_most};
+use crate::production::{MOST_ITEMS, Order, Production, produce};
 
-const LARGEST_DECK: usize = 2000;
-const USUAL_ROW: usize = 8;
+const MOST_STAGES: usize = 100;
 
 /// The levels that a designer wishes for.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
@@ -27,7 +27,8 @@ pub struct GenerateRequest {
     /// The attributes in one of which neighbours must share a value.
     #[schema(example = "color,number")]
     pub rule: Rule,
-    /// Use exactly these cards, locked ones included.
+    /// Use exactly these cards, locked ones included. Beside a `deck`, they are names in it.
+    #[serde(default, deserialize_with = "read_cards")]
     #[schema(min_items = 1, max_items = 64, example = json!(["R1", "R3", "B3", "B7"]))]
     pub cards: Option<Vec<Card>>,
     /// Or draw from these, each entry at most once a level. By default, Uno and poker cards.
@@ -38,24 +39,37 @@ pub struct GenerateRequest {
     )]
     pub deck: Option<Vec<Card>>,
     /// Cards that every level must hold, free or locked. One that is in the deck uses up that
-    /// entry.
+    /// entry, and may be given by its `name` or its code.
+    #[serde(default, deserialize_with = "read_cards")]
     #[schema(max_items = 64, example = json!(["R1"]))]
     pub starter_cards: Option<Vec<Card>>,
     /// The size. With neither this nor `level_layout`, a row: as long as `cards`, or else of 8.
     pub level_size: Option<LevelSize>,
     /// Or a layout. Its locks are kept, and more may be added up to `max_locked`.
+    #[serde(default, deserialize_with = "read_layout")]
     pub level_layout: Option<Layout>,
     /// With neither this nor `solutions`, any solvable level, labelled as it is.
     pub difficulty: Option<Difficulty>,
     /// Or a range of solutions.
     pub solutions: Option<Solutions>,
+    /// How often a player wins who never takes a card back. The levels spread over the range.
+    pub win_rate: Option<WinRates>,
+    /// Attributes of the rule without any one of which a level has no solution.
+    #[serde(default, deserialize_with = "read_attributes")]
+    pub must_use: Option<Rule>,
     /// The most locked cards. By default a quarter of the slots, at least 2, and at least the
     /// layout's locks.
     #[schema(minimum = 0, maximum = 64, example = 3)]
     pub max_locked: Option<i64>,
-    /// Distinct levels wanted. A mirror image is not a new level.
+    /// Distinct levels wanted, or those of each stage that has no `count`. A mirror image is not a
+    /// new level.
     #[schema(minimum = 1, maximum = 10000, default = 1, example = 2)]
     pub count: Option<i64>,
+    /// The parts of a campaign, in order. Each is a set of wishes, laid over the request's own.
+    #[schema(min_items = 1, max_items = 100, example = json!([{"level_size": [4], "count": 2}]))]
+    pub stages: Option<Vec<Stage>>,
+    /// `rising` sorts each stage from the highest win rate to the lowest.
+    pub order: Option<LevelOrder>,
     /// The same request and seed give the same levels. By default a random one, which the result
     /// names.
     #[schema(minimum = 0, maximum = 9007199254740991u64, example = 7)]
@@ -84,68 +98,41 @@ impl GenerateRequest {
     /// The generator, or the first fault in the request. Wishes that conflict are no fault here:
     /// the generator's first attempt says which is to blame.
     pub fn validate(&self) -> Result<Generator, Invalid> {
-        let (source, field, stock) = match (&self.cards, &self.deck) {
-            (Some(_), Some(_)) => {
-                return Err(Invalid::value("deck", "give cards or deck, not both"));
-            }
-            (Some(cards), None) => (Source::Cards, "cards", cards),
-            (None, Some(deck)) => (Source::Deck, "deck", deck),
-            (None, None) => (Source::BuiltIn, "deck", &*BUILT_IN),
-        };
-        if stock.is_empty() {
-            return Err(Invalid::value(
-                field,
-                format!("{field} is empty; leave it out for the built-in deck"),
-            ));
-        }
-        let most_cards = match source {
-            Source::Cards => MOST_SLOTS,
-            Source::Deck | Source::BuiltIn => LARGEST_DECK,
-        };
-        at_most(field, stock, most_cards)?;
-        let starters = self.starter_cards.as_deref().unwrap_or_default();
-        at_most("starter_cards", starters, MOST_SLOTS)?;
-        let layouts = self.layouts(starters.len())?;
-        let locks: Vec<Card> = self
-            .level_layout
-            .iter()
-            .flat_map(Layout::cards)
-            .cloned()
-            .collect();
-        self.rule
-            .require_known(stock.iter().chain(starters).chain(&locks))?;
-        let order = Order::new(("count", self.count), self.seed, self.time_limit_ms)?;
-        let wishes = Wishes {
-            range: SolutionRange::new(self.difficulty, self.solutions)?,
-            max_locked: within("max_locked", self.max_locked, 0..=MOST_SLOTS)?,
-            pool: Pool::new(&self.rule, &locks, starters, stock, self.cards.is_some()),
-            rule: self.rule.clone(),
-            source,
-            has_layout: self.level_layout.is_some(),
-            layouts,
-        };
-        Ok(Generator::new(order, wishes, stock))
+        self.generator(Codes::Own)
     }
 
-    fn layouts(&self, starters: usize) -> Result<Vec<Layout>, Invalid> {
-        match (&self.level_size, &self.level_layout) {
-            (Some(_), Some(_)) => Err(Invalid::value(
-                "level_layout",
-                "give level_size or level_layout, not both",
-            )),
-            (Some(size), None) => Ok(size.layouts()),
-            (None, Some(layout)) if layout.open_slots().next().is_none() => Err(Invalid::value(
-                "level_layout",
-                "level_layout has no open slot; write null for one",
-            )),
-            (None, Some(layout)) => Ok(vec![layout.clone()]),
-            (None, None) => {
-                let width = match &self.cards {
-                    Some(cards) => cards.len(),
-                    None => USUAL_ROW.max(starters),
-                };
-                Ok(LevelSize::row(width).layouts())
-            }
+    /// The generator of a stored job. One that was accepted when a code always meant a plain card
+    /// may hold a code that fits several of its deck's or none, and then goes on as it began.
+    pub(crate) fn validate_stored(&self) -> Result<Generator, Invalid> {
+        self.validate().or_else(|_| self.generator(Codes::Plain))
+    }
+
+    fn generator(&self, codes: Codes) -> Result<Generator, Invalid> {
+        let mut order = Order::new(("count", self.count), self.seed, self.time_limit_ms)?;
+        require_one_source(self.cards.as_deref(), self.deck.as_deref())?;
+        let Some(stages) = &self.stages else {
+            return Ok(Generator::new(order, vec![Plan::of_request(self, codes)?]));
+        };
+        at_most("stages", stages, MOST_STAGES)?;
+        if stages.is_empty() {
+            let detail = "stages is empty; give a list of wishes, or leave it out";
+            return Err(Invalid::value("stages", detail));
         }
+        let shared = Self {
+            stages: None,
+            ..self.clone()
+        };
+        let plan = |(index, stage)| Plan::of_stage(&shared, stage, index, codes);
+        let plans = stages.iter().enumerate().map(plan);
+        let plans: Vec<Plan> = plans.collect::<Result<_, _>>()?;
+        order.count = plans.iter().map(|plan| plan.count).sum();
+        if order.count > MOST_ITEMS {
+            let detail = format!(
+                "the stages have {} levels in all, but may have {MOST_ITEMS} at most",
+                order.count
+            );
+            return Err(Invalid::value("stages", detail));
+        }
+        Ok(Generator::new(order, plans))
     }
 }

@@ -55,6 +55,30 @@ pub fn neighbours(cells: &[Cell]) -> Sets {
     })
 }
 
+impl Position {
+    /// The cards in hand that may go into `slot`.
+    #[inline(always)]
+    pub fn fitting(&self, slot: usize) -> u64 {
+        self.options[slot] & self.hand
+    }
+
+    /// The open slot that the fewest cards in hand fit, and the first in row order among equals.
+    #[inline(always)]
+    pub fn tightest_slot(&self) -> Option<usize> {
+        bits(self.open).min_by_key(|&slot| self.fitting(slot).count_ones())
+    }
+
+    /// Puts a card down as a player does, who looks no further than the slot's neighbours.
+    #[inline(always)]
+    pub fn place(&mut self, constraints: &Constraints, slot: usize, card: usize) {
+        self.open ^= 1 << slot;
+        self.hand ^= 1 << card;
+        for neighbour in bits(constraints.neighbours[slot]) {
+            self.options[neighbour] &= constraints.matches[card];
+        }
+    }
+}
+
 impl Constraints {
     /// The position before any free card is placed.
     #[inline]
@@ -68,6 +92,11 @@ impl Constraints {
             open: self.open,
             hand: self.open,
         }
+    }
+
+    /// The same cards and slots under another rule.
+    pub fn matching_by(&self, matches: Sets) -> Self {
+        Self { matches, ..*self }
     }
 
     /// The free cards that match the locked ones beside `slot`.

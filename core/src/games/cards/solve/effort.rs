@@ -2,11 +2,13 @@
 //!
 //! It sees only the cards that are already down. It fills a slot that one card fits, and places a
 //! card that fits one slot. When nothing is forced it guesses, in the slot with the fewest choices,
-//! and takes the guess back when it leads nowhere.
+//! and takes the guess back when it leads nowhere. A choice counts as a guess only if it can be
+//! wrong.
 
 use rand::SeedableRng;
 
 use super::constraints::{Constraints, Position};
+use super::search::Search;
 use crate::budget::{Budget, Meter, Spent};
 use crate::games::bits::{bits, random_bit};
 use crate::games::exact::Stop;
@@ -15,6 +17,10 @@ use crate::production::Random;
 const PLAYERS: usize = 32;
 /// A player gives up after this many, so it is the highest effort.
 const MOST_GUESSES: usize = 5000;
+/// Nodes with which to show that a card can be right. One that takes more is no safe choice.
+const NODES_PER_CARD: usize = 200;
+/// Nodes for all such cards of one player.
+const NODES_PER_PLAYER: usize = 4000;
 
 /// The mean number of guesses, to two decimals, of players who choose at random.
 pub fn effort(constraints: &Constraints, budget: &Budget) -> Result<f64, Spent> {
@@ -23,10 +29,13 @@ pub fn effort(constraints: &Constraints, budget: &Budget) -> Result<f64, Spent> 
         random: Random::seed_from_u64(0),
         meter: Meter::new(budget),
         guesses: 0,
+        search: Search::new(constraints, 1, 0, budget),
+        nodes_left: 0,
     };
     let start = constraints.start();
     let mut total = 0;
     for _ in 0..PLAYERS {
+        player.nodes_left = NODES_PER_PLAYER;
         if let Err(Stop::Spent) = player.play(start) {
             return Err(Spent);
         }
@@ -40,6 +49,9 @@ struct Player<'a> {
     random: Random,
     meter: Meter<'a>,
     guesses: usize,
+    /// It tells which choices could not have been wrong.
+    search: Search<'a>,
+    nodes_left: usize,
 }
 
 impl Player<'_> {
@@ -52,7 +64,7 @@ impl Player<'_> {
             let mut twice = 0;
             let mut tightest = (u32::MAX, 0);
             for slot in bits(position.open) {
-                let options = position.options[slot] & position.hand;
+                let options = position.fitting(slot);
                 twice |= once & options;
                 once |= options;
                 tightest = tightest.min((self.choices(options), slot));
@@ -62,24 +74,44 @@ impl Player<'_> {
                 return Ok(false);
             }
 
-            let options = position.options[slot] & position.hand;
+            let options = position.fitting(slot);
             // The cards that fit only one slot.
             let singles = once & !twice;
             let takes_single = |&slot: &usize| position.options[slot] & singles != 0;
             if choices == 1 {
-                position = self.placed(position, slot, options.trailing_zeros() as usize);
+                position.place(self.constraints, slot, options.trailing_zeros() as usize);
             } else if let Some(slot) = bits(position.open).find(takes_single) {
                 let card = (position.options[slot] & singles).trailing_zeros() as usize;
-                position = self.placed(position, slot, card);
+                position.place(self.constraints, slot, card);
             } else if self.guesses == MOST_GUESSES {
                 return Err(Stop::NodeLimit);
             } else {
                 self.guesses += 1;
                 let card = random_bit(options, &mut self.random);
-                if self.play(self.placed(position, slot, card))? {
+                let has_won = self.play(self.placed(position, slot, card))?;
+                position.options[slot] &= !self.search.twins[card];
+                if has_won {
+                    self.guesses -= usize::from(self.are_all_right(position, slot)?);
                     return Ok(true);
                 }
-                position.options[slot] &= !self.constraints.copies[card];
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether each card that fits `slot` leads to a solution.
+    fn are_all_right(&mut self, position: Position, slot: usize) -> Result<bool, Spent> {
+        let mut untested = position.fitting(slot);
+        while let Some(card) = bits(untested).next() {
+            untested &= !self.search.twins[card];
+            let allowed = self.nodes_left.min(NODES_PER_CARD);
+            self.search.nodes_left = allowed;
+            let outcome = self.search.finish(self.placed(position, slot, card));
+            self.nodes_left -= allowed - self.search.nodes_left;
+            match outcome {
+                Ok(Some(_)) => {}
+                Err(Stop::Spent) => return Err(Spent),
+                _ => return Ok(false),
             }
         }
         Ok(true)
@@ -96,11 +128,7 @@ impl Player<'_> {
 
     #[inline(always)]
     fn placed(&self, mut position: Position, slot: usize, card: usize) -> Position {
-        position.open ^= 1 << slot;
-        position.hand ^= 1 << card;
-        for neighbour in bits(self.constraints.neighbours[slot]) {
-            position.options[neighbour] &= self.constraints.matches[card];
-        }
+        position.place(self.constraints, slot, card);
         position
     }
 }

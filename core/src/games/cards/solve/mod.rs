@@ -1,14 +1,18 @@
-//! The fast search, and the effort that a person would need.
+//! The fast search, and what is built on it: hints, and how hard a level is for a person.
 
 mod constraints;
 mod effort;
+mod hint;
 mod search;
 #[cfg(test)]
 mod tests;
+mod twins;
+mod win_rate;
 
-pub(super) use self::constraints::{Constraints, NumberedLevel, Sets, neighbours};
-pub(super) use self::effort::effort;
+pub(super) use self::constraints::{Constraints, NumberedLevel, Sets, neighbours, sets};
+pub(super) use self::hint::{Hint, hint};
 pub(super) use self::search::Search;
+pub(super) use self::win_rate::{WinRate, listed_rate, share_won};
 use super::board::{Layout, Level};
 use crate::budget::{Budget, Demand, Spent};
 use crate::games::bits::bits;
@@ -43,6 +47,27 @@ pub(super) fn decide(level: &Level, limit: u64, budget: &Budget) -> (Verdict<Lay
         is_exact: end.is_ok(),
     };
     (Verdict::new(found, reason), count)
+}
+
+/// How hard a level is for a person.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rating {
+    pub win_rate: WinRate,
+    pub effort: f64,
+}
+
+impl Rating {
+    pub fn new(constraints: &Constraints, budget: &Budget) -> Result<Self, Spent> {
+        let win_rate = WinRate::new(constraints, budget)?;
+        // The two simulated players fill the slots in different orders. If the simpler one cannot
+        // lose, nobody needs to guess.
+        let effort = if win_rate == WinRate::CERTAIN {
+            0.0
+        } else {
+            effort::effort(constraints, budget)?
+        };
+        Ok(Self { win_rate, effort })
+    }
 }
 
 /// A reason for there being no solution that takes no search.

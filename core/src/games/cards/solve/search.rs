@@ -3,14 +3,15 @@
 //! Each open slot has a set of options. A slot keeps only the cards that match some option of each
 //! neighbour, a slot with one option takes it, and so does the only slot that a card can go to.
 //!
-//! Twins are free cards that match all the same cards. They are searched as one kind, and each
-//! placement that is found counts for all the ways to swap them.
+//! Twins are searched as one kind, and each placement that is found counts for all the ways to
+//! swap them.
 
 use super::constraints::{Constraints, Placement, Position, Sets};
-use crate::budget::{Budget, Meter};
+use super::twins::{swaps, twins};
+use crate::budget::{Budget, Meter, Spent};
 use crate::games::bits::bits;
 use crate::games::cards::board::MOST_SLOTS;
-use crate::games::exact::Stop;
+use crate::games::exact::{Count, Stop};
 
 /// A position costs about as much as this many of the other games', for polling the budget.
 const POSITION_WEIGHT: usize = 4;
@@ -21,10 +22,13 @@ const BASE_WEIGHT: u64 = 4;
 /// The bits after the point in the ratio of a slot's options to its weight.
 const FRACTION_BITS: u32 = 40;
 
+/// Hears of each placement that a search finds.
+type Visit<'a> = dyn FnMut(&Placement) + 'a;
+
 pub struct Search<'a> {
-    constraints: &'a Constraints,
+    pub constraints: &'a Constraints,
     meter: Meter<'a>,
-    twins: Sets,
+    pub twins: Sets,
     /// For each four cards in turn and each subset of them, the cards that match one of the subset.
     matches_by_nibble: [[u64; 16]; MOST_SLOTS / 4],
     /// How often each slot ran out of options. The search turns to the worst first.
@@ -49,7 +53,17 @@ impl<'a> Search<'a> {
         nodes_left: usize,
         budget: &'a Budget,
     ) -> Self {
-        let twins = twins(constraints);
+        Self::with_twins(constraints, twins(constraints), limit, nodes_left, budget)
+    }
+
+    /// A search that takes only these for twins, since its caller tells the others apart.
+    pub fn with_twins(
+        constraints: &'a Constraints,
+        twins: Sets,
+        limit: u64,
+        nodes_left: usize,
+        budget: &'a Budget,
+    ) -> Self {
         let mut matches_by_nibble = [[0; 16]; MOST_SLOTS / 4];
         for (unions, matches) in matches_by_nibble
             .iter_mut()
@@ -79,14 +93,62 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Counts the level's solutions.
+    pub fn run(&mut self) -> Result<(), Stop> {
+        self.run_visiting(&mut |_| {})
+    }
+
+    /// Counts the level's solutions, and shows `visit` one placement for each way to lay the kinds
+    /// of twins.
+    pub fn run_visiting(&mut self, visit: &mut Visit) -> Result<(), Stop> {
+        self.run_from(self.constraints.start(), visit)
+    }
+
+    /// Visits every placement, unless there are more than `most` or the nodes run out. Says
+    /// whether it did.
+    pub fn list(&mut self, most: u64, visit: &mut Visit) -> Result<bool, Spent> {
+        let end = self.count_placements(self.constraints.start(), most + 1, visit);
+        Ok(Count::settled(self.count, end)?.is_some_and(|count| count.is_exact))
+    }
+
+    /// A way to finish `position`, in which twins must have the same options. The cards that were
+    /// down already are in it only if each is its slot's one option.
+    pub fn finish(&mut self, position: Position) -> Result<Option<Placement>, Stop> {
+        match self.count_placements(position, 1, &mut |_| {}) {
+            Ok(()) | Err(Stop::CountLimit) => Ok(self.first),
+            Err(stop) => Err(stop),
+        }
+    }
+
+    /// `position` with every consequence of its options drawn, or `None` if it is a dead end.
+    pub fn narrowed(&mut self, mut position: Position) -> Result<Option<Position>, Spent> {
+        self.meter.tick(POSITION_WEIGHT)?;
+        let open = position.open;
+        let outcome = self.propagate(&mut position, open);
+        Ok(outcome.is_ok().then_some(position))
+    }
+
+    /// Starts afresh, and counts each placement once however many solutions it stands for.
+    fn count_placements(
+        &mut self,
+        start: Position,
+        limit: u64,
+        visit: &mut Visit,
+    ) -> Result<(), Stop> {
+        self.swaps = 1;
+        self.limit = limit;
+        self.count = 0;
+        self.first = None;
+        self.run_from(start, visit)
+    }
+
     /// Until it has a solution, it starts over after ever longer runs, with what it has learned of
     /// the failing slots.
-    pub fn run(&mut self) -> Result<(), Stop> {
-        let start = self.constraints.start();
+    fn run_from(&mut self, start: Position, visit: &mut Visit) -> Result<(), Stop> {
         let mut length = FIRST_RUN;
         loop {
             self.restart_at = self.nodes_left.saturating_sub(length);
-            match self.explore(start, start.open) {
+            match self.explore(start, start.open, visit) {
                 Err(Stop::NodeLimit) if self.nodes_left > 0 => length = length.saturating_mul(2),
                 end => return end,
             }
@@ -94,7 +156,12 @@ impl<'a> Search<'a> {
     }
 
     /// Tries one card in the tightest slot, then rules that card out there, and so on.
-    fn explore(&mut self, mut position: Position, mut changed: u64) -> Result<(), Stop> {
+    fn explore(
+        &mut self,
+        mut position: Position,
+        mut changed: u64,
+        visit: &mut Visit,
+    ) -> Result<(), Stop> {
         loop {
             self.meter.tick(POSITION_WEIGHT)?;
             if self.nodes_left <= self.restart_at {
@@ -114,7 +181,7 @@ impl<'a> Search<'a> {
                 (options << FRACTION_BITS) / weight
             };
             let Some(slot) = bits(position.open).min_by_key(|&slot| looseness(slot)) else {
-                return self.record(&position);
+                return self.record(&position, visit);
             };
             // A generator deals a solution, and its rivals are mostly close to it.
             let options = position.options[slot];
@@ -125,7 +192,7 @@ impl<'a> Search<'a> {
             };
             let mut tried = position;
             tried.options[slot] &= self.twins[card];
-            self.explore(tried, 1 << slot)?;
+            self.explore(tried, 1 << slot, visit)?;
             position.options[slot] &= !self.twins[card];
             changed = 1 << slot;
         }
@@ -211,12 +278,14 @@ impl<'a> Search<'a> {
         Ok(narrowed)
     }
 
-    fn record(&mut self, position: &Position) -> Result<(), Stop> {
-        self.first
-            .get_or_insert_with(|| position.options.map(|card| card.trailing_zeros() as u8));
+    fn record(&mut self, position: &Position, visit: &mut Visit) -> Result<(), Stop> {
+        let mut placement = [0; MOST_SLOTS];
         for slot in bits(self.constraints.open) {
+            placement[slot] = position.options[slot].trailing_zeros() as u8;
             self.ambiguous |= u64::from(position.options[slot] & self.twins[slot] == 0) << slot;
         }
+        visit(&placement);
+        self.first.get_or_insert(placement);
         self.count = self.count.saturating_add(self.swaps).min(self.limit);
         // A restart would count this solution again.
         self.restart_at = 0;
@@ -226,32 +295,4 @@ impl<'a> Search<'a> {
             Ok(())
         }
     }
-}
-
-/// For each free card its twins, itself included. Only locks that touch an open slot tell cards
-/// apart.
-fn twins(constraints: &Constraints) -> Sets {
-    let compared = bits(constraints.open).fold(constraints.open, |compared, slot| {
-        compared | constraints.neighbours[slot]
-    });
-    let mut twins = [0; MOST_SLOTS];
-    for one in bits(constraints.open) {
-        for other in bits(constraints.open) {
-            let others = compared & !(1 << one | 1 << other);
-            let difference = (constraints.matches[one] ^ constraints.matches[other]) & others;
-            twins[one] |= u64::from(difference == 0) << other;
-        }
-    }
-    twins
-}
-
-/// The distinct orders of each kind of twins, multiplied together. It saturates.
-fn swaps(constraints: &Constraints, twins: &Sets) -> u64 {
-    // Card by card, which keeps the product whole: n! / (a! b! …) grows by n / a.
-    bits(constraints.open).fold(1u64, |product, card| {
-        let up_to_card = constraints.open & u64::MAX >> (MOST_SLOTS - 1 - card);
-        let so_far = |set: u64| u128::from((set & up_to_card).count_ones());
-        let grown = u128::from(product) * so_far(twins[card]) / so_far(constraints.copies[card]);
-        u64::try_from(grown).unwrap_or(u64::MAX)
-    })
 }

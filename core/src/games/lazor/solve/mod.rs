@@ -1,69 +1,61 @@
-//! The fast search: it follows the beams instead of trying placements.
+//! The fast searches: they follow the beams instead of trying placements.
 
-mod graph;
+mod anneal;
+mod cells;
+mod family;
+mod keep;
+mod light;
+mod needs;
+mod rays;
 mod reach;
 mod search;
+mod spare;
+mod tally;
 #[cfg(test)]
 mod tests;
+mod tracer;
 
-use self::graph::{Fill, RayGraph};
-use self::search::Search;
-pub(super) use self::search::arrangements;
-use super::board::{Block, Grid, Level, Tile, turning_blocks};
+use self::cells::Cells;
+use self::rays::{NARROW, WIDE};
+pub(super) use self::spare::arrangements;
+use super::block::turning_blocks;
+use super::board::{Grid, Level, Move, Tile};
 use crate::budget::{Budget, Demand, Spent};
-use crate::games::exact::{Count, Stop, Verdict};
+use crate::games::exact::{Count, Verdict};
 use crate::games::wording::{counted, listed};
 
 const MEMORY: usize = 2 << 20;
 
-/// Up to this many open cells, the full search is quick at once.
+/// Up to this many cells, a search is often over within microseconds.
 pub(super) const SMALL_GRID: usize = 49;
-/// Nodes to spend on looking for a simple solution first.
-const SIMPLE_NODES: usize = 150_000;
 
 pub(super) const DEMAND: Demand = Demand::quick(MEMORY);
 
-/// The first solution or why there is none, and the number of solutions up to `limit`.
-pub(super) fn decide(level: &Level, limit: u64, budget: &Budget) -> (Verdict<Grid>, Count) {
-    let graph = RayGraph::new(level);
-    if let Some(reason) = plain_obstacle(level, &graph) {
-        return (Verdict::Unsolvable(reason), Count::NONE);
-    }
-    let simple = if level.grid.count(Tile::Open) > SMALL_GRID {
-        simple_solution(level, &graph, budget)
-    } else {
-        None
+/// Calls a function with the smallest table that holds the level's grid, the level, and the rest.
+macro_rules! with_table {
+    ($function:path, $level:expr $(, $argument:expr)*) => {
+        if $level.grid.height.max($level.grid.width) <= Cells::<1>::SIDE {
+            $function(&NARROW, $level $(, $argument)*)
+        } else {
+            $function(&WIDE, $level $(, $argument)*)
+        }
     };
-    let (first, count, end) = if simple.is_some() && limit == 1 {
-        (simple, 1, Err(Stop::CountLimit))
-    } else {
-        let mut search = Search::new(level, graph, limit, budget);
-        let end = search.run();
-        let count = search.count.max(simple.is_some().into());
-        (simple.or(search.first.take()), count, end)
-    };
-    let found = match (first, &end) {
-        (None, Err(_)) => Err(Spent),
-        (fills, _) => Ok(fills.map(|fills| filled(&level.grid, &fills))),
-    };
-    let reason = || match level.blocks.iter().sum() {
-        0 => "the beams miss a target, and there is no block to place; check the lines A, B and C"
-            .to_owned(),
-        blocks => format!(
-            "no placement of the {} lights every target; check the numbers of blocks, the lasers' \
-             directions, and that x and y are not swapped",
-            counted(blocks, "block")
-        ),
-    };
-    let count = Count {
-        found: count,
-        is_exact: end.is_ok(),
-    };
-    (Verdict::new(found, reason), count)
 }
 
-/// The solutions up to `limit`, unless that takes more than `node_limit` nodes. The level has
-/// no more blocks than open cells.
+/// The first solution or why there is none, and the number of solutions up to `limit`.
+pub(super) fn decide(level: &Level, limit: u64, budget: &Budget) -> (Verdict<Grid>, Count) {
+    if let Some(reason) = plain_obstacle(level) {
+        return (Verdict::Unsolvable(reason), Count::NONE);
+    }
+    let (first, count) = with_table!(tally::solve, level, limit, budget);
+    let found = match first {
+        None if !count.is_exact => Err(Spent),
+        first => Ok(first),
+    };
+    (Verdict::new(found, || no_placement(level)), count)
+}
+
+/// The solutions up to `limit`, unless that takes more than `node_limit` nodes.
 pub(super) fn count(
     level: &Level,
     limit: u64,
@@ -71,30 +63,34 @@ pub(super) fn count(
     budget: &Budget,
 ) -> Result<Option<Count>, Spent> {
     budget.poll()?;
-    let mut search = Search::new(level, RayGraph::new(level), limit, budget);
-    search.nodes_left = node_limit;
-    let end = search.run();
-    Count::settled(search.count, end)
+    with_table!(tally::count, level, limit, node_limit, budget)
 }
 
-/// Iterative deepening: looks for a solution with one turn, then two, and so on for a while. On a
-/// large grid the full search can spend all its time under one bad block, though a few good ones
-/// would do.
-fn simple_solution(level: &Level, graph: &RayGraph, budget: &Budget) -> Option<Vec<Fill>> {
-    let mut nodes_left = SIMPLE_NODES;
-    for turns in 1..turning_blocks(level.blocks) {
-        let mut search = Search::new(level, graph.clone(), 1, budget).with_turns(turns);
-        search.nodes_left = nodes_left;
-        if search.run().is_err() {
-            return search.first.take();
-        }
-        nodes_left = search.nodes_left;
+/// A largest part of `moves` that can be finished, or why the level has no solution. The moves are
+/// on distinct open cells, and cannot all be kept.
+pub(super) fn most_kept(level: &Level, moves: &[Move], budget: &Budget) -> Verdict<Vec<Move>> {
+    if let Some(reason) = plain_obstacle(level) {
+        return Verdict::Unsolvable(reason);
     }
-    None
+    let kept = with_table!(keep::most_kept, level, moves, keep::COMPARING_NODES, budget);
+    Verdict::new(kept, || no_placement(level))
+}
+
+/// The reason for there being no solution, once a search has shown it.
+fn no_placement(level: &Level) -> String {
+    match level.blocks.iter().sum() {
+        0 => "the beams miss a target, and there is no block to place; check the numbers of blocks"
+            .to_owned(),
+        blocks => format!(
+            "no placement of the {} lights every target; check the numbers of blocks, the lasers' \
+             directions, and that x and y are not swapped",
+            counted(blocks, "block")
+        ),
+    }
 }
 
 /// A reason for there being no solution that takes no search.
-fn plain_obstacle(level: &Level, graph: &RayGraph) -> Option<String> {
+fn plain_obstacle(level: &Level) -> Option<String> {
     let blocks = level.blocks.iter().sum();
     let open = level.grid.count(Tile::Open);
     if blocks > open {
@@ -105,23 +101,13 @@ fn plain_obstacle(level: &Level, graph: &RayGraph) -> Option<String> {
         ));
     }
     let can_turn = turning_blocks(level.blocks) > 0;
-    let dark = reach::out_of_reach(level, graph, can_turn);
+    let dark = with_table!(reach::out_of_reach, level);
     let why = if can_turn {
         "wherever the blocks go"
     } else {
-        "and there is no reflect or refract block to place"
+        "and there is no block to place that can turn a beam"
     };
     let targets = if dark.len() == 1 { "target" } else { "targets" };
     (!dark.is_empty())
         .then(|| format!("no beam can reach the {targets} at {}, {why}", listed(dark)))
-}
-
-fn filled(grid: &Grid, fills: &[Fill]) -> Grid {
-    let mut filled = grid.clone();
-    for (tile, fill) in filled.tiles.iter_mut().zip(fills) {
-        if let Some(kind) = Fill::BLOCKS.iter().position(|block| block == fill) {
-            *tile = Tile::Block(Block::ALL[kind]);
-        }
-    }
-    filled
 }

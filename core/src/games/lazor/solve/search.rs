@@ -1,241 +1,252 @@
-//! Backtracking along the beams. A cell is decided only when a beam is about to enter it, and
-//! once every target is lit, the ways to place the other blocks are counted without being tried.
+//! The exhaustive search. A position is some blocks on the grid, with the beams traced as if every
+//! other cell were empty.
+//!
+//! While a target is dark, a block that turns beams must go on a cell that the target can see, and
+//! one must go on a cell that a beam passes. The search takes the smallest such set of cells, and
+//! branches on which of them is the first to hold one. So no solution is met twice.
+//!
+//! Once every target is lit, the other blocks may go anywhere off the beams that light them. That
+//! is a whole family of solutions, which is counted without being tried. Only then are opaque
+//! blocks placed, since they never light a target.
 
-use super::graph::{Fill, Ray, RayGraph, direction_bit, point_of};
-use super::reach::{BackTracer, CellSet};
+use super::cells::Cells;
+use super::family::Family;
+use super::light::{CLASSES, Light, Source};
+use super::needs::Needs;
+use super::rays::RayTable;
+use super::spare::Spare;
+use super::tracer::Tracer;
 use crate::budget::{Budget, Meter};
 use crate::games::exact::Stop;
-use crate::games::lazor::board::Block::{Opaque, Reflect, Refract};
-use crate::games::lazor::board::{Level, turning_blocks};
+use crate::games::lazor::block::BlockKind::{self, Crystal, Opaque, Portal, Reflect, Refract};
+use crate::games::lazor::block::KINDS;
+use crate::games::lazor::board::Level;
 
-/// Steps of backward tracing that cost as much as one node.
-const STEPS_PER_NODE: usize = 32;
+/// The nodes between two calls of [`Visitor::interlude`]. Most levels take fewer in all.
+pub const NODES_PER_INTERLUDE: usize = 4096;
+/// The weight of each cell on a beam, when the search picks the lightest set to branch on.
+const BEAM_CELL_WEIGHT: usize = 7;
+/// The same for a cell that a target sees. It is more, because a block there may get no light, and
+/// then it narrows the search less.
+const SEEN_CELL_WEIGHT: usize = 10;
 
-pub struct Search<'a> {
-    graph: RayGraph,
-    tracer: BackTracer,
-    meter: Meter<'a>,
-    /// By point: a bit for each direction in which light leaves it.
-    shining: Vec<u8>,
-    /// The rays in the order in which they were lit, to undo them by.
-    lit: Vec<Ray>,
-    dark_targets: usize,
-    /// For each depth in turn, the rays that wait at undecided cells.
-    waiting: Vec<Ray>,
-    /// Rays turned by refract blocks and not yet followed.
-    branches: Vec<Ray>,
-    /// The blocks still to place, by kind.
-    stock: [usize; 3],
-    undecided: usize,
-    /// Reflect and refract blocks that are to be kept for cells that no beam needs.
-    held_back: usize,
-    /// Nodes that may still be visited.
-    pub nodes_left: usize,
-    limit: u64,
-    pub count: u64,
-    /// Each cell's fill in the first solution.
-    pub first: Option<Vec<Fill>>,
+/// What takes the solutions. An error ends the search.
+pub trait Visitor<const WORDS: usize> {
+    fn visit(&mut self, family: Family<WORDS>) -> Result<(), Stop>;
+
+    /// A turn for other work.
+    fn interlude(&mut self, _meter: &mut Meter) -> Result<(), Stop> {
+        Ok(())
+    }
 }
 
-impl<'a> Search<'a> {
-    /// The level has no more blocks than open cells.
-    pub fn new(level: &Level, graph: RayGraph, limit: u64, budget: &'a Budget) -> Self {
-        let mut search = Self {
-            tracer: BackTracer::new(level, &graph),
-            meter: Meter::new(budget),
-            shining: vec![0; graph.is_target.len()],
-            lit: Vec::with_capacity(64),
-            dark_targets: level.targets.len(),
-            waiting: Vec::with_capacity(64),
-            branches: Vec::new(),
-            stock: level.blocks,
-            undecided: graph
-                .fills
-                .iter()
-                .filter(|&&fill| fill == Fill::Undecided)
-                .count(),
-            held_back: 0,
-            nodes_left: usize::MAX,
-            limit,
-            count: 0,
-            first: None,
-            graph,
-        };
-        for &laser in &level.lasers {
-            let ray = search.graph.ray(laser);
-            if search.light(ray) {
-                search.follow(ray);
-            }
-        }
-        search
-    }
+/// Shows `visitor` families that hold each of the level's solutions exactly once.
+pub fn search<const WORDS: usize>(
+    table: &'static RayTable<WORDS>,
+    level: &Level,
+    node_limit: usize,
+    budget: &Budget,
+    visitor: &mut impl Visitor<WORDS>,
+) -> Result<(), Stop> {
+    let mut search = Search {
+        tracer: Tracer::new(table, &level.grid),
+        light: Light::new(level),
+        meter: Meter::new(budget),
+        nodes: 0,
+        node_limit,
+        next_interlude: NODES_PER_INTERLUDE,
+        branches: Vec::new(),
+        visitor,
+    };
+    search.explore(Spare::new(level))
+}
 
-    /// Finds only solutions that need no more than `turns` of the reflect and refract blocks.
-    pub fn with_turns(mut self, turns: usize) -> Self {
-        self.held_back = self.turns_left().saturating_sub(turns);
-        self
-    }
+struct Search<'a, const WORDS: usize, V> {
+    tracer: Tracer<WORDS>,
+    light: Light<WORDS>,
+    meter: Meter<'a>,
+    nodes: usize,
+    node_limit: usize,
+    next_interlude: usize,
+    /// For each depth in turn, the cells to branch on.
+    branches: Vec<usize>,
+    visitor: &'a mut V,
+}
 
-    fn turns_left(&self) -> usize {
-        turning_blocks(self.stock) - self.held_back
-    }
-
-    pub fn run(&mut self) -> Result<(), Stop> {
-        self.explore(0, None)
-    }
-
-    /// The beams wait from `first_waiting` on. `wanted` holds the cells where a turn is needed,
-    /// unless
-    /// a block has been placed since they were found.
-    fn explore(&mut self, first_waiting: usize, wanted: Option<CellSet>) -> Result<(), Stop> {
-        let steps = std::mem::take(&mut self.tracer.steps_taken);
-        self.meter.tick(1 + steps / STEPS_PER_NODE)?;
-        self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Stop::NodeLimit)?;
-        if self.dark_targets == 0 {
-            return self.record();
-        }
-        let waiting = first_waiting..self.waiting.len();
-        let turns_left = self.turns_left();
-        let Some(&ray) = self.waiting[first_waiting..].first() else {
+impl<const WORDS: usize, V: Visitor<WORDS>> Search<'_, WORDS, V> {
+    fn explore(&mut self, spare: Spare<WORDS>) -> Result<(), Stop> {
+        self.count_work()?;
+        if !spare.fits() {
             return Ok(());
-        };
-        let trace_back = || {
-            self.tracer
-                .wanted_cells(&self.graph, &self.shining, turns_left)
-        };
-        let Some(wanted) = wanted.or_else(trace_back) else {
-            return Ok(());
-        };
-
-        let cell = usize::from(self.graph.steps[usize::from(ray)].cell);
-        let choices = match wanted.contains(cell) {
-            true => [Some(Refract), Some(Reflect), None, Some(Opaque)],
-            false => [None, Some(Refract), Some(Reflect), Some(Opaque)],
-        };
-        self.undecided -= 1;
-        for block in choices {
-            let is_possible = match block {
-                None => self.stock.iter().sum::<usize>() <= self.undecided,
-                Some(kind) => self.stock[kind as usize] > 0 && (kind == Opaque || turns_left > 0),
-            };
-            if !is_possible {
-                continue;
-            }
-            let stock = self.stock;
-            let lit = self.lit.len();
-            self.graph.fills[cell] = match block {
-                None => Fill::Clear,
-                Some(kind) => {
-                    self.stock[kind as usize] -= 1;
-                    Fill::BLOCKS[kind as usize]
-                }
-            };
-            for index in waiting.clone() {
-                self.follow(self.waiting[index]);
-            }
-            self.explore(waiting.end, block.is_none().then_some(wanted))?;
-            self.waiting.truncate(waiting.end);
-            self.darken_from(lit);
-            self.stock = stock;
         }
-        self.graph.fills[cell] = Fill::Undecided;
-        self.undecided += 1;
+        if self.tracer.portals.len() == 1 {
+            let mut cells = spare.for_turning.iter();
+            return cells.try_for_each(|cell| self.try_block(cell, Portal, &spare));
+        }
+        let on_beams = self.light.shine(&mut self.tracer);
+        if self.light.reaches_all() {
+            return self.explore_lit(spare);
+        }
+        let on_beams = on_beams.map(|cells| cells & spare.for_turning);
+        match spare.turns() {
+            0 => Ok(()),
+            1 => self.explore_last_turn(spare, on_beams),
+            _ => self.explore_dark(spare, on_beams),
+        }
+    }
+
+    fn count_work(&mut self) -> Result<(), Stop> {
+        let nodes = self.tracer.take_nodes();
+        self.meter.tick(nodes)?;
+        self.nodes += nodes;
+        if self.nodes > self.node_limit {
+            return Err(Stop::NodeLimit);
+        }
+        if self.nodes >= self.next_interlude {
+            self.next_interlude = self.nodes + NODES_PER_INTERLUDE;
+            self.visitor.interlude(&mut self.meter)?;
+        }
         Ok(())
     }
 
-    /// Carries a lit ray on until it ends, or has to wait at an undecided cell.
-    fn follow(&mut self, mut ray: Ray) {
-        loop {
-            let step = self.graph.steps[usize::from(ray)];
-            let next = match self.graph.fills[usize::from(step.cell)] {
-                Fill::Undecided if self.stock != [0; 3] => {
-                    self.waiting.push(ray);
-                    None
-                }
-                Fill::Undecided | Fill::Clear => Some(step.passed),
-                Fill::Reflect => Some(step.turned),
-                Fill::Opaque => None,
-                Fill::Refract => {
-                    if self.light(step.turned) {
-                        self.branches.push(step.turned);
-                    }
-                    Some(step.passed)
-                }
-            };
-            let newly_lit = next.filter(|&next| self.light(next));
-            match newly_lit.or_else(|| self.branches.pop()) {
-                Some(next) => ray = next,
-                None => return,
+    /// Some target is dark, and there are several blocks to light it with.
+    fn explore_dark(
+        &mut self,
+        mut spare: Spare<WORDS>,
+        on_beams: [Cells<WORDS>; CLASSES],
+    ) -> Result<(), Stop> {
+        // Beams that no block can turn will never light anything new.
+        let is_live = on_beams.map(|cells| !cells.is_empty());
+        let mut source = Source::Lasers;
+        let mut cells = on_beams[0] | on_beams[1];
+        let mut least_weight = cells.len() * BEAM_CELL_WEIGHT;
+        let mut needs = Needs::default();
+        needs.push(cells);
+        for (index, target) in self.light.dark_targets() {
+            let mut seen = Cells::EMPTY;
+            for class in (0..CLASSES).filter(|&class| is_live[class]) {
+                seen |= self.tracer.cells_passed(&target.backward[class]);
+            }
+            seen &= spare.for_turning;
+            let weight = seen.len() * SEEN_CELL_WEIGHT;
+            if weight < least_weight {
+                least_weight = weight;
+                source = Source::Target(index);
+                cells = seen;
+            }
+            needs.push(seen);
+            if seen.is_empty() || needs.is_full() {
+                break;
             }
         }
+
+        let others = spare.turns() - 1;
+        let first = self.push_branches(source, cells);
+        for index in first..self.branches.len() {
+            let cell = self.branches[index];
+            if needs.may_be_met(cell, others, spare.for_turning) {
+                self.try_turns(cell, &spare)?;
+            }
+            spare.for_turning.remove(cell);
+        }
+        self.branches.truncate(first);
+        Ok(())
     }
 
-    /// Whether the ray was dark until now.
-    fn light(&mut self, ray: Ray) -> bool {
-        let point = point_of(ray);
-        let direction = direction_bit(ray);
-        let before = self.shining[point];
-        if before & direction != 0 {
-            return false;
+    /// The last block that can turn a beam must serve every dark target at once.
+    fn explore_last_turn(
+        &mut self,
+        spare: Spare<WORDS>,
+        on_beams: [Cells<WORDS>; CLASSES],
+    ) -> Result<(), Stop> {
+        let mut cells = on_beams[0] | on_beams[1];
+        for (_, target) in self.light.dark_targets() {
+            let mut serving = Cells::EMPTY;
+            for (on_beam, backward) in on_beams.into_iter().zip(&target.backward) {
+                let candidates = on_beam & cells;
+                if !candidates.is_empty() {
+                    serving |= candidates & self.tracer.cells_passed(backward);
+                }
+            }
+            cells = serving;
+            if cells.is_empty() {
+                return Ok(());
+            }
         }
-        self.shining[point] = before | direction;
-        self.dark_targets -= usize::from((before == 0) & self.graph.is_target[point]);
-        self.lit.push(ray);
-        true
+        cells
+            .iter()
+            .try_for_each(|cell| self.try_turns(cell, &spare))
     }
 
-    fn darken_from(&mut self, first: usize) {
-        for ray in self.lit.drain(first..) {
-            let point = point_of(ray);
-            self.shining[point] ^= direction_bit(ray);
-            let is_dark = self.shining[point] == 0;
-            self.dark_targets += usize::from(is_dark & self.graph.is_target[point]);
-        }
-    }
-
-    /// Every target is lit by decided cells alone, so the other blocks may go anywhere.
-    fn record(&mut self) -> Result<(), Stop> {
-        if self.first.is_none() {
-            self.first = Some(self.completed());
-        }
-        let ways = arrangements(self.undecided, self.stock);
-        self.count = self.count.saturating_add(ways).min(self.limit);
-        if self.count == self.limit {
-            Err(Stop::CountLimit)
+    /// Every target is lit. The spare blocks all keep off the way of that light, or else one of
+    /// them is the first on it.
+    fn explore_lit(&mut self, mut spare: Spare<WORDS>) -> Result<(), Stop> {
+        let support = if spare.stock == [0; KINDS] {
+            Cells::EMPTY
         } else {
-            Ok(())
-        }
-    }
-
-    fn completed(&self) -> Vec<Fill> {
-        let mut blocks = Fill::BLOCKS
-            .into_iter()
-            .zip(self.stock)
-            .flat_map(|(block, count)| std::iter::repeat_n(block, count));
-        let fill = |&fill: &Fill| {
-            if fill == Fill::Undecided {
-                blocks.next().unwrap_or(Fill::Clear)
-            } else {
-                fill
-            }
+            self.light.support(&mut self.tracer) & spare.for_opaque
         };
-        self.graph.fills.iter().map(fill).collect()
-    }
-}
-
-/// The ways to put `stock` on `cells` cells, or `u64::MAX` if there are more.
-pub fn arrangements(mut cells: usize, stock: [usize; 3]) -> u64 {
-    let mut ways = 1u64;
-    for count in stock {
-        // Each partial product is a whole number of ways, and none is less than the one before.
-        for chosen in 0..count.min(cells - count) {
-            let more = u128::from(ways) * (cells - chosen) as u128 / (chosen + 1) as u128;
-            let Ok(more) = more.try_into() else {
-                return u64::MAX;
-            };
-            ways = more;
+        let family = Family {
+            tracer: &self.tracer,
+            spare: spare.avoiding(support),
+        };
+        if family.spare.fits() {
+            self.visitor.visit(family)?;
         }
-        cells -= count;
+
+        let first = self.push_branches(Source::Lasers, support);
+        for index in first..self.branches.len() {
+            let cell = self.branches[index];
+            self.try_turns(cell, &spare)?;
+            self.try_block(cell, Opaque, &spare)?;
+            spare.close(cell);
+        }
+        self.branches.truncate(first);
+        Ok(())
     }
-    ways
+
+    /// Lists `cells` in the order in which the beams from `source` pass them, and returns where
+    /// the list starts. In that order, the way from the source to a branch's block stays clear.
+    fn push_branches(&mut self, source: Source, mut cells: Cells<WORDS>) -> usize {
+        let first = self.branches.len();
+        let table = self.tracer.table;
+        for class in 0..CLASSES {
+            if cells.is_empty() {
+                break;
+            }
+            self.tracer.trace(self.light.starts(source, class), |run| {
+                for ray in run.from..run.to {
+                    let cell = usize::from(table.step(ray).cell);
+                    if cells.contains(cell) {
+                        cells.remove(cell);
+                        self.branches.push(cell);
+                    }
+                }
+            });
+        }
+        first
+    }
+
+    fn try_turns(&mut self, cell: usize, spare: &Spare<WORDS>) -> Result<(), Stop> {
+        // A refract block comes first, because it darkens nothing.
+        for block in [Refract, Reflect, Crystal, Portal] {
+            self.try_block(cell, block, spare)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_block(
+        &mut self,
+        cell: usize,
+        block: BlockKind,
+        spare: &Spare<WORDS>,
+    ) -> Result<(), Stop> {
+        if spare.allows(cell, block) {
+            self.tracer.place(cell, block);
+            self.explore(spare.after(cell, block))?;
+            self.tracer.remove(cell);
+        }
+        Ok(())
+    }
 }

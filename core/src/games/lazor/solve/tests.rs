@@ -1,72 +1,47 @@
-//! Seeded property tests that hold the search to trying every placement under the plain rules.
+//! Seeded property tests that hold the searches to trying every placement under the plain rules.
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::search::arrangements;
-use super::{Count, RayGraph, decide, filled, plain_obstacle, simple_solution};
-use crate::budget::Budget;
-use crate::games::exact::Verdict;
-use crate::games::lazor::board::{Block, Grid, Laser, Level, Point, Tile, each_block};
-use crate::games::lazor::rules::{self, lights_all};
-use crate::games::seeded;
+use super::anneal::Annealer;
+use super::*;
+use crate::budget::Meter;
+use crate::games::lazor::block::BlockKind;
+use crate::games::lazor::board::{LONGEST_SIDE, Laser, Point};
+use crate::games::lazor::oracle::{levels, solutions};
+use crate::games::lazor::rules;
+use crate::games::{Cell, seeded};
 
-fn grids() -> impl Strategy<Value = Grid> {
-    let mut tiles = vec![Tile::Open; 9];
-    tiles.push(Tile::Barred);
-    tiles.extend(Block::ALL.map(Tile::Block));
-    let tiles = prop::collection::vec(select(tiles), 16);
-    (1..=4usize, 1..=4usize, tiles).prop_map(|(height, width, tiles)| Grid {
+/// The level with barred rows above it and barred columns to its left. It has the same solutions,
+/// since a beam that leaves the level's own cells never comes back.
+fn shifted(level: &Level, rows: usize, columns: usize) -> Level {
+    let height = level.grid.height + rows;
+    let width = level.grid.width + columns;
+    let tiles = vec![Tile::Barred; height * width];
+    let mut grid = Grid {
         height,
         width,
-        tiles: tiles[..height * width].to_vec(),
-    })
-}
-
-/// Small levels. Most targets lie on the beams of some placement, so that many can be solved.
-fn levels() -> impl Strategy<Value = Level> {
-    let sign = || select(&[-1, 1][..]);
-    let blocks = [0..4usize, 0..2, 0..2];
-    let lasers = prop::collection::vec((any::<Index>(), sign(), sign()), 1..4);
-    let targets = prop::collection::vec((any::<Index>(), prop::bool::weighted(0.85)), 1..6);
-    let parts = (grids(), blocks, lasers, targets, any::<[Index; 5]>());
-    parts.prop_map(|(grid, blocks, lasers, targets, places)| {
-        let points = (0..9).flat_map(|x| (0..9).map(move |y| Point { x, y }));
-        let sides: Vec<Point> = points
-            .filter(|&point| grid.require_side(point).is_ok())
-            .collect();
-        let laser = |(side, dx, dy): (Index, _, _)| {
-            let &Point { x, y } = side.get(&sides);
-            Laser { x, y, dx, dy }
-        };
-        let lasers: Vec<Laser> = lasers.into_iter().map(laser).collect();
-        let mut planted = grid.clone();
-        for (place, block) in places.iter().zip(each_block(blocks)) {
-            *place.get_mut(&mut planted.tiles) = Tile::Block(block);
-        }
-        let lit = rules::trace(&planted, &lasers).concat();
-        let target = |(place, is_lit): (Index, _)| *place.get(if is_lit { &lit } else { &sides });
-        let targets = targets.into_iter().map(target).collect();
-        Level::new(grid, blocks, lasers, targets)
-    })
-}
-
-/// Like blocks go on ever later cells, so that each placement is met once.
-fn brute_count(level: &Level, grid: &mut Grid, blocks: &[Block], first: usize) -> u64 {
-    let [block, rest @ ..] = blocks else {
-        return lights_all(level, grid).into();
+        tiles,
     };
-    let mut count = 0;
-    for cell in first..grid.tiles.len() {
-        if grid.tiles[cell] == Tile::Open {
-            grid.tiles[cell] = Tile::Block(*block);
-            let is_next_alike = rest.first() == Some(block);
-            let next_first = if is_next_alike { cell + 1 } else { 0 };
-            count += brute_count(level, grid, rest, next_first);
-            grid.tiles[cell] = Tile::Open;
-        }
+    for cell in level.grid.cells() {
+        grid[Cell::new(cell.row + rows, cell.column + columns)] = level.grid[cell];
     }
-    count
+    let right = 2 * columns as i64;
+    let down = 2 * rows as i64;
+    let laser = |at: &Laser| Laser::new(at.x + right, at.y + down, at.dx, at.dy);
+    let target = |at: &Point| Point::new(at.x + right, at.y + down);
+    let lasers = level.lasers.iter().map(laser).collect();
+    let targets = level.targets.iter().map(target).collect();
+    Level::new(grid, level.blocks, lasers, targets)
+}
+
+/// An open square with two lasers that cross it, and the rest of a `.bff` file.
+fn open_level(side: usize, rest: &str) -> Level {
+    let rows = format!("{}\n", "o".repeat(side)).repeat(side);
+    let lasers = format!("L 0 3 1 1\nL 5 {} -1 -1", 2 * side);
+    let rest = rest.replace(';', "\n");
+    let file = format!("GRID START\n{rows}GRID STOP\n{lasers}\n{rest}");
+    file.parse().unwrap()
 }
 
 proptest! {
@@ -74,17 +49,11 @@ proptest! {
 
     #[test]
     fn the_count_is_that_of_trying_every_placement(level in levels(), limit in 1..6u64) {
-        let wanted = brute_count(&level, &mut level.grid.clone(), &each_block(level.blocks), 0);
+        let wanted = solutions(&level).len() as u64;
         let (verdict, Count { found, is_exact }) = decide(&level, u64::MAX, &Budget::unlimited());
         prop_assert_eq!((found, is_exact), (wanted, true));
         let (limited, Count { found, is_exact }) = decide(&level, limit, &Budget::unlimited());
         prop_assert_eq!((found, is_exact), (wanted.min(limit), wanted < limit));
-        let graph = RayGraph::new(&level);
-        if plain_obstacle(&level, &graph).is_none()
-            && let Some(fills) = simple_solution(&level, &graph, &Budget::unlimited())
-        {
-            prop_assert!(rules::is_solution(&level, &filled(&level.grid, &fills)));
-        }
         match (verdict, limited) {
             (Verdict::Solved(grid), Verdict::Solved(same)) => {
                 prop_assert!(grid == same && rules::is_solution(&level, &grid));
@@ -93,12 +62,99 @@ proptest! {
             _ => prop_assert!(false, "the limit changed the verdict"),
         }
     }
+
+    #[test]
+    fn the_count_is_the_same_anywhere_on_either_table(
+        level in levels(),
+        rows in 0..=LONGEST_SIDE - 4,
+        columns in 0..=LONGEST_SIDE - 4,
+    ) {
+        let count = |level| decide(level, u64::MAX, &Budget::unlimited()).1;
+        let moved = shifted(&level, rows, columns);
+        prop_assert_eq!(count(&moved), count(&level));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn annealing_finds_only_solutions_and_counts_no_more_than_there_are(level in levels()) {
+        if plain_obstacle(&level).is_none() {
+            let budget = Budget::unlimited();
+            let mut annealer = Annealer::new(&NARROW, &level);
+            if let Some(family) = annealer.run(500, &mut Meter::new(&budget)).unwrap() {
+                let solutions = solutions(&level);
+                prop_assert!(solutions.contains(&family.example(&level)));
+                prop_assert!((1..=solutions.len() as u64).contains(&family.spare.ways()));
+            }
+        }
+    }
+
+    #[test]
+    fn both_ways_keep_as_many_moves_as_the_nearest_solution(
+        level in levels(),
+        blocks in prop::collection::vec((any::<Index>(), select(&BlockKind::ALL[..])), 1..9),
+        node_limit in select(&[0, 5, 20, usize::MAX][..]),
+    ) {
+        let mut grid = level.grid.clone();
+        for (place, block) in blocks {
+            *place.get_mut(&mut grid.tiles) = Tile::Block(block);
+        }
+        let moves = level.moves_in(&grid);
+        let solutions = solutions(&level);
+        let most_shared = |moves: &[Move]| {
+            let shared = |solution: &Grid| {
+                let is_in = |next: &&Move| solution[next.cell] == Tile::Block(next.block);
+                moves.iter().filter(is_in).count()
+            };
+            solutions.iter().map(shared).max()
+        };
+        if most_shared(&moves) != Some(moves.len()) {
+            let budget = Budget::unlimited();
+            let kept = keep::most_kept(&NARROW, &level, &moves, node_limit, &budget).unwrap();
+            prop_assert_eq!(kept.as_ref().map(Vec::len), most_shared(&moves));
+            prop_assert_eq!(kept.and_then(|kept| most_shared(&kept)), most_shared(&moves));
+        }
+    }
+}
+
+#[test]
+fn a_large_open_grid_is_solved_and_shown_ambiguous_in_few_nodes() {
+    let targets = "P 24 7;P 17 2;P 9 14;P 3 8;P 20 21;P 13 6;P 22 15;P 7 20;P 16 11";
+    let level = open_level(12, &format!("A 13;B 3;C 1;{targets}"));
+    let (verdict, count) = decide(&level, 2, &Budget::unlimited().for_glance(1_000_000));
+    assert!(matches!(verdict, Verdict::Solved(grid) if rules::is_solution(&level, &grid)));
+    assert_eq!(count.found, 2);
+}
+
+#[test]
+fn a_count_gives_up_at_its_node_limit() {
+    let level = open_level(6, "A 4;C 1;P 12 5;P 3 8;P 7 2");
+    let count = |nodes| count(&level, u64::MAX, nodes, &Budget::unlimited()).unwrap();
+    assert_eq!(count(100), None);
+    assert!(count(1_000_000).is_some_and(|count| count.is_exact));
+}
+
+#[test]
+fn every_ray_of_the_largest_grid_leads_back_to_its_point() {
+    let span = 0..=2 * LONGEST_SIDE as i64;
+    for x in span.clone() {
+        for y in span.clone().filter(|y| (x + y) % 2 == 1) {
+            for beam in rays::leaving(Point::new(x, y)) {
+                assert_eq!(rays::point_of(rays::ray_of(beam)), beam.point());
+            }
+        }
+    }
 }
 
 #[test]
 fn arrangements_are_exact_until_they_saturate() {
-    assert_eq!(arrangements(10, [2, 3, 1]), 12_600);
-    assert_eq!(arrangements(256, [255, 0, 1]), 256);
-    assert_eq!(arrangements(64, [32, 0, 0]), 1_832_624_140_942_590_534);
-    assert_eq!(arrangements(256, [80, 80, 80]), u64::MAX);
+    assert_eq!(arrangements(10, [2, 3, 1, 0, 0]), 12_600);
+    assert_eq!(arrangements(256, [255, 0, 1, 0, 0]), 256);
+    assert_eq!(
+        arrangements(64, [32, 0, 0, 0, 0]),
+        1_832_624_140_942_590_534
+    );
+    assert_eq!(arrangements(256, [80, 80, 80, 0, 0]), u64::MAX);
 }

@@ -1,13 +1,17 @@
 //! Every way to ask gives what was asked for, or names the wish to blame.
 
+mod campaigns;
+mod names;
+
 use serde_json::{Value, json};
 
+use super::miss::Miss;
 use super::{GenerateRequest, GeneratedLevel};
 use crate::budget::Budget;
 use crate::games::cards::board::{Level, Slot};
 use crate::games::cards::{Card, SolveRequest, rules};
 use crate::input::from_value;
-use crate::production::{End, make_all};
+use crate::production::{Attempt, Blame, End, Producer, make_all};
 
 fn generate(mut request: Value) -> (Vec<GeneratedLevel>, End) {
     request
@@ -159,6 +163,56 @@ fn a_mirror_image_is_not_a_new_level() {
 }
 
 #[test]
+fn a_narrow_range_of_solutions_is_hit_on_a_large_level() {
+    for (min, max) in [(7, 7), (50, 55)] {
+        let request = json!({"level_size": [5, 5], "solutions": {"min": min, "max": max}});
+        let count = solutions(&generate(request).0[0]);
+        assert!((min..=max).contains(&count), "{count}");
+    }
+}
+
+#[test]
+fn a_card_that_matches_nothing_is_locked_among_locks() {
+    let pink = json!({"color": "pink"});
+    let teal = json!({"color": "teal"});
+    for (mut request, locks) in [
+        (json!({"level_size": [4, 4], "starter_cards": [pink]}), 4),
+        (
+            json!({"level_size": [12], "starter_cards": [pink, teal]}),
+            3,
+        ),
+        (
+            json!({"level_layout": [[pink, null, null, null], [null, null, null, null]]}),
+            3,
+        ),
+    ] {
+        request["max_locked"] = json!(locks);
+        request["count"] = json!(3);
+        let (levels, end) = generate(request.clone());
+        assert_eq!(end, End::Complete, "{request}");
+        for level in levels {
+            assert!(level.level_layout.cards().any(|lock| json!(lock) == pink));
+            assert!(level.level_layout.cards().count() <= locks && solutions(&level) > 0);
+        }
+    }
+}
+
+#[test]
+fn a_search_that_misses_by_many_locks_gives_up_early() {
+    let request = json!({"rule": "color,number", "level_size": [64], "difficulty": "expert"});
+    let generator = from_value::<GenerateRequest>(request)
+        .unwrap()
+        .validate()
+        .unwrap();
+    let patience = |miss: Miss| match miss.blaming(Blame::new("", "")) {
+        Attempt::Missed(distance, _) => generator.patience(0, distance),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!([1, 2, 9].map(Miss::Locks).map(patience), [20_000, 2500, 5]);
+    assert_eq!(patience(Miss::Unplanted), 20_000);
+}
+
+#[test]
 fn a_conflict_is_proved_and_names_its_wish() {
     let chain = json!(["R1", "R3", "B3", "B7"]);
     let cases = [
@@ -232,6 +286,54 @@ fn a_conflict_is_proved_and_names_its_wish() {
             json!({"level_size": [5], "solutions": {"min": 7, "max": 7}, "max_locked": 0}),
             "max_locked",
             "even",
+        ),
+        (
+            json!({"level_size": [4], "win_rate": {"max": 0.04}}),
+            "win_rate",
+            "one game in 24;",
+        ),
+        (
+            json!({"difficulty": "expert", "win_rate": {"min": 0.6, "max": 0.9}}),
+            "win_rate",
+            "1, 1/2, 1/3",
+        ),
+        (
+            json!({"cards": chain, "win_rate": {"min": 0.6, "max": 0.9}}),
+            "win_rate",
+            "the nearest have 0.5 and 1",
+        ),
+        (
+            json!({"rule": "color,origin", "deck": chain, "level_size": [2], "must_use": "origin"}),
+            "must_use",
+            "by origin alone",
+        ),
+        (
+            json!({"level_size": [2], "must_use": "color,number"}),
+            "must_use",
+            "1 pair of neighbours",
+        ),
+        (
+            json!({
+                "cards": ["R1", "R2", "B1", "B2"], "must_use": "number", "max_locked": 0,
+                "level_layout": [null, null, "#", null, null],
+            }),
+            "must_use",
+            "locks needs number",
+        ),
+        (
+            json!({"level_size": [9], "starter_cards": [{"color": "pink"}, {"color": "teal"}]}),
+            "starter_cards",
+            "raise max_locked",
+        ),
+        (
+            json!({"stages": [{"level_size": [5]}, {"level_size": [2], "difficulty": "easy"}]}),
+            "stages[1].difficulty",
+            "in stage 2, 2 open slots",
+        ),
+        (
+            json!({"difficulty": "easy", "stages": [{"level_size": [2]}]}),
+            "difficulty",
+            "in stage 1,",
         ),
     ];
     for (request, field, cause) in cases {
