@@ -15,5 +15,5 @@ mod tests;
 
 pub use self::outcome::{Cause, Production, Shortfall, make_all, produce};
 pub use self::producer::{Attempt, Blame, Item, Order, Producer, Task, read_item};
-pub(crate) use self::producer::{MOST_FRUITLESS, MOST_ITEMS, REPEATED, Random};
+pub(crate) use self::producer::{MOST_FRUITLESS, MOST_ITEMS, Random};
 pub use self::run::{End, Run, Turn};

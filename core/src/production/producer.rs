@@ -20,8 +20,6 @@ const MOST_MILLIS: usize = 86_400_000;
 
 /// After this many attempts in a row without a new item, more time would hardly help.
 pub(crate) const MOST_FRUITLESS: u64 = 20_000;
-/// How far an attempt missed that made a level for the second time, which is the nearest of all.
-pub(crate) const REPEATED: u64 = 0;
 /// Each stage numbers its attempts from a multiple of this. So they do not depend on how many
 /// attempts an earlier stage took, or started in vain.
 pub(super) const ATTEMPTS_PER_STAGE: u64 = 1 << 32;
@@ -46,7 +44,8 @@ pub trait Producer: Send + Sync {
         0
     }
 
-    /// The attempts in a row that may fail, when the nearest of them missed by this much.
+    /// The attempts that may miss before a new item, when the nearest of them missed by this much.
+    /// Those that repeat an item do not count.
     fn patience(&self, _stage: usize, _nearest_miss: u64) -> u64 {
         MOST_FRUITLESS
     }

@@ -1,13 +1,13 @@
 //! Making a producer's attempts on several threads, a turn at a time.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::producer::{ATTEMPTS_PER_STAGE, Attempt, Blame, Item, Producer, REPEATED, Task};
+use super::producer::{ATTEMPTS_PER_STAGE, Attempt, Blame, Item, MOST_FRUITLESS, Producer, Task};
 use crate::budget::Budget;
 
 /// A turn ends early with this many items, so that saving them is quick.
@@ -16,6 +16,13 @@ const ITEMS_PER_TURN: usize = 500;
 const BYTES_PER_TURN: usize = 4 << 20;
 /// For each thread, the items that may wait behind a slow attempt.
 const LOOKAHEAD: usize = 8;
+/// After this many repeats without a new item, the count is to blame, and not the nearest miss.
+const TELLING_REPEATS: u64 = 5;
+
+static ONLY_REPEATS: LazyLock<Blame> = LazyLock::new(|| {
+    let detail = "every further level that was found repeats an earlier one";
+    Blame::new("count", detail)
+});
 
 /// A producer at work.
 pub struct Run {
@@ -32,8 +39,10 @@ struct Checkpoint {
     next: u64,
     /// Attempts that are paused, or wait for an earlier one.
     pending: BTreeMap<u64, Attempt>,
-    /// Attempts since the last new item, and the nearest miss among them.
+    /// Attempts since the last new item, those of them that repeated an item, and the nearest miss
+    /// among the others.
     fruitless: u64,
+    repeats: u64,
     nearest: Option<(u64, Blame)>,
 }
 
@@ -92,8 +101,14 @@ impl Run {
 
     /// The attempts since the last new item, and what the best of them lacked.
     pub fn misses(&self) -> (u64, Option<&Blame>) {
-        let nearest = self.checkpoint.nearest.as_ref();
-        (self.checkpoint.fruitless, nearest.map(|(_, blame)| blame))
+        let Checkpoint {
+            repeats, nearest, ..
+        } = &self.checkpoint;
+        let blame = match nearest {
+            Some((_, blame)) if *repeats < TELLING_REPEATS => Some(blame),
+            _ => (*repeats > 0).then(|| &*ONLY_REPEATS),
+        };
+        (self.checkpoint.fruitless, blame)
     }
 
     /// Starts attempts until `pause_at`, and finishes those. When `budget` is spent it stops at
@@ -225,25 +240,26 @@ impl Scheduler<'_> {
             fingerprints,
             ..
         } = self.run;
-        let (distance, blame) = match attempt {
+        match attempt {
             Attempt::Made(item) if fingerprints.insert(item.fingerprint) => {
                 return self.accept(item);
             }
-            Attempt::Made(_) => {
-                let detail = "every further level that was found repeats an earlier one";
-                (REPEATED, Blame::new("count", detail))
+            Attempt::Made(_) => checkpoint.repeats += 1,
+            Attempt::Missed(distance, blame) => {
+                let nearest = checkpoint.nearest.as_ref();
+                if nearest.is_none_or(|&(earlier, _)| distance < earlier) {
+                    checkpoint.nearest = Some((distance, blame));
+                }
             }
-            Attempt::Missed(distance, blame) => (distance, blame),
             Attempt::Infeasible(blame) => return Some(End::Infeasible(blame)),
             Attempt::Paused(_) => unreachable!("a paused attempt is not settled"),
-        };
-        let nearest = checkpoint.nearest.as_ref();
-        let least = nearest.map_or(distance, |&(least, _)| least.min(distance));
-        if nearest.is_none_or(|&(earlier, _)| distance < earlier) {
-            checkpoint.nearest = Some((distance, blame));
         }
         checkpoint.fruitless += 1;
-        (checkpoint.fruitless >= self.producer.patience(stage, least)).then_some(End::Fruitless)
+        let misses = checkpoint.fruitless - checkpoint.repeats;
+        let nearest = checkpoint.nearest.as_ref();
+        let is_out_of_patience =
+            nearest.is_some_and(|&(least, _)| misses >= self.producer.patience(stage, least));
+        (is_out_of_patience || checkpoint.fruitless >= MOST_FRUITLESS).then_some(End::Fruitless)
     }
 
     /// Takes a new item, and goes on to the next stage if it was the last of its own.
@@ -255,6 +271,7 @@ impl Scheduler<'_> {
             .push((stage as u64) << u32::BITS | u64::from(rank));
         self.turn.items.push(item);
         self.run.checkpoint.fruitless = 0;
+        self.run.checkpoint.repeats = 0;
         self.run.checkpoint.nearest = None;
         if self.run.done() < self.stage_ends[stage] {
             return None;

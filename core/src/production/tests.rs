@@ -176,6 +176,50 @@ fn a_fruitless_run_ends_and_names_its_nearest_miss() {
     }
 }
 
+/// Makes one item in each of its first attempts, always the same, and then only misses.
+struct Stuck {
+    copies: u64,
+}
+
+impl Producer for Stuck {
+    fn order(&self) -> Order {
+        Dice { count: 2, faces: 0 }.order()
+    }
+
+    fn attempt(&self, task: Task, _: &Budget) -> Result<Attempt, Spent> {
+        Ok(if task.number < self.copies {
+            Attempt::Made(Item::new(&1, 1))
+        } else {
+            Attempt::Missed(3, Blame::new("faces", ""))
+        })
+    }
+
+    fn patience(&self, _: usize, nearest_miss: u64) -> u64 {
+        assert_eq!(nearest_miss, 3);
+        10
+    }
+}
+
+#[test]
+fn repeats_neither_raise_nor_use_up_the_patience_for_misses() {
+    for (copies, attempts, field) in [
+        (2, 11, "faces"),
+        (51, 60, "count"),
+        (u64::MAX, MOST_FRUITLESS, "count"),
+    ] {
+        // As the first release stored it.
+        let checkpoint = r#"{"next":1,"pending":{},"fruitless":0,"nearest":null}"#;
+        let mut run = Run::resume(1, checkpoint, vec![1]).unwrap();
+        let stuck = Stuck { copies };
+        let turn = || run.take_turn(&stuck, 1, Instant::now(), &Budget::unlimited());
+        let end = std::iter::repeat_with(turn).find_map(|turn| turn.end);
+        assert_eq!(end, Some(End::Fruitless));
+        let (fruitless, blame) = run.misses();
+        assert_eq!(fruitless, attempts);
+        assert_eq!(blame.unwrap().field, field);
+    }
+}
+
 #[test]
 fn a_seed_may_be_wider_than_32_bits() {
     let seed = |seed| Order::new(("count", None), Some(seed), None).map(|order| order.seed);

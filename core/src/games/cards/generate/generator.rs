@@ -9,9 +9,7 @@ use super::miss::patience;
 use super::plan::Plan;
 use super::stage::LevelOrder;
 use crate::budget::{Budget, Spent};
-use crate::production::{
-    Attempt, Item, MOST_FRUITLESS, Order, Producer, REPEATED, Task, read_item,
-};
+use crate::production::{Attempt, Item, MOST_FRUITLESS, Order, Producer, Task, read_item};
 
 /// The attempts in a row that may fail where each is a long search of its own.
 const ANNEALING_PATIENCE: u64 = 40;
@@ -86,7 +84,7 @@ impl Producer for Generator {
     }
 
     fn patience(&self, stage: usize, nearest_miss: u64) -> u64 {
-        let usual = if self.plans[stage].needs_annealing() && nearest_miss != REPEATED {
+        let usual = if self.plans[stage].needs_annealing() {
             ANNEALING_PATIENCE
         } else {
             MOST_FRUITLESS

@@ -33,7 +33,7 @@ use self::search::search;
 use super::rules;
 use crate::budget::{Budget, Spent};
 use crate::games::Difficulty;
-use crate::production::{Attempt, Item, MOST_FRUITLESS, Order, Producer, REPEATED, Task};
+use crate::production::{Attempt, Item, Order, Producer, Task};
 
 /// The attempts in a row that may miss. Each is about a second's search.
 const PATIENCE: u64 = 30;
@@ -80,12 +80,8 @@ impl Producer for Generator {
         })
     }
 
-    fn patience(&self, _: usize, nearest_miss: u64) -> u64 {
-        if nearest_miss == REPEATED {
-            MOST_FRUITLESS
-        } else {
-            PATIENCE
-        }
+    fn patience(&self, _: usize, _: u64) -> u64 {
+        PATIENCE
     }
 }
 
