@@ -19,6 +19,7 @@ pub fn all(service: &Service) -> Vec<Request> {
     let downloads = downloads(service);
     let all = [
         jobs(),
+        vec![longest_review(service)],
         downloads,
         largest,
         swelling(),
@@ -62,6 +63,16 @@ fn recorded_games(games: usize) -> Value {
         "size": 8, "depth": 1, "algorithm": "expectimax", "record": true, "max_moves": 200_000,
         "games": games, "seed": 1,
     })
+}
+
+/// As long a game as a review takes, in the most bytes.
+fn longest_review(service: &Service) -> Request {
+    let play = Request::new("POST /2048/play?wait=300&format=json", recorded_games(1));
+    let result: Value =
+        serde_json::from_slice(&service.client().call(&play).body).expect("the game is played");
+    let mut game = result["games"][0].clone();
+    game["depth"] = json!(1);
+    Request::new("POST /2048/review", format!("{game:#}"))
 }
 
 /// Searches that just fit, and requests that swell the most when they are read.

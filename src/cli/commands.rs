@@ -84,10 +84,11 @@ fn verb(game: &Game, operation: &Operation) -> Command {
         Work::Job(job) => {
             let page_help =
                 format!("The page of a contact sheet, which shows {ITEMS_PER_SHEET} items.");
+            let page = flag(OPTION, "page", Shape::Number).help(page_help);
             command
                 .arg(inputs(job.notation))
-                .arg(option(format_parameter(Job::FORMATS, Job::FORMATS_HELP)))
-                .arg(flag(OPTION, "page", Shape::Number).help(page_help))
+                .arg(option(format_parameter(Job::FORMATS, job.formats_help())))
+                .args(job.has_pages().then_some(page))
                 .args(fields(&(job.request_schemas)()))
                 .after_help(format!("{VALUES_HELP}\n\n{example}"))
         }

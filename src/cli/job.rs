@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use puzzled_core::budget::Budget;
 use puzzled_core::input::from_value;
-use puzzled_core::operations::{Format, Job, LARGEST_REQUEST, Presentation, Refusal, ResultWriter};
-use puzzled_core::production::{Producer, Production};
+use puzzled_core::operations::{Format, Job, Presentation, Refusal, ResultWriter};
+use puzzled_core::production::{Producer, Production, Run};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -31,7 +31,7 @@ pub fn run(job: &Job, arguments: &Arguments) -> Result<Status, Refusal> {
     };
     arguments.check_format(format)?;
     Ok(answer_each(&arguments.requests(job.open)?, |input| {
-        let bytes = input.read(LARGEST_REQUEST)?;
+        let bytes = input.read(job.largest_request)?;
         let mut request = if arguments.stand_alone(&bytes) {
             json!({})
         } else {
@@ -39,14 +39,13 @@ pub fn run(job: &Job, arguments: &Arguments) -> Result<Status, Refusal> {
         };
         arguments.override_fields(&mut request);
         let producer = (job.open)(request)?;
-        let total = producer.order().count;
-        let page = Presentation::read_page(options.page, total)?;
+        let page = Presentation::read_page(job, options.page, producer.order().count)?;
 
-        let made = make(&*producer, arguments.threads());
+        let made = make(job, &*producer, arguments.threads());
         let presentation = Presentation {
             seed: made.seed,
             done: made.items.len(),
-            total,
+            total: producer.entry_count(),
             // Only the title of an unfinished result shows it.
             status: "failed",
             format,
@@ -55,7 +54,7 @@ pub fn run(job: &Job, arguments: &Arguments) -> Result<Status, Refusal> {
         // What a failed job did make is still printed.
         let written = match &made.items[..] {
             [] => String::new(),
-            items => ResultWriter::whole(job, &presentation, &items[presentation.shown()]),
+            items => ResultWriter::whole(job, &presentation, &items[presentation.shown(job)]),
         };
         let failure = made.shortfall.map(|why| Refusal::from(why).detail);
         Ok(Reply { written, failure })
@@ -63,15 +62,21 @@ pub fn run(job: &Job, arguments: &Arguments) -> Result<Status, Refusal> {
 }
 
 /// Makes the items, with a progress bar if standard error is a terminal.
-fn make(producer: &dyn Producer, threads: usize) -> Production<String> {
+fn make(job: &Job, producer: &dyn Producer, threads: usize) -> Production<String> {
     let order = producer.order();
+    let total = producer.entry_count();
     let style = ProgressStyle::with_template(PROGRESS).expect("the template is valid");
-    let bar = ProgressBar::new(order.count as u64)
+    let bar = ProgressBar::new(total as u64)
         .with_style(style)
-        .with_message(order.items);
+        .with_message(job.items);
     bar.enable_steady_tick(REDRAW);
     let budget = Budget::within(order.time_limit);
-    let report = |done| bar.set_position(done as u64);
+    let report = |run: &Run| {
+        bar.set_position(job.entries_in(run.done(), total) as u64);
+        if let Some(moves) = run.moves() {
+            bar.set_message(format!("{}, {} moves", job.items, HumanCount(moves)));
+        }
+    };
     let made = Production::make(producer, threads, &budget, report);
     bar.finish_and_clear();
     made

@@ -131,6 +131,11 @@ impl Shape {
     /// Reads a list whose items have this shape.
     fn read_list(&self, text: &str) -> Result<Value, String> {
         let parts: Vec<&str> = match self.depth() {
+            0 if *self == Self::Number
+                && let Some(sides) = sides(text) =>
+            {
+                sides.into()
+            }
             0 if *self == Self::Number && !text.contains(',') => {
                 rows(text).flat_map(str::split_whitespace).collect()
             }
@@ -150,6 +155,13 @@ pub fn referenced<'a>(schema: &Value, components: &'a Value) -> Option<&'a Value
 
 fn rows(text: &str) -> impl Iterator<Item = &str> {
     text.split(ROW_ENDS).filter(|row| !row.trim().is_empty())
+}
+
+/// The two numbers of a size such as `3x4`.
+fn sides(text: &str) -> Option<[&str; 2]> {
+    let sides = <[&str; 2]>::from(text.split_once(['x', 'X', '×'])?);
+    let is_side = |side: &&str| matches!(side.trim().parse::<u32>(), Ok(1..));
+    sides.iter().all(is_side).then_some(sides)
 }
 
 fn read_number(text: &str) -> Result<Value, String> {
@@ -229,6 +241,7 @@ mod tests {
             (&text, "123", json!("123")),
             (&cells, "3,1/3, 2/", json!([[3, 1], [3, 2]])),
             (&cells, "2 0\r\n0  4\r\n", json!([[2, 0], [0, 4]])),
+            (&list(number.clone()), "3x4", json!([3, 4])),
             (&cells, "[[3, 1]]", json!([[3, 1]])),
             (&board, "RG/BH", json!("RG/BH")),
             (&layout, "R1,,B7", json!(["R1", null, "B7"])),

@@ -16,6 +16,7 @@ const SPARE_RESULT_MEMORY: usize = 16 << 20;
 
 pub struct Transfers {
     pub screenshot_memory: Arc<Resource>,
+    /// Long requests for jobs share it.
     pub batch_memory: Arc<Resource>,
     pub batch_places: Arc<Resource>,
     pub result_memory: Arc<Resource>,

@@ -5,6 +5,8 @@ use utoipa::ToSchema;
 
 use puzzled_core::production::Shortfall;
 
+use super::kinds;
+
 /// `queued` until it starts, or after its service was shut down. `running` also between its turns.
 /// The other three are final.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -43,8 +45,12 @@ pub struct Job {
     pub kind: String,
     pub seed: u64,
     pub status: JobStatus,
+    /// The items that are stored.
     pub done: usize,
+    /// The levels, games or turns that were asked for.
     pub total: usize,
+    /// The moves that an unfinished job has played, if it plays games.
+    pub moves: Option<u64>,
     pub result_bytes: usize,
     pub created_at: i64,
     pub started_at: Option<i64>,
@@ -55,6 +61,14 @@ pub struct Job {
 impl Job {
     pub fn is_finished(&self) -> bool {
         self.finished_at.is_some()
+    }
+
+    /// How much of [`Job::total`] is made.
+    pub fn entries_done(&self) -> usize {
+        match kinds::named(&self.kind) {
+            Some(kind) => kind.work.entries_in(self.done, self.total),
+            None => self.done,
+        }
     }
 }
 

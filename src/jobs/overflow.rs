@@ -20,7 +20,7 @@ pub async fn keep_what_fits(
         detail = Some(format!(
             "a result may take {} MB, which held {} {}; ask for fewer, or raise --job-result-mb",
             limits.result_bytes >> 20,
-            claim.job.done + items.len(),
+            (claim.job.done + items.len()) * kind.work.entries_per_item,
             kind.work.items
         ));
     }

@@ -14,6 +14,9 @@ use super::store::Claim;
 const MOST_KEPT: usize = 8;
 /// A producer's memory grows with its request, so the requests together stay within this.
 const MOST_REQUEST_BYTES: usize = LARGEST_REQUEST;
+/// A job that allows a larger request keeps it packed, in a small part of the memory that a tree of
+/// JSON takes. So this many of its bytes count as one.
+const PACKED_BYTES: usize = 32;
 
 pub type Unreadable = Box<dyn Error + Send + Sync>;
 
@@ -37,7 +40,7 @@ impl Producers {
         let kept = match known.and_then(|index| self.0.remove(index)) {
             Some(kept) => kept,
             None => {
-                self.make_room(claim.request.len());
+                self.make_room(counted_bytes(kind, claim));
                 read(kind, claim).await?
             }
         };
@@ -60,6 +63,14 @@ impl Producers {
     }
 }
 
+fn counted_bytes(kind: &Kind, claim: &Claim) -> usize {
+    if kind.work.largest_request > LARGEST_REQUEST {
+        claim.request.len() / PACKED_BYTES
+    } else {
+        claim.request.len()
+    }
+}
+
 async fn read(kind: &'static Kind, claim: &Claim) -> Result<Kept, Unreadable> {
     let request = claim.request.clone();
     let reopen = move || -> Result<_, Unreadable> {
@@ -67,7 +78,7 @@ async fn read(kind: &'static Kind, claim: &Claim) -> Result<Kept, Unreadable> {
     };
     Ok(Kept {
         job_id: claim.job.id.clone(),
-        request_bytes: claim.request.len(),
+        request_bytes: counted_bytes(kind, claim),
         producer: tokio::task::spawn_blocking(reopen).await??.into(),
     })
 }

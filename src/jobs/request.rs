@@ -18,12 +18,12 @@ impl Validated {
     /// A large request takes a while, so this does not belong on an async thread.
     pub fn new(kind: &'static Kind, request: Value) -> Result<Self, Invalid> {
         let text = request.to_string();
-        let order = (kind.work.open)(request)?.order();
+        let producer = (kind.work.open)(request)?;
         Ok(Self {
             kind,
             text,
-            seed: order.seed_or_random(),
-            total: order.count,
+            seed: producer.order().seed_or_random(),
+            total: producer.entry_count(),
         })
     }
 

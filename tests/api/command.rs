@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::client::{BOARD, Client, json_lines, post, without_stats};
+use crate::g2048_review::cyclic_game;
 use crate::screenshots::{crossed_screenshot, screenshot};
 
 const LEVEL: &str =
@@ -95,7 +96,9 @@ async fn every_example_is_answered_as_its_route_answers_it() {
             let mut request: Value = example.parse().unwrap();
             request["time_limit_ms"] = json!(60_000);
             let expected = if let Work::Job(_) = operation.work {
-                request["seed"] = json!(5);
+                if operation.verb != "review" {
+                    request["seed"] = json!(5);
+                }
                 let url = format!("{path}?wait=300");
                 client.post(&url, request.to_string()).await.json()["result"].take()
             } else {
@@ -132,6 +135,22 @@ fn detect_takes_the_solves_fields_as_flags_and_from_a_file() {
     detect("--request absent.json").assert_ends(2, "absent.json: it cannot be read");
     detect("--solve=false --diagonal").assert_ends(2, "solve is false");
     detect("- --request -").assert_ends(2, "cannot give both");
+}
+
+#[test]
+fn a_game_of_2048_is_played_and_reviewed() {
+    let shell = Shell::new();
+    let played = shell.run("puzzled 2048 play --size 3x4 --record --max-moves 5");
+    let result: Value = played.output.parse().unwrap();
+    let game = &result["games"][0];
+    assert_eq!(game["start"].as_array().unwrap().len(), 3);
+    shell.save("game.json", game.to_string());
+    let review = shell.run("puzzled 2048 review game.json --format text");
+    assert!(review.output.contains("5 of 5 turns"), "{}", review.errors);
+
+    shell.save("long.json", cyclic_game(10_000).to_string());
+    let review = shell.run("puzzled 2048 review --format text < long.json");
+    assert!(review.output.contains("10000 turns"), "{}", review.errors);
 }
 
 #[test]
@@ -286,6 +305,8 @@ fn a_refusal_names_its_cause() {
         ("pad solve --batch --format svg", "one line of JSON"),
         ("pad detect fenced.md", "not a picture"),
         ("2048 play --games -1", "games is -1"),
+        ("2048 play --size 3x9", "size[1] is 9"),
+        ("2048 solve --board 2,0,/0,4,", "blank throughout"),
     ] {
         let finished = shell.run(&format!("puzzled {arguments}"));
         finished.assert_ends(2, cause);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::client::{post, with};
+use crate::client::{Client, post, with};
 
 async fn solve(request: &Value) -> Value {
     post("/2048/solve", request).await.answer()
@@ -37,6 +37,82 @@ async fn large_tiles_merge_in_every_algorithm() {
             let top_row = answer["board_after"][0].as_array().unwrap();
             assert!(top_row.contains(&json!(2 * tile)));
         }
+    }
+}
+
+#[tokio::test]
+async fn every_form_of_a_board_gets_the_same_answer() {
+    let expected = solve(&json!({"board": [[2, 0, 4], [0, 8, 0], [16, 0, 0]]})).await;
+    for board in [
+        json!([2, 0, 4, 0, 8, null, 16, 0, 0]),
+        json!(["2 . 4", "0, 8, 0", "16 0 0"]),
+        json!("2,,4/0,8,0/16,0,0"),
+        json!("\u{feff}2\t.\t4\r\n.\t8\t.\r\n16\t.\t.\r\n"),
+    ] {
+        let request = json!({"board": board});
+        assert_eq!(solve(&request).await, expected, "{board}");
+        assert_eq!(check(&request, "up").await["values"], expected["values"]);
+        let played = play(&with(request, json!({"record": true, "max_moves": 1}))).await;
+        assert_eq!(played["games"][0]["start"][2], json!([16, 0, 0]));
+    }
+}
+
+#[tokio::test]
+async fn games_are_played_to_their_end_on_rectangles() {
+    for [rows, columns] in [[2, 2], [2, 5], [4, 3]] {
+        let result = play(&json!({"size": [rows, columns], "depth": 1})).await;
+        let game = &result["games"][0];
+        let board = game["final_board"].as_array().unwrap();
+        assert_eq!(board.len(), rows);
+        assert_eq!(board[0].as_array().unwrap().len(), columns);
+        assert_eq!(game["game_over"], true);
+    }
+}
+
+#[tokio::test]
+async fn a_game_stops_with_the_move_that_makes_its_target() {
+    let request = json!({"depth": 1, "seed": 1, "target_tile": 128});
+    let game = play(&request).await["games"][0].take();
+    assert_eq!(game["max_tile"], 128);
+    assert_eq!(game["game_over"], false);
+    let one_less = json!({"max_moves": game["move_count"].as_u64().unwrap() - 1});
+    let earlier = play(&with(request, one_less)).await;
+    assert_eq!(earlier["games"][0]["max_tile"], 64);
+}
+
+#[tokio::test]
+async fn one_long_game_shows_its_moves() {
+    let client = Client::new(&[]);
+    let request = json!({"size": 8, "depth": 2, "max_moves": 10_000_000});
+    let reply = client.post("/2048/play", request.to_string()).await;
+    let path = format!("{}?wait=0.1", reply.header("location"));
+    let mut counts = Vec::new();
+    while counts.len() < 2 {
+        let job = client.get(&path).await.json();
+        assert_eq!(job["finished_at"], Value::Null, "{job}");
+        assert_eq!(job["progress"]["done"], 0);
+        counts.extend(job["progress"]["moves"].as_u64());
+        counts.dedup();
+    }
+    assert!(counts.is_sorted(), "{counts:?}");
+}
+
+#[tokio::test]
+async fn bad_games_name_their_field() {
+    for (request, field, cause) in [
+        (json!({"size": 1}), "size", "from 2 to 8"),
+        (json!({"size": [3, 9]}), "size[1]", "from 2 to 8"),
+        (json!({"size": [3]}), "size", "[rows, columns]"),
+        (json!({"size": "3x4"}), "size", "[rows, columns]"),
+        (
+            json!({"size": [3, 2], "board": "2 0 0/0 0 0"}),
+            "size",
+            "not that of board",
+        ),
+        (json!({"target_tile": 1000}), "target_tile", "a power of 2"),
+    ] {
+        let reply = post("/2048/play", &request).await;
+        reply.assert_problem(422, "invalid_value", Some(field), cause);
     }
 }
 
@@ -165,7 +241,19 @@ async fn bad_requests_name_their_field() {
             "to 1048576",
         ),
         (json!({"board": [row(), [2, 0], row()]}), "board", "row 1"),
-        (json!({"board": [row(), row()]}), "board", "2 rows"),
+        (json!({"board": [row()]}), "board", "1 row"),
+        (json!({"board": vec![2; 12]}), "board", "give it as rows"),
+        (
+            json!({"board": [row(), [2, "4", 0]]}),
+            "board[1][1]",
+            "without quotes",
+        ),
+        (
+            json!({"board": [2, 0.5, 0, 0]}),
+            "board[1]",
+            "a whole number",
+        ),
+        (json!({"board": true}), "board", "a list of rows"),
         (json!({"board": vec![[0; 3]; 3]}), "board", "no tile"),
         (json!({"algorithm": "ntuple"}), "algorithm", "only on 4×4"),
         (

@@ -20,6 +20,7 @@ mod empty_settings;
 #[cfg(unix)]
 mod fairness;
 mod g2048;
+mod g2048_review;
 mod jobs;
 mod lazor;
 mod lazor_generate;

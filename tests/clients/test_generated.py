@@ -29,6 +29,15 @@ def test_it_solves_2048(client):
     assert api.Game2048Api(client).g2048_solve(request).move in ["left", "down"]
 
 
+def test_it_plays_and_reviews_2048(client):
+    game2048 = api.Game2048Api(client)
+    jobs = api.JobsApi(client)
+    played = game2048.g2048_play(api.G2048PlayRequest(size=[3, 4], record=True, max_moves=5))
+    game = jobs.get_job(played.id, wait=60).result.games[0]
+    reviewed = game2048.g2048_review(api.G2048ReviewRequest(start=game.start, turns=game.turns))
+    assert jobs.get_job(reviewed.id, wait=60).result.accuracy == 1
+
+
 def test_it_solves_sigmars_garden(client):
     answer = api.SigmarsGardenApi(client).sigmar_solve(
         api.SigmarSolveRequest(board="vm".ljust(91, "."))

@@ -78,7 +78,8 @@ fn is_at_comment(text: &str, error: &serde_json::Error) -> bool {
     rest.is_some_and(|rest| ["//", "/*", "#"].iter().any(|mark| rest.starts_with(mark)))
 }
 
-fn unreadable(text: &str, error: &serde_json::Error) -> Invalid {
+/// Words the parser's `error` in `text` for users.
+pub(crate) fn unreadable(text: &str, error: &serde_json::Error) -> Invalid {
     let message = error.to_string();
     if let Some((key, _)) = message.rsplit_once(REPEATED).filter(|_| error.is_data()) {
         return Invalid::repeated(key);

@@ -19,8 +19,11 @@ pub use self::{
     query::{from_query, parse_query},
     text::decode,
 };
-pub(crate) use json::compact_value;
 pub use json::from_json;
+pub(crate) use json::{compact_value, unreadable};
+
+/// The most bytes in one request, unless its operation allows more.
+pub(crate) const LARGEST_REQUEST: usize = 256 << 10;
 
 /// Why an input was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

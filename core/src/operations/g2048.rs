@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::g2048_review::REVIEW;
 use super::game::{Game, Operation, Work};
 use super::job::{Job, JobRequest, Tally};
 use super::search::{Request, Search};
@@ -20,7 +21,7 @@ pub(super) static GAME: Game = Game {
     name: "2048",
     identifier: "g2048",
     title: "2048",
-    operations: &[SOLVE, CHECK, PLAY],
+    operations: &[SOLVE, CHECK, PLAY, REVIEW],
 };
 
 const SOLVE: Operation = Operation {
@@ -68,7 +69,7 @@ const PLAY: Operation = Operation {
         ),
         (
             "A recorded opening",
-            r#"{"size": 5, "record": true, "max_moves": 20}"#,
+            r#"{"size": [4, 5], "record": true, "max_moves": 20}"#,
         ),
     ],
     command_example: "--games 3 --depth 1 --seed 7 --format text",

@@ -5,7 +5,9 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use super::format::Format;
+use super::report::Report;
 use super::schemas::Schemas;
+use super::submitted::LARGEST_REQUEST;
 use crate::games::sheet::Thumbnail;
 use crate::input::{Invalid, from_value, parse_json};
 use crate::production::{Producer, read_item};
@@ -62,41 +64,77 @@ pub trait Tally: Send {
     fn fields(&self) -> Map<String, Value>;
 }
 
-/// A [`JobRequest`] whose type is erased. Items are kept as JSON.
+/// A [`JobRequest`], or a request for a report, whose type is erased. Items are kept as JSON.
 #[non_exhaustive]
 pub struct Job {
     /// See [`JobRequest::ITEMS`].
     pub items: &'static str,
+    /// How many of those are stored as one item. It is 1 except in a report.
+    pub entries_per_item: usize,
     /// Describes the request.
     pub request_schemas: fn() -> Schemas,
     /// Describes an item.
     pub item_schemas: fn() -> Schemas,
     /// See [`JobRequest::NOTATION`].
     pub notation: &'static str,
+    /// The most bytes in a request. A job that allows more than [`LARGEST_REQUEST`] reads no more
+    /// than that as a tree of JSON, and keeps the rest in a few times its size.
+    pub largest_request: usize,
     /// See [`JobRequest::read`].
     pub read: fn(&[u8]) -> Result<Value, Invalid>,
     /// Validates a new request.
     pub open: fn(Value) -> Result<Box<dyn Producer>, Invalid>,
     /// Validates the request of a stored job.
     pub reopen: fn(Value) -> Result<Box<dyn Producer>, Invalid>,
-    pub(super) sheet_note: &'static str,
-    pub(super) tally: fn() -> Option<Box<dyn Tally>>,
-    pub(super) text: fn(&str, usize) -> String,
-    pub(super) thumbnail: fn(&str) -> Thumbnail,
+    pub(super) layout: Layout,
+}
+
+/// How a job's items become its result.
+pub(super) enum Layout {
+    /// Each stands by itself.
+    List(Listing),
+    /// Together they make one report.
+    Report(fn(Format) -> Box<dyn Report>),
+}
+
+/// How items that stand by themselves are shown.
+pub(super) struct Listing {
+    pub sheet_note: &'static str,
+    pub tally: fn() -> Option<Box<dyn Tally>>,
+    pub text: fn(&str, usize) -> String,
+    pub thumbnail: fn(&str) -> Thumbnail,
 }
 
 impl Job {
     /// The formats of a result.
     pub const FORMATS: &[Format] = &[Format::Json, Format::Text, Format::Svg];
+
     /// What those formats give.
-    pub const FORMATS_HELP: &str = "`text` is the level file, and `svg` a contact sheet.";
+    pub fn formats_help(&self) -> &'static str {
+        match self.layout {
+            Layout::List(_) => "`text` is the level file, and `svg` a contact sheet.",
+            Layout::Report(_) => "`text` is a short report, and `svg` a plot.",
+        }
+    }
+
+    /// Whether its picture is a contact sheet, which comes in pages.
+    pub fn has_pages(&self) -> bool {
+        matches!(self.layout, Layout::List(_))
+    }
+
+    /// The levels, games or turns in its first `items`, of the `total` that were asked for.
+    pub fn entries_in(&self, items: usize, total: usize) -> usize {
+        total.min(items * self.entries_per_item)
+    }
 
     pub(super) const fn of<R: JobRequest>() -> Self {
         Self {
             items: R::ITEMS,
+            entries_per_item: 1,
             request_schemas: Schemas::of::<R>,
             item_schemas: Schemas::of::<R::Item>,
             notation: R::NOTATION,
+            largest_request: LARGEST_REQUEST,
             read: R::read,
             open: |request| {
                 let request: R = from_value(request)?;
@@ -104,10 +142,12 @@ impl Job {
                 Ok(Box::new(request.validate()?))
             },
             reopen: |request| Ok(Box::new(from_value::<R>(request)?.validate_stored()?)),
-            sheet_note: R::SHEET_NOTE,
-            tally: R::tally,
-            text: |item, number| R::text(&read_item(item), number),
-            thumbnail: |item| R::thumbnail(&read_item(item)),
+            layout: Layout::List(Listing {
+                sheet_note: R::SHEET_NOTE,
+                tally: R::tally,
+                text: |item, number| R::text(&read_item(item), number),
+                thumbnail: |item| R::thumbnail(&read_item(item)),
+            }),
         }
     }
 }

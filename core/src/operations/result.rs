@@ -3,47 +3,58 @@
 use serde_json::Value;
 
 use super::format::Format;
-use super::job::{Job, Tally};
+use super::job::{Job, Layout, Listing, Tally};
 use super::presentation::Presentation;
+use super::report::Report;
 use crate::games::sheet::Sheet;
 
 /// Takes the items in [`Presentation::shown`], in order and as JSON.
 pub struct ResultWriter<'a> {
-    job: &'a Job,
-    form: Form,
+    form: Form<'a>,
     items_taken: usize,
     /// What is written, and not yet handed out.
     text: String,
 }
 
-enum Form {
+enum Form<'a> {
     /// The summary comes last, since it is known only then.
     Json(Option<Box<dyn Tally>>),
-    Text,
+    Text(&'a Listing),
     /// Nothing is written until the end, since a picture begins with its size.
     Sheet {
+        listing: &'a Listing,
         sheet: Box<Sheet>,
         title: String,
+    },
+    Report {
+        report: Box<dyn Report>,
+        remark: String,
     },
 }
 
 impl<'a> ResultWriter<'a> {
     /// Begins a result of `job`.
     pub fn new(job: &'a Job, presentation: &Presentation) -> Self {
-        let title = presentation.title();
-        let (form, text) = match presentation.format {
-            Format::Json => {
-                let start = format!("{{\"seed\":{},\"{}\":[", presentation.seed, job.items);
-                (Form::Json((job.tally)()), start)
-            }
-            Format::Text | Format::Bff => (Form::Text, format!("# {title}\n")),
-            Format::Svg | Format::Strip => {
-                let sheet = Box::new(Sheet::new(presentation.shown().start + 1));
-                (Form::Sheet { sheet, title }, String::new())
-            }
+        let title = presentation.title(job);
+        let form = match (&job.layout, presentation.format) {
+            (Layout::Report(begin), format) => Form::Report {
+                report: begin(format),
+                remark: presentation.remark(job),
+            },
+            (Layout::List(listing), Format::Json) => Form::Json((listing.tally)()),
+            (Layout::List(listing), Format::Text | Format::Bff) => Form::Text(listing),
+            (Layout::List(listing), Format::Svg | Format::Strip) => Form::Sheet {
+                listing,
+                sheet: Box::new(Sheet::new(presentation.shown(job).start + 1)),
+                title: title.clone(),
+            },
+        };
+        let text = match (&form, presentation.format) {
+            (_, Format::Json) => format!("{{\"seed\":{},\"{}\":[", presentation.seed, job.items),
+            (Form::Text(_), _) => format!("# {title}\n"),
+            _ => String::new(),
         };
         Self {
-            job,
             form,
             items_taken: 0,
             text,
@@ -74,11 +85,12 @@ impl<'a> ResultWriter<'a> {
                 }
                 self.text += item;
             }
-            Form::Text => {
+            Form::Text(listing) => {
                 self.text.push('\n');
-                self.text += &(self.job.text)(item, self.items_taken);
+                self.text += &(listing.text)(item, self.items_taken);
             }
-            Form::Sheet { sheet, .. } => sheet.add((self.job.thumbnail)(item)),
+            Form::Sheet { listing, sheet, .. } => sheet.add((listing.thumbnail)(item)),
+            Form::Report { report, .. } => self.text += &report.add(item),
         }
     }
 
@@ -97,8 +109,13 @@ impl<'a> ResultWriter<'a> {
                 }
                 self.text + "}"
             }
-            Form::Text => self.text,
-            Form::Sheet { sheet, title } => sheet.finish(&title, self.job.sheet_note),
+            Form::Text(_) => self.text,
+            Form::Sheet {
+                listing,
+                sheet,
+                title,
+            } => sheet.finish(&title, listing.sheet_note),
+            Form::Report { report, remark } => self.text + &report.finish(&remark),
         }
     }
 }

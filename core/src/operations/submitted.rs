@@ -7,8 +7,8 @@ use super::search::{FileForm, Reading, Search};
 use crate::games::headings::pick_level;
 use crate::input::{self, Invalid};
 
-/// The most bytes in one request.
-pub const LARGEST_REQUEST: usize = 256 << 10;
+/// The most bytes in one request, unless it is for a job that allows more.
+pub const LARGEST_REQUEST: usize = input::LARGEST_REQUEST;
 /// The most bytes in a screenshot.
 pub const LARGEST_UPLOAD: usize = 20 << 20;
 

@@ -115,13 +115,13 @@ impl Run {
 }
 
 impl Production<String> {
-    /// Makes every item as JSON, until `budget` is spent. `report` hears how many are made so far.
+    /// Makes every item as JSON, until `budget` is spent. `report` sees the run after each turn.
     #[doc(hidden)]
     pub fn make(
         producer: &dyn Producer,
         threads: usize,
         budget: &Budget,
-        mut report: impl FnMut(usize),
+        mut report: impl FnMut(&Run),
     ) -> Self {
         let order = producer.order();
         let seed = order.seed_or_random();
@@ -130,7 +130,7 @@ impl Production<String> {
         loop {
             let turn = run.take_turn(producer, threads, Instant::now() + TURN, budget);
             ranked.extend(turn.ranks.into_iter().zip(turn.items));
-            report(ranked.len());
+            report(&run);
             if let Some(verdict) = run.verdict(order, turn.end, budget.is_spent()) {
                 return Self {
                     seed,

@@ -34,6 +34,18 @@ pub trait Producer: Send + Sync {
     /// Makes one attempt. It may take a second or two, or longer if it heeds [`Task::pause_at`].
     fn attempt(&self, task: Task, budget: &Budget) -> Result<Attempt, Spent>;
 
+    /// The levels, games or turns that it is asked for. They are more than the order's count if an
+    /// item holds several.
+    fn entry_count(&self) -> usize {
+        self.order().count
+    }
+
+    /// The moves that an attempt has played so far, if it plays a game. They show progress before
+    /// an item is made.
+    fn moves(&self, _attempt: &Attempt) -> u64 {
+        0
+    }
+
     /// How many items each stage wants. They add up to the order's count.
     fn stages(&self) -> Vec<usize> {
         vec![self.order().count]

@@ -35,6 +35,9 @@ pub struct Run {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Checkpoint {
+    /// It comes first, for [`Run::moves_in`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<u64>,
     /// The first attempt that is not settled.
     next: u64,
     /// Attempts that are paused, or wait for an earlier one.
@@ -97,6 +100,17 @@ impl Run {
     /// The items made so far.
     pub fn done(&self) -> usize {
         self.fingerprints.len()
+    }
+
+    /// The moves played so far, in finished games and in paused ones. `None` if there are none.
+    pub fn moves(&self) -> Option<u64> {
+        self.checkpoint.moves
+    }
+
+    /// [`Run::moves`] from the first 40 characters of a checkpoint, whose rest may be megabytes.
+    pub fn moves_in(checkpoint: &str) -> Option<u64> {
+        let (moves, _) = checkpoint.strip_prefix("{\"moves\":")?.split_once(',')?;
+        moves.parse().ok()
     }
 
     /// The attempts since the last new item, and what the best of them lacked.
@@ -221,6 +235,7 @@ impl Scheduler<'_> {
             return;
         }
         self.new_bytes += attempt.item_bytes().unwrap_or(0);
+        self.count_moves(number, &attempt);
         self.run.checkpoint.pending.insert(number, attempt);
         while self.turn.end.is_none()
             && let Some(first) = self.run.checkpoint.pending.first_entry()
@@ -230,6 +245,17 @@ impl Scheduler<'_> {
             let attempt = first.remove();
             self.run.checkpoint.next += 1;
             self.turn.end = self.settle(attempt);
+        }
+    }
+
+    /// Adds what `attempt` has played since it last paused.
+    fn count_moves(&mut self, number: u64, attempt: &Attempt) {
+        let Checkpoint { moves, pending, .. } = &mut self.run.checkpoint;
+        let paused = pending.get(&number);
+        let counted = paused.map_or(0, |paused| self.producer.moves(paused));
+        let played = self.producer.moves(attempt).saturating_sub(counted);
+        if played > 0 {
+            *moves.get_or_insert(0) += played;
         }
     }
 
@@ -280,6 +306,7 @@ impl Scheduler<'_> {
             return Some(End::Complete);
         }
         self.run.checkpoint = Checkpoint {
+            moves: self.run.checkpoint.moves,
             next: (stage as u64 + 1) * ATTEMPTS_PER_STAGE,
             ..Checkpoint::default()
         };

@@ -10,10 +10,10 @@ use futures_util::StreamExt;
 use futures_util::stream::{self, BoxStream};
 use puzzled_core::operations::{Format, Presentation, ResultWriter};
 
-use super::{Jobs, no_such_job};
+use super::{Jobs, kind_of, no_such_job};
 use crate::compute::{Failure, LONGEST_WAIT, RESULT_COPIES, within};
-use crate::http::problem::{Code, Problem};
-use crate::jobs::{Job, kinds};
+use crate::http::problem::Problem;
+use crate::jobs::Job;
 
 /// A piece has as many items as fit in this, and at least one.
 const PIECE_BYTES: usize = 1 << 20;
@@ -67,10 +67,8 @@ impl Download {
         opening: String,
         closing: &'static str,
     ) -> Result<Self, Problem> {
-        let kind = kinds::named(&job.kind).ok_or_else(|| {
-            Problem::new(Code::Overloaded, "a later release made this job; try again")
-        })?;
-        let unread = plan_pieces(jobs, job, presentation.shown()).await?;
+        let kind = kind_of(job)?;
+        let unread = plan_pieces(jobs, job, presentation.shown(kind.work)).await?;
         let largest = unread.iter().map(|piece| piece.bytes).max().unwrap_or(0);
         let is_sheet = presentation.format == Format::Svg;
         let memory = RESULT_COPIES * largest + if is_sheet { SHEET_MEMORY } else { 0 };

@@ -26,11 +26,12 @@ use super::problem::{Code, Problem};
 use super::rate::Caller;
 use super::{Shared, reply};
 use crate::compute::Party;
+use crate::jobs::kinds::{self, Kind};
 use crate::jobs::{Job, Owner};
 
 const LONGEST_WAIT_SECS: f64 = 300.0;
 
-/// `text` is the level file, and `svg` a contact sheet.
+/// `text` is the level file, and `svg` a contact sheet. For a review they are a report and a plot.
 #[derive(Clone, Copy, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ResultFormat {
@@ -80,6 +81,11 @@ pub fn no_such_job(id: &str) -> Problem {
             shorten(id)
         ),
     )
+}
+
+pub fn kind_of(job: &Job) -> Result<&'static Kind, Problem> {
+    kinds::named(&job.kind)
+        .ok_or_else(|| Problem::new(Code::Overloaded, "a later release made this job; try again"))
 }
 
 pub fn wait_time(seconds: Option<f64>) -> Result<Duration, Invalid> {

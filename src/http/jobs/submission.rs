@@ -6,12 +6,13 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::Response;
 use puzzled_core::budget::Demand;
 use puzzled_core::input::Invalid;
+use puzzled_core::operations::LARGEST_REQUEST;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::{Jobs, ResultFormat, wait_time};
 use crate::http::Shared;
-use crate::http::body::read_body;
+use crate::http::body::read_upload;
 use crate::http::extract::Query;
 use crate::http::problem::Problem;
 use crate::http::solver::{Solver, reading_demand};
@@ -20,6 +21,8 @@ use crate::jobs::kinds::Kind;
 
 /// The most characters in an `Idempotency-Key`.
 pub const LONGEST_KEY: usize = 255;
+/// A request beyond the usual size is not read as a tree, but is copied as text a few times.
+const LONG_REQUEST_COPIES: usize = 6;
 
 /// The query of a submission.
 #[derive(Deserialize, IntoParams)]
@@ -33,13 +36,13 @@ pub struct SubmitQuery {
     format: Option<ResultFormat>,
 }
 
-/// A request for a job, received but not yet read.
+/// A request for a job, whose body is not yet received.
 pub struct Submission {
     jobs: Jobs,
     solver: Solver,
     idempotency_key: Option<String>,
     query: SubmitQuery,
-    body: Bytes,
+    request: Request,
 }
 
 impl FromRequest<Shared> for Submission {
@@ -51,13 +54,12 @@ impl FromRequest<Shared> for Submission {
         let solver = Solver::from_request_parts(&mut parts, service).await?;
         let Query(query) = Query::from_request_parts(&mut parts, service).await?;
         let idempotency_key = idempotency_key(&parts.headers)?;
-        let body = read_body(Request::from_parts(parts, body)).await?;
         Ok(Self {
             jobs,
             solver,
             idempotency_key,
             query,
-            body,
+            request: Request::from_parts(parts, body),
         })
     }
 }
@@ -73,9 +75,18 @@ fn idempotency_key(headers: &HeaderMap) -> Result<Option<String>, Invalid> {
     headers.get("idempotency-key").map(read).transpose()
 }
 
+/// What reading a request of `bytes` takes.
+fn submission_demand(bytes: usize) -> Demand {
+    let tree = reading_demand(bytes.min(LARGEST_REQUEST)).unwrap_or(Demand::quick(0));
+    if bytes <= LARGEST_REQUEST {
+        return tree;
+    }
+    Demand::long(tree.memory + LONG_REQUEST_COPIES * bytes)
+}
+
 /// However short a request is, preparing its generator can take milliseconds.
 async fn validate(solver: &Solver, kind: &'static Kind, body: Bytes) -> Result<Validated, Problem> {
-    let demand = reading_demand(body.len()).unwrap_or(Demand::quick(0));
+    let demand = submission_demand(body.len());
     let read = move || {
         let refuse = |invalid| Problem::from(invalid).with_curl_advice(&body);
         let request = (kind.work.read)(&body).map_err(refuse)?;
@@ -91,8 +102,10 @@ impl Submission {
             solver,
             idempotency_key,
             query: SubmitQuery { wait, format },
-            body,
+            request,
         } = self;
+        let memory = &solver.service.compute.transfers.batch_memory;
+        let body = read_upload(request, kind.work.largest_request, memory, solver.party).await?;
         let time = wait_time(wait)?;
         let request = validate(&solver, kind, body).await?;
         let stored = jobs

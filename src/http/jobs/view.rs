@@ -45,7 +45,7 @@ pub struct JobView {
     result: Option<JobResult>,
 }
 
-/// Levels or games.
+/// Levels, games, or the turns of a review.
 #[derive(Serialize, ToSchema)]
 struct JobProgress {
     /// Those that are made.
@@ -54,6 +54,10 @@ struct JobProgress {
     /// Those that were asked for.
     #[schema(example = 10)]
     total: usize,
+    /// While `2048.play` runs: the moves played so far, in finished games and in those under way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false, example = 52800)]
+    moves: Option<u64>,
 }
 
 // The next two only describe results, which are written straight from their stored items.
@@ -61,7 +65,7 @@ struct JobProgress {
 /// What a job made. It depends only on the request and the seed.
 #[derive(Serialize, ToSchema)]
 pub struct JobResult {
-    /// The seed that was used.
+    /// The seed that was used. A review needs none, and gives 0.
     #[schema(example = 7)]
     seed: u64,
     /// From a generator: the levels, in its game's form.
@@ -82,6 +86,15 @@ pub struct JobResult {
     /// The share of them that reached each tile, up to at least 32768.
     #[schema(nullable = false, example = json!({"8192": 0.98, "16384": 0.87}))]
     tile_rates: Option<BTreeMap<String, f64>>,
+    /// From `2048.review`: every turn, as a check judges it.
+    #[schema(nullable = false)]
+    turns: Option<Vec<g2048::ReviewedTurn>>,
+    /// The share of them with no loss.
+    #[schema(nullable = false, example = 0.62)]
+    accuracy: Option<f64>,
+    /// The ten of them with the highest loss, the worst first.
+    #[schema(nullable = false)]
+    mistakes: Option<Vec<g2048::Mistake>>,
 }
 
 /// A level of any game that has a generator.
@@ -121,8 +134,9 @@ impl From<&Job> for JobView {
             kind: job.kind.clone(),
             status: job.status,
             progress: JobProgress {
-                done: job.done,
+                done: job.entries_done(),
                 total: job.total,
+                moves: job.moves,
             },
             created_at: time(job.created_at),
             started_at: job.started_at.map(time),

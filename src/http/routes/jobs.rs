@@ -13,7 +13,7 @@ use utoipa_axum::routes;
 
 use crate::http::extract::Query;
 use crate::http::jobs::{
-    JobResult, JobView, Jobs, LAST_EVENT_ID, ResultFormat, no_such_job, wait_time,
+    JobResult, JobView, Jobs, LAST_EVENT_ID, ResultFormat, kind_of, no_such_job, wait_time,
 };
 use crate::http::problem::Problem;
 use crate::http::refusals::NoSuchJob;
@@ -189,7 +189,8 @@ async fn job_events(jobs: Jobs, Id(id): Id, headers: HeaderMap) -> Result<Respon
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct ResultQuery {
-    /// `text` is the level file, and `svg` a contact sheet.
+    /// `text` is the level file, and `svg` a contact sheet. For a review they are a report and a
+    /// plot.
     #[param(inline, example = "json")]
     format: Option<ResultFormat>,
     /// Seconds to wait for the job to finish.
@@ -298,7 +299,7 @@ async fn result_in(
         Some(error) if !is_partial => Ok(jobs.failure(&job, error)),
         None if !is_partial && !job.is_finished() => jobs.reply(StatusCode::ACCEPTED, &job).await,
         _ => {
-            let page = Presentation::read_page(query.page, job.done)?;
+            let page = Presentation::read_page(kind_of(&job)?.work, query.page, job.done)?;
             jobs.reply_with_result(&job, format, page).await
         }
     }

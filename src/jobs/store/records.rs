@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use puzzled_core::production::Run;
 use sqlx::any::AnyRow;
 use sqlx::{Row, query};
 
@@ -13,7 +14,7 @@ use crate::jobs::job::{Job, JobStatus, Owner};
 macro_rules! job_columns {
     () => {
         "serial, id, kind, seed, status, done, total, result_bytes,
-         created_at, started_at, finished_at, error"
+         created_at, started_at, finished_at, error, substr(checkpoint, 1, 40) AS checkpoint_start"
     };
 }
 pub(super) use job_columns;
@@ -74,6 +75,7 @@ pub(super) fn read_job(row: &AnyRow) -> sqlx::Result<Job> {
         status,
         done: count("done")?,
         total: count("total")?,
+        moves: Run::moves_in(&row.try_get::<String, _>("checkpoint_start")?),
         result_bytes: count("result_bytes")?,
         created_at: row.try_get("created_at")?,
         started_at: row.try_get("started_at")?,

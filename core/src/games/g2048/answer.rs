@@ -5,14 +5,11 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::solve::{Solver, best_move};
+use super::solve::Solver;
+use super::valuation::Valuation;
 use super::{Algorithm, Board, CheckRequest, Move, Puzzle, SolveRequest, rules};
 use crate::budget::{Budget, Demand, Stats};
 use crate::input::Invalid;
-
-/// Values that differ by less than this share are equal. Sums of `f32` in another order, as for
-/// mirrored moves, differ in their last digit.
-const ROUNDING_NOISE: f64 = 1e-6;
 
 /// The best move.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -102,26 +99,12 @@ impl Puzzle {
 
     /// Searches ever deeper, up to the request's depth or until `budget` is spent.
     pub fn solve(&self, budget: &Budget) -> Answer {
-        let (found, depth) = Solver::new(self.strategy, budget).deepen(&self.board, usize::MAX);
-        let chosen = best_move(&found);
-        let highest = found.into_iter().flatten().fold(f64::MIN, f64::max);
-        let noise = match self.strategy.algorithm {
-            Algorithm::Minimax => 0.0,
-            _ => ROUNDING_NOISE * highest.abs(),
-        };
-        let value_of = |way: Move| {
-            let value = found[way as usize].expect("the search knows the legal moves");
-            let is_best = highest - value <= noise;
-            rounded(if is_best { highest } else { value })
-        };
-        let values = rules::legal_moves(&self.board)
-            .map(|way| (way, value_of(way)))
-            .collect();
-        let slide =
-            chosen.map(|way| rules::slide(&self.board, way).expect("the search's move is legal"));
+        let (Valuation { best_move, values }, depth) = self.search(budget);
+        let slide = best_move
+            .map(|way| rules::slide(&self.board, way).expect("the search's move is legal"));
         Answer {
-            r#move: chosen,
-            game_over: chosen.is_none(),
+            r#move: best_move,
+            game_over: best_move.is_none(),
             values,
             board_after: slide.map_or(self.board, |slide| slide.board),
             points: slide.map_or(0, |slide| slide.points),
@@ -134,33 +117,25 @@ impl Puzzle {
 
     /// Compares `played` with the best move.
     pub fn check(&self, played: Move, budget: &Budget) -> Judgement {
-        let Answer {
-            r#move: best_move,
-            values,
-            algorithm,
-            depth,
-            stats,
-            board,
-            ..
-        } = self.solve(budget);
-        let loss = best_move
-            .zip(values.get(&played))
-            .map(|(best, value)| rounded(values[&best] - value));
+        let (valuation, depth) = self.search(budget);
+        let loss = valuation.loss(played);
         Judgement {
             legal: loss.is_some(),
-            best_move,
+            best_move: valuation.best_move,
             loss,
-            values,
-            algorithm,
+            values: valuation.values,
+            algorithm: self.strategy.algorithm,
             depth,
-            stats,
-            board,
+            stats: budget.stats(),
+            board: self.board,
             played,
         }
     }
-}
 
-/// Further digits would be noise.
-fn rounded(value: f64) -> f64 {
-    (value * 1e6).round() / 1e6
+    /// The moves' values, and the depth that was reached.
+    fn search(&self, budget: &Budget) -> (Valuation, usize) {
+        let (found, depth) = Solver::new(self.strategy, budget).deepen(&self.board, usize::MAX);
+        let valuation = Valuation::new(&self.board, self.strategy.algorithm, found);
+        (valuation, depth)
+    }
 }

@@ -10,8 +10,9 @@ use crate::games::Cell;
 use crate::games::wording::counted;
 use crate::input::Invalid;
 
+pub(super) const SHORTEST_SIDE: usize = 2;
 pub(super) const LONGEST_SIDE: usize = 8;
-pub(super) const SIDES: RangeInclusive<usize> = 3..=LONGEST_SIDE;
+pub(super) const SIDES: RangeInclusive<usize> = SHORTEST_SIDE..=LONGEST_SIDE;
 /// Of a tile in a request. Play can make larger ones.
 const LARGEST_EXPONENT: u32 = 20;
 /// Of a tile in a board that is read back, such as that of a paused game.
@@ -38,8 +39,9 @@ impl Move {
 
 /// A rectangle of tiles. It serialises as rows of their values, with 0 for an empty cell.
 ///
-/// As text, rows are set apart by `/` or line breaks, and tiles by spaces or commas. An empty cell
-/// is `0` or `.`. The JSON form parses too. `{}` displays one line, and `{:#}` an aligned grid.
+/// As text, rows are set apart by `/` or line breaks, and tiles by spaces, tabs or commas. An empty
+/// cell is `0` or `.`. The JSON forms parse too. `{}` displays one line, and `{:#}` an aligned
+/// grid.
 ///
 /// Indexing by a [`Cell`] gives the tile's exponent, and [`Board::tile`] gives its value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -99,7 +101,8 @@ impl Board {
             let rows = counted(height, "row");
             let cells = counted(width, "cell");
             return Err(format!(
-                "the board has {rows} of {cells}, but both must be from 3 to {LONGEST_SIDE}"
+                "the board has {rows} of {cells}, but both must be from {SHORTEST_SIDE} to \
+                 {LONGEST_SIDE}"
             ));
         }
         let mut board = Self::empty(height, width);

@@ -39,6 +39,19 @@
 //! assert!(rules::is_over(&board));
 //! # Ok::<(), puzzled_core::input::Invalid>(())
 //! ```
+//!
+//! A [`ReviewRequest`] judges every turn of a recorded game:
+//!
+//! ```
+//! use puzzled_core::games::Cell;
+//! use puzzled_core::games::g2048::{Move, ReviewRequest, Turn};
+//!
+//! let turns = vec![Turn::new(Move::Left, Cell::new(2, 2), 2)];
+//! let review = ReviewRequest::new("2 4 8 / 4 8 2 / 0 2 4".parse()?, turns).review()?;
+//! assert_eq!(review.turns.len(), 1);
+//! println!("accuracy {}", review.accuracy);
+//! # Ok::<(), puzzled_core::input::Invalid>(())
+//! ```
 
 mod algorithm;
 mod answer;
@@ -46,13 +59,18 @@ mod board;
 mod notation;
 mod picture;
 mod play;
+mod play_request;
 mod request;
+mod review;
 pub mod rules;
+mod size;
 mod solve;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "tuning")]
 pub mod tuning;
+mod typed;
+mod valuation;
 
 pub use algorithm::Algorithm;
 pub use answer::{Answer, Judgement};
@@ -60,4 +78,7 @@ pub use board::{Board, Move};
 pub use picture::contact_sheet;
 pub(crate) use picture::{SHEET_NOTE, thumbnail};
 pub use play::{Game, Match, Summary, Turn, game_line};
-pub use request::{CheckRequest, PlayRequest, Puzzle, SolveRequest, Weights};
+pub use play_request::PlayRequest;
+pub use request::{CheckRequest, Puzzle, SolveRequest, Weights};
+pub(crate) use review::{Findings, LARGEST_REVIEW, Stretch, TURNS_PER_STRETCH, plot, read_review};
+pub use review::{Mistake, Review, ReviewRequest, ReviewedTurn, Reviewer};

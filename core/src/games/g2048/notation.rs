@@ -6,50 +6,23 @@ use std::str::FromStr;
 use serde::de::DeserializeOwned;
 
 use super::board::LARGEST_STORED_EXPONENT;
+use super::typed::Typed;
 use super::{Algorithm, Board, Move};
-use crate::games::Cell;
-use crate::input::{self, Invalid, shorten};
+use crate::input::{self, Invalid};
 
 impl FromStr for Board {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let text = text.trim_start_matches('\u{feff}').trim();
-        let rows = if text.starts_with('[') {
+        let text = text.trim_start_matches('\u{feff}');
+        let Typed(rows) = if text.trim_start().starts_with('[') {
             input::from_json(text.as_bytes()).map_err(|error| error.inside("board"))?
         } else {
-            parse_rows(text)?
+            Typed::from_text(text).map_err(|detail| Invalid::value("board", detail))?
         };
         Self::from_rows(&rows, LARGEST_STORED_EXPONENT)
             .map_err(|detail| Invalid::value("board", detail))
     }
-}
-
-fn parse_rows(text: &str) -> Result<Vec<Vec<Option<i64>>>, Invalid> {
-    let lines = text
-        .split(['/', '\n'])
-        .filter(|line| !line.trim().is_empty());
-    lines
-        .enumerate()
-        .map(|(row, line)| parse_row(row, line))
-        .collect()
-}
-
-fn parse_row(row: usize, line: &str) -> Result<Vec<Option<i64>>, Invalid> {
-    let words = line
-        .split(|letter: char| letter == ',' || letter.is_whitespace())
-        .filter(|word| !word.is_empty());
-    let parse_tile = |(column, word): (usize, &str)| match word {
-        "." => Ok(None),
-        _ => word.parse().map(Some).map_err(|_| {
-            let word = shorten(word);
-            let cell = Cell::new(row, column);
-            let detail =
-                format!("\"{word}\" at {cell} is not a tile; give a power of 2, or 0 for none");
-            Invalid::value("board", detail)
-        }),
-    };
-    words.enumerate().map(parse_tile).collect()
 }
 
 impl fmt::Display for Board {
@@ -123,9 +96,20 @@ mod tests {
         for text in [
             &format!("{board:#}"),
             "[[2, null, 0, 4], [0, 16, 0, 0], [0, 0, 2097152, 8]]",
+            r#"["2 0 0 4", "0,16,0,0", ". . 2097152 8"]"#,
             "2,0,0,4/0,16,0,0/0,0,2097152,8",
+            "2,,,4/,16,,/, ,2097152,\t8/",
+            "2\t\t\t4\r\t16\t\t\r\r\t\t2097152\t8",
             "\u{feff}2 . . 4\r\n. 16 . .\r\n. . 2097152 8\r\n",
         ] {
+            assert_eq!(text.parse(), Ok(board), "{text}");
+        }
+    }
+
+    #[test]
+    fn one_run_of_cells_is_a_square() {
+        let board: Board = "2 0 / 4 8".parse().unwrap();
+        for text in ["[2, null, 4.0, 8]", "2 . 4 8", "2,0,4,8\n"] {
             assert_eq!(text.parse(), Ok(board), "{text}");
         }
     }
@@ -143,7 +127,15 @@ mod tests {
             ("2 0 0 / 0 x 0 / 0 0 0", "\"x\" at [1, 1]"),
             ("2 0 0 / 0 0 3 / 0 0 0", "3 at [1, 2]"),
             ("2 0 0 / 0 0 / 0 0 0", "row 1"),
-            ("[[2, 0, 0], [0, 0, 0]]", "2 rows"),
+            ("[[2, 0, 0, 0]]", "1 row of 4"),
+            ("[2, 0, 0, 0, 0, 0]", "give it as rows"),
+            ("2 0 0 0 0 0", "give it as rows"),
+            (r#"[[2, 0], "0 0"]"#, "mixes forms"),
+            ("2,,4 / 0,0", "row 1"),
+            ("2,0, / 0,4,", "column 2"),
+            ("\t2\t0\n\t0\t4", "column 0"),
+            ("2\t0\n\t\n0\t4", "row 1 (counted from 0) is blank"),
+            ("2,048 0 / 0 0 0", "48 at [0, 1]"),
         ] {
             let error = text.parse::<Board>().unwrap_err();
             assert_eq!(error.field.as_deref(), Some("board"));

@@ -97,11 +97,11 @@ fn with_arrow(group: Group, middle: Point, way: Move) -> Group {
     group.add(shaft).add(head)
 }
 
-fn size(board: &Board) -> Point {
+pub(super) fn size(board: &Board) -> Point {
     Point::new(board.width.into(), board.height.into()) * CELL
 }
 
-fn drawing(board: &Board) -> Group {
+pub(super) fn drawing(board: &Board) -> Group {
     let mut group = Group::new();
     for cell in board.cells() {
         let corner = Point::new(cell.column as f64, cell.row as f64) * CELL;

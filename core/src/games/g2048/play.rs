@@ -14,6 +14,8 @@ use crate::games::Cell;
 use crate::hash::mix;
 use crate::production::{Attempt, Item, Order, Producer, Task, read_item};
 
+/// More than any game on 4×4 lasts.
+pub(super) const MOST_RECORDED_MOVES: usize = 200_000;
 const OPENING_TILES: u64 = 2;
 /// A summary gives the rate of every tile up to this one, even if no game reached it.
 const LEAST_TOP_TILE: u64 = 32768;
@@ -26,6 +28,7 @@ pub struct Match {
     /// If it is empty, each game puts two tiles on it.
     pub(super) start: Board,
     pub(super) max_moves: usize,
+    pub(super) target_tile: Option<u64>,
     pub(super) record: bool,
 }
 
@@ -43,7 +46,7 @@ pub struct Game {
     /// The moves that were made.
     #[schema(example = 14803)]
     pub move_count: usize,
-    /// False if it stopped at `max_moves` with a move left.
+    /// False if it stopped at `max_moves` or `target_tile` with a move left.
     #[schema(example = true)]
     pub game_over: bool,
     /// The board at the end.
@@ -73,6 +76,17 @@ pub struct Turn {
     /// 2 or 4.
     #[schema(example = 2)]
     pub tile: u64,
+}
+
+impl Turn {
+    /// The move `way`, after which `tile` appeared on `cell`.
+    pub fn new(way: Move, cell: Cell, tile: u64) -> Self {
+        Self {
+            r#move: way,
+            cell,
+            tile,
+        }
+    }
 }
 
 /// A game under way. A paused one is stored with its job, so a later release must still read it.
@@ -113,11 +127,7 @@ impl GameState {
         self.move_count += 1;
         let word = random_word(self.seed, self.move_count as u64);
         let cell = spawn_at_random(&mut self.board, four_chance, word);
-        Turn {
-            r#move: way,
-            cell,
-            tile: tile(self.board[cell]),
-        }
+        Turn::new(way, cell, tile(self.board[cell]))
     }
 }
 
@@ -138,9 +148,31 @@ fn random_word(seed: u64, turn: u64) -> u64 {
     mix(mix(seed, turn), seed)
 }
 
+impl Match {
+    fn stops_at(&self, state: &GameState) -> bool {
+        let is_reached = |target| state.board.largest_tile() >= target;
+        state.move_count >= self.max_moves || self.target_tile.is_some_and(is_reached)
+    }
+}
+
+/// What a paused game and a finished one both have.
+#[derive(Deserialize)]
+struct Length {
+    move_count: u64,
+}
+
 impl Producer for Match {
     fn order(&self) -> Order {
         self.order
+    }
+
+    fn moves(&self, attempt: &Attempt) -> u64 {
+        match attempt {
+            Attempt::Paused(json) | Attempt::Made(Item { json, .. }) => {
+                read_item::<Length>(json).move_count
+            }
+            _ => 0,
+        }
     }
 
     fn attempt(&self, task: Task, budget: &Budget) -> Result<Attempt, Spent> {
@@ -149,7 +181,7 @@ impl Producer for Match {
             None => GameState::new(self, mix(task.seed, task.number)),
         };
         let mut solver = Solver::new(self.strategy, budget);
-        while state.move_count < self.max_moves
+        while !self.stops_at(&state)
             && let Some(way) = solver.choose(&state.board)?
         {
             state.play(way, self.strategy.four_chance);

@@ -3,20 +3,17 @@
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde_json::json;
 use utoipa::ToSchema;
+use utoipa::openapi::Schema;
 
 use super::algorithm::Algorithm;
-use super::board::{Board, Move, SIDES};
-use super::play::{Game, Match};
+use super::board::{Board, Move};
 use super::solve::{MAX_DEPTH, MINIMAX_WEIGHTS, Strategy, default_depth};
+use super::typed;
 use crate::input::{self, Invalid, within};
-use crate::production::{Order, Production, produce};
 
-const DEFAULT_SIDE: usize = 4;
 const LARGEST_WEIGHT: f64 = 1000.0;
-/// More than any game on 4×4 lasts. On larger boards good play hardly ever loses.
-const DEFAULT_MAX_MOVES: usize = 200_000;
-const MOST_MOVES: usize = 10_000_000;
 
 /// What `minimax` values in a board. One that is left out keeps its tuned default.
 #[derive(Clone, Copy, Debug, Default, Deserialize, ToSchema)]
@@ -98,15 +95,23 @@ macro_rules! request {
         }
     };
 }
+pub(super) use request;
+
+fn board_schema() -> Schema {
+    let description = "From 2 to 8 rows of 2 to 8 tiles, each a power of 2 up to 2^20, or 0 for \
+        none. It is a list of rows, a flat list of a square's cells, a list of strings such as \
+        `2 . 4`, or one string with `/` or line breaks between its rows.";
+    let example = json!([[0, 0, 2, 0], [4, 0, 0, 0], [8, 4, 2, 0], [64, 32, 16, 16]]);
+    typed::schema(description).examples([example]).into()
+}
 
 request! {
     /// A board to move on.
     #[schema(as = G2048SolveRequest)]
     SolveRequest {
-        /// From 3 to 8 rows of 3 to 8 tiles, each a power of 2 up to 2^20, or 0 or `null` for none.
-        #[schema(min_items = 3, max_items = 8, example = json!([
-            [0, 0, 2, 0], [4, 0, 0, 0], [8, 4, 2, 0], [64, 32, 16, 16]
-        ]))]
+        /// From 2 to 8 rows of 2 to 8 tiles, each a power of 2 up to 2^20, or 0 or `None` for none.
+        #[serde(deserialize_with = "typed::rows")]
+        #[schema(schema_with = board_schema)]
         pub board: Vec<Vec<Option<i64>>>,
         /// Milliseconds from the request's arrival after which the deepest finished search answers.
         #[schema(minimum = 1, maximum = 60000, default = 5000, example = 1000)]
@@ -119,43 +124,14 @@ request! {
     #[schema(as = G2048CheckRequest)]
     CheckRequest {
         /// As for a solve.
-        #[schema(min_items = 3, max_items = 8, example = json!([
-            [0, 0, 2, 0], [4, 0, 0, 0], [8, 4, 2, 0], [64, 32, 16, 16]
-        ]))]
+        #[serde(deserialize_with = "typed::rows")]
+        #[schema(schema_with = board_schema)]
         pub board: Vec<Vec<Option<i64>>>,
         /// The player's move.
         #[schema(required = true, value_type = Move, example = "up")]
         pub r#move: Option<Move>,
         /// Milliseconds from the request's arrival after which the deepest finished search answers.
         #[schema(minimum = 1, maximum = 60000, default = 5000, example = 1000)]
-        pub time_limit_ms: Option<i64>,
-    }
-}
-
-request! {
-    /// Whole games for the solver to play.
-    #[schema(as = G2048PlayRequest)]
-    PlayRequest {
-        /// How many. More games from the same seed begin with the same ones.
-        #[schema(minimum = 1, maximum = 10000, default = 1, example = 2)]
-        pub games: Option<i64>,
-        /// It decides the spawns. By default a random one, which the result names.
-        #[schema(minimum = 0, maximum = 9007199254740991u64, example = 7)]
-        pub seed: Option<i64>,
-        /// The side of a square board, on which each game starts with two random tiles.
-        #[schema(minimum = 3, maximum = 8, default = 4, example = 3)]
-        pub size: Option<i64>,
-        /// Or the board that every game starts from.
-        #[schema(min_items = 3, max_items = 8, example = json!([[2, 0, 0], [0, 0, 0], [0, 4, 2]]))]
-        pub board: Option<Vec<Vec<Option<i64>>>>,
-        /// Give each game's start and turns.
-        #[schema(default = false, example = true)]
-        pub record: Option<bool>,
-        /// A game stops after this many moves. With `record`, at most 200,000.
-        #[schema(minimum = 1, maximum = 10000000, default = 200000, example = 100)]
-        pub max_moves: Option<i64>,
-        /// The job's running time, after which it fails and keeps the games that it has.
-        #[schema(minimum = 1, maximum = 86400000, default = 600000, example = 60000)]
         pub time_limit_ms: Option<i64>,
     }
 }
@@ -224,67 +200,7 @@ impl CheckRequest {
     }
 }
 
-impl From<Board> for PlayRequest {
-    /// A request for one game that starts from `board`.
-    fn from(board: Board) -> Self {
-        Self {
-            board: Some(board.to_request()),
-            ..Self::default()
-        }
-    }
-}
-
-impl PlayRequest {
-    /// A request for this many games on 4×4, with every other field at its default.
-    pub fn new(games: u32) -> Self {
-        Self {
-            games: Some(games.into()),
-            ..Self::default()
-        }
-    }
-
-    /// Plays the games on this thread. If the request's time limit comes first, the result has the
-    /// games that were finished, and a [`shortfall`](Production::shortfall).
-    pub fn play(&self) -> Result<Production<Game>, Invalid> {
-        Ok(produce(&self.validate()?))
-    }
-
-    /// The match that this asks for, or the first fault in the request.
-    pub fn validate(&self) -> Result<Match, Invalid> {
-        let side = within("size", self.size, SIDES)?;
-        let record = self.record == Some(true);
-        let start = match &self.board {
-            Some(rows) => Board::read(rows)?,
-            None => {
-                let side = side.unwrap_or(DEFAULT_SIDE);
-                Board::empty(side, side)
-            }
-        };
-        if side.is_some_and(|side| start.size() != (side, side)) {
-            return Err(Invalid::value(
-                "size",
-                "size is not that of board; give one of the two",
-            ));
-        }
-        let most_moves = if record {
-            DEFAULT_MAX_MOVES
-        } else {
-            MOST_MOVES
-        };
-        let order = Order::new(("games", self.games), self.seed, self.time_limit_ms)?;
-        let strategy = self.strategy(&start)?;
-        let max_moves = within("max_moves", self.max_moves, 1..=most_moves)?;
-        Ok(Match {
-            order,
-            strategy,
-            start,
-            max_moves: max_moves.unwrap_or(DEFAULT_MAX_MOVES),
-            record,
-        })
-    }
-}
-
-fn strategy(
+pub(super) fn strategy(
     board: &Board,
     algorithm: Option<Algorithm>,
     depth: Option<i64>,

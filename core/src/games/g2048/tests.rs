@@ -1,7 +1,12 @@
 //! The calls that do a whole request.
 
+use std::time::Instant;
+
 use super::*;
+use crate::budget::Budget;
 use crate::games::Cause;
+use crate::input::from_json;
+use crate::production::Run;
 
 /// No search of depth 12 ends in time on a board this open.
 fn open_board() -> Board {
@@ -46,4 +51,29 @@ fn a_constructed_request_is_still_validated() {
     assert_eq!(no_board.field.as_deref(), Some("board"));
     let no_games = PlayRequest::new(0).play().unwrap_err();
     assert_eq!(no_games.field.as_deref(), Some("games"));
+}
+
+#[test]
+fn a_size_is_read_into_the_field_for_its_form() {
+    let square: PlayRequest = serde_json::from_str(r#"{"size": 3, "board": null}"#).unwrap();
+    assert_eq!((square.size, square.rectangle), (Some(3), None));
+    let mut oblong: PlayRequest = from_json(br#"{"size": [2, 5.0]}"#).unwrap();
+    assert_eq!((oblong.size, oblong.rectangle), (None, Some([2, 5])));
+    oblong.size = Some(3);
+    assert!(oblong.validate().unwrap_err().detail.contains("not both"));
+}
+
+#[test]
+fn every_move_is_counted_once_across_pauses() {
+    let request: PlayRequest = from_json(br#"{"games": 2, "size": 5, "max_moves": 6}"#).unwrap();
+    let games = request.validate().unwrap();
+    let mut run = Run::new(1);
+    assert_eq!(Run::moves_in(&run.checkpoint()), None);
+    let mut counts = Vec::new();
+    while run.done() < 2 {
+        run.take_turn(&games, 1, Instant::now(), &Budget::unlimited());
+        counts.extend(Run::moves_in(&run.checkpoint()[..40]));
+    }
+    counts.dedup();
+    assert_eq!(counts, Vec::from_iter(1..=12));
 }
