@@ -17,13 +17,14 @@ use serde_json::{Value, json};
 
 /// The games are played in turns of this length, as a job's are.
 const TURN: Duration = Duration::from_secs(5);
-/// The table shows the share of games that reached each of these.
-const REPORTED_TILES: [u64; 4] = [2048, 8192, 16384, 32768];
+/// The table shows the share of games that reached each of the largest tiles that any did.
+const REPORTED_TILES: usize = 4;
 
 #[derive(Parser)]
 struct Options {
-    /// Each as ALGORITHM:DEPTH or ALGORITHM:DEPTH:SIZE, where an empty part means the default.
-    #[arg(default_values = ["ntuple:1", "ntuple:2", "ntuple:3", "minimax:", "expectimax:"])]
+    /// Each as ALGORITHM:DEPTH or ALGORITHM:DEPTH:SIZE, such as `::3x4`. An empty part means the
+    /// default.
+    #[arg(default_values = ["ntuple:1", "ntuple:2", "ntuple:", "minimax:", "expectimax:"])]
     settings: Vec<String>,
     /// Games for each setting.
     #[arg(long, default_value_t = 100)]
@@ -77,9 +78,8 @@ fn fields(setting: &str) -> Value {
             .nth(index)
             .filter(|part| !part.is_empty())
     };
-    let number =
-        |index| part(index).map(|part| part.parse::<i64>().expect("depth and size are numbers"));
-    json!({"algorithm": part(0), "depth": number(1), "size": number(2)})
+    let depth = part(1).map(|part| part.parse::<i64>().expect("the depth is a number"));
+    json!({"algorithm": part(0), "depth": depth, "size": part(2)})
 }
 
 fn play(setting: &str, options: &Options, games: usize, record: bool) -> Vec<Game> {
@@ -104,20 +104,28 @@ fn play(setting: &str, options: &Options, games: usize, record: bool) -> Vec<Gam
 }
 
 fn report_strength(options: &Options) {
-    println!("| setting | mean score | median | 2048 | 8192 | 16384 | 32768 | CPU µs a move |");
-    println!("|{}", " --- |".repeat(8));
+    println!("| setting | mean score | median | largest tiles | CPU µs a move |");
+    println!("|{}", " --- |".repeat(5));
     for setting in &options.settings {
         let started = ProcessTime::now();
         let games = play(setting, options, options.games, false);
         let moves: usize = games.iter().map(|game| game.move_count).sum();
         let micros = started.elapsed().as_secs_f64() * 1e6 / moves as f64;
         let summary = Summary::of(&games);
-        let rate = |tile| {
-            let rate: f64 = summary.tile_rates[&tile];
+        let rate = |(tile, &rate): (&u64, &f64)| {
             let standard_error = (rate * (1.0 - rate) / games.len() as f64).sqrt();
-            format!("{:.0} ± {:.0}%", 100.0 * rate, 100.0 * standard_error)
+            format!(
+                "{tile} in {:.0} ± {:.0}%",
+                100.0 * rate,
+                100.0 * standard_error
+            )
         };
-        let rates = REPORTED_TILES.map(rate).join(" | ");
+        let reached = summary
+            .tile_rates
+            .iter()
+            .rev()
+            .filter(|(_, rate)| **rate > 0.0);
+        let rates = Vec::from_iter(reached.take(REPORTED_TILES).map(rate)).join(", ");
         let mean = format!("{:.0} ± {}", summary.mean_score, summary.standard_error);
         let median = summary.median_score;
         println!("| {setting} | {mean} | {median:.0} | {rates} | {micros:.1} |");

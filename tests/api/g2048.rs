@@ -194,7 +194,7 @@ async fn recorded_games_replay_and_are_the_unrecorded_ones() {
     let mut board = game["start"].clone();
     let mut score = 0;
     for turn in game["turns"].as_array().unwrap() {
-        let answer = solve(&json!({"board": board, "depth": 1})).await;
+        let answer = solve(&json!({"board": board, "depth": 1, "four_chance": 1})).await;
         assert_eq!(answer["move"], turn["move"]);
         assert_eq!(turn["tile"], 4);
         board = answer["board_after"].clone();

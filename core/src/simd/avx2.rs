@@ -33,7 +33,7 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn read_numbers(self, [low, high]: [[u8; 32]; 2], base: u8, offset: u32) -> [u32; 8] {
+    fn read_numbers(self, [low, high]: [[u8; 32]; 2], base: u8, offsets: [u32; 8]) -> [u32; 8] {
         let avx2 = self.avx2;
         let square = i16::from(base).pow(2);
         let by_digit = bytemuck::cast([[1, base]; 16]);
@@ -45,7 +45,7 @@ impl Simd for Avx2 {
         let low_four = avx2._mm256_madd_epi16(low_pairs, by_pair);
         let high_four = avx2._mm256_madd_epi16(high_pairs, by_pair);
         let numbers = avx2._mm256_add_epi32(low_four, avx2._mm256_mullo_epi32(high_four, by_four));
-        bytemuck::cast(avx2._mm256_add_epi32(numbers, bytemuck::cast([offset; 8])))
+        bytemuck::cast(avx2._mm256_add_epi32(numbers, bytemuck::cast(offsets)))
     }
 
     #[cfg(feature = "tuning")]

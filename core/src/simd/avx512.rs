@@ -80,8 +80,8 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn read_numbers(self, digits: [[u8; 32]; 2], base: u8, offset: u32) -> [u32; 8] {
-        self.narrower().read_numbers(digits, base, offset)
+    fn read_numbers(self, digits: [[u8; 32]; 2], base: u8, offsets: [u32; 8]) -> [u32; 8] {
+        self.narrower().read_numbers(digits, base, offsets)
     }
 
     #[cfg(feature = "tuning")]

@@ -29,9 +29,9 @@ pub(crate) trait Simd: Copy {
     /// reads its own half of `table`.
     fn shuffle(self, table: [u8; 32], picks: [u8; 32]) -> [u8; 32];
 
-    /// Eight numbers, each plus `offset`. Each has four low digits, lowest first, in `digits[0]`,
+    /// Eight numbers, each plus its offset. Each has four low digits, lowest first, in `digits[0]`,
     /// and four high ones in `digits[1]`. `base` is at most 15.
-    fn read_numbers(self, digits: [[u8; 32]; 2], base: u8, offset: u32) -> [u32; 8];
+    fn read_numbers(self, digits: [[u8; 32]; 2], base: u8, offsets: [u32; 8]) -> [u32; 8];
 
     /// A hint that `value` will soon be read.
     #[cfg(feature = "tuning")]

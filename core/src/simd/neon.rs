@@ -35,11 +35,12 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn read_numbers(self, digits: [[u8; 32]; 2], base: u8, offset: u32) -> [u32; 8] {
+    fn read_numbers(self, digits: [[u8; 32]; 2], base: u8, offsets: [u32; 8]) -> [u32; 8] {
         let neon = self.neon;
         let [low, high]: [[[u8; 16]; 2]; 2] = cast(digits);
+        let offsets: [uint32x4_t; 2] = cast(offsets);
         cast([0, 1].map(|half| {
-            let low = neon.vaddq_u32(read_fours(self, low[half], base), cast([offset; 4]));
+            let low = neon.vaddq_u32(read_fours(self, low[half], base), offsets[half]);
             let high = read_fours(self, high[half], base);
             neon.vmlaq_n_u32(low, high, u32::from(base).pow(4))
         }))

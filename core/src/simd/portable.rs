@@ -29,11 +29,11 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn read_numbers(self, digits: [[u8; 32]; 2], base: u8, offset: u32) -> [u32; 8] {
+    fn read_numbers(self, digits: [[u8; 32]; 2], base: u8, offsets: [u32; 8]) -> [u32; 8] {
         std::array::from_fn(|lane| {
             let digits = digits.iter().flat_map(|half| &half[4 * lane..][..4]);
             let append = |number, &digit| number * u32::from(base) + u32::from(digit);
-            offset + digits.rfold(0, append)
+            offsets[lane] + digits.rfold(0, append)
         })
     }
 }

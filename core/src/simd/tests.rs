@@ -16,18 +16,18 @@ proptest! {
         picks in uniform(prop_oneof![3 => 0..16u8, 1 => Just(NOTHING)]),
         digits in uniform(uniform(0..15u8)),
         base in 2..=15u8,
-        offset in 0..1u32 << 30,
+        offsets in uniform(0..1u32 << 30),
     ) {
         let digits = digits.map(|half: [u8; 32]| half.map(|digit| digit % base));
         for instructions in Instructions::available() {
             let (dot, shuffled, numbers) = with_simd!(instructions, |simd| (
                 simd.dot(&a, &b),
                 simd.shuffle(table, picks),
-                simd.read_numbers(digits, base, offset),
+                simd.read_numbers(digits, base, offsets),
             ));
             prop_assert_eq!(dot, Portable.dot(&a, &b));
             prop_assert_eq!(shuffled, Portable.shuffle(table, picks));
-            prop_assert_eq!(numbers, Portable.read_numbers(digits, base, offset));
+            prop_assert_eq!(numbers, Portable.read_numbers(digits, base, offsets));
         }
     }
 }

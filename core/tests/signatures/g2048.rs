@@ -26,6 +26,10 @@ fn single_moves() {
         json!({"board": crowded, "algorithm": "minimax", "weights": {"corner": 20}}),
         json!({"board": small}),
         json!({"board": small, "algorithm": "minimax"}),
+        json!({"board": small, "algorithm": "expectimax"}),
+        json!({"board": [[2, 0, 4], [16, 8, 0], [64, 32, 4], [512, 256, 128]]}),
+        // No other test solves this size, so its table begins empty.
+        json!({"board": [[2, 0], [16, 4]]}),
         json!({"board": wide, "four_chance": 0.5}),
     ];
     let mut signature = Signature::default();
@@ -45,6 +49,8 @@ fn whole_games() {
         json!({"max_moves": 2000, "seed": 3}),
         json!({"games": 2, "algorithm": "expectimax", "depth": 2, "seed": 4}),
         json!({"games": 2, "algorithm": "minimax", "depth": 2, "seed": 5}),
+        json!({"games": 2, "size": [3, 4], "depth": 2, "seed": 6}),
+        json!({"games": 2, "size": [3, 2], "seed": 7}),
         json!({"games": 2, "size": 3, "seed": 9007199254740991_u64}),
     ];
     let mut signature = Signature::default();

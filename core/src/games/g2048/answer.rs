@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::solve::Solver;
+use super::solve::{Found, Solver};
 use super::valuation::Valuation;
 use super::{Algorithm, Board, CheckRequest, Move, Puzzle, SolveRequest, rules};
 use crate::budget::{Budget, Demand, Stats};
@@ -23,8 +23,9 @@ pub struct Answer {
     #[schema(example = false)]
     pub game_over: bool,
     /// Each legal move's value, higher being better. For `ntuple` it estimates the further moves
-    /// that the game will last.
-    #[schema(value_type = BTreeMap<String, f64>, example = json!({"up": 7012.5, "left": 7415.25}))]
+    /// that the game will last, with later ones counting less, so that a safe board is worth about
+    /// 1000. For `exact` it is the score that best play can still expect.
+    #[schema(value_type = BTreeMap<String, f64>, example = json!({"up": 951.5, "left": 991.75}))]
     pub values: BTreeMap<Move, f64>,
     /// The board after the move, before the spawn.
     #[schema(value_type = Vec<Vec<u64>>, example = json!([
@@ -34,7 +35,8 @@ pub struct Answer {
     /// What the move scores.
     #[schema(example = 32)]
     pub points: u64,
-    /// The algorithm that was used.
+    /// The algorithm that was used. `expectimax` stands in if time ran out before `ntuple` or
+    /// `exact` had any answer.
     pub algorithm: Algorithm,
     /// The moves looked ahead: fewer than asked for only if time ran out.
     #[schema(example = 3)]
@@ -57,10 +59,10 @@ pub struct Judgement {
     #[schema(required = true)]
     pub best_move: Option<Move>,
     /// The best move's value less this one's; `null` if it is illegal.
-    #[schema(required = true, example = 402.75)]
+    #[schema(required = true, example = 40.25)]
     pub loss: Option<f64>,
     /// As for a solve.
-    #[schema(value_type = BTreeMap<String, f64>, example = json!({"up": 7012.5, "left": 7415.25}))]
+    #[schema(value_type = BTreeMap<String, f64>, example = json!({"up": 951.5, "left": 991.75}))]
     pub values: BTreeMap<Move, f64>,
     /// The algorithm that was used.
     pub algorithm: Algorithm,
@@ -94,12 +96,13 @@ impl CheckRequest {
 impl Puzzle {
     /// What solving or checking may take of the machine.
     pub fn demand(&self) -> Demand {
-        self.strategy.demand()
+        self.strategy.demand(&self.board)
     }
 
     /// Searches ever deeper, up to the request's depth or until `budget` is spent.
     pub fn solve(&self, budget: &Budget) -> Answer {
-        let (Valuation { best_move, values }, depth) = self.search(budget);
+        let found = self.search(budget);
+        let Valuation { best_move, values } = Valuation::new(&self.board, &found);
         let slide = best_move
             .map(|way| rules::slide(&self.board, way).expect("the search's move is legal"));
         Answer {
@@ -108,8 +111,8 @@ impl Puzzle {
             values,
             board_after: slide.map_or(self.board, |slide| slide.board),
             points: slide.map_or(0, |slide| slide.points),
-            algorithm: self.strategy.algorithm,
-            depth,
+            algorithm: found.algorithm,
+            depth: found.depth,
             stats: budget.stats(),
             board: self.board,
         }
@@ -117,15 +120,16 @@ impl Puzzle {
 
     /// Compares `played` with the best move.
     pub fn check(&self, played: Move, budget: &Budget) -> Judgement {
-        let (valuation, depth) = self.search(budget);
+        let found = self.search(budget);
+        let valuation = Valuation::new(&self.board, &found);
         let loss = valuation.loss(played);
         Judgement {
             legal: loss.is_some(),
             best_move: valuation.best_move,
             loss,
             values: valuation.values,
-            algorithm: self.strategy.algorithm,
-            depth,
+            algorithm: found.algorithm,
+            depth: found.depth,
             stats: budget.stats(),
             board: self.board,
             played,
@@ -133,9 +137,7 @@ impl Puzzle {
     }
 
     /// The moves' values, and the depth that was reached.
-    fn search(&self, budget: &Budget) -> (Valuation, usize) {
-        let (found, depth) = Solver::new(self.strategy, budget).deepen(&self.board, usize::MAX);
-        let valuation = Valuation::new(&self.board, self.strategy.algorithm, found);
-        (valuation, depth)
+    fn search(&self, budget: &Budget) -> Found {
+        Solver::new(self.strategy, budget).deepen(&self.board, usize::MAX)
     }
 }

@@ -80,6 +80,7 @@ impl fmt::Display for Algorithm {
             Algorithm::Ntuple => "ntuple",
             Algorithm::Expectimax => "expectimax",
             Algorithm::Minimax => "minimax",
+            Algorithm::Exact => "exact",
         })
     }
 }
@@ -148,7 +149,12 @@ mod tests {
         for way in Move::ALL {
             assert_eq!(way.to_string().parse(), Ok(way));
         }
-        for algorithm in [Algorithm::Ntuple, Algorithm::Expectimax, Algorithm::Minimax] {
+        for algorithm in [
+            Algorithm::Ntuple,
+            Algorithm::Expectimax,
+            Algorithm::Minimax,
+            Algorithm::Exact,
+        ] {
             assert_eq!(algorithm.to_string().parse(), Ok(algorithm));
         }
         assert_eq!(" Down".parse(), Ok(Move::Down));

@@ -9,7 +9,7 @@ use utoipa::openapi::Schema;
 
 use super::algorithm::Algorithm;
 use super::board::{Board, Move};
-use super::solve::{MAX_DEPTH, MINIMAX_WEIGHTS, Strategy, default_depth};
+use super::solve::{MAX_DEPTH, MINIMAX_WEIGHTS, Strategy, default_algorithm, plays_on};
 use super::typed;
 use crate::input::{self, Invalid, within};
 
@@ -75,10 +75,11 @@ macro_rules! request {
         #[non_exhaustive]
         pub struct $name {
             $($own_fields)*
-            /// By default the strongest for the board: `ntuple` on 4×4, and otherwise `expectimax`.
+            /// By default the strongest for the board: `exact` up to 8 cells, `ntuple` on 3×3, 3×4,
+            /// 4×3 and 4×4, and otherwise `expectimax`.
             pub algorithm: Option<Algorithm>,
-            /// The player's moves to look ahead, this one included. The default takes a few
-            /// milliseconds at most.
+            /// The player's moves to look ahead, this one included. By default `ntuple` looks further
+            /// the more a choice is in doubt. A default search takes a few milliseconds at most.
             #[schema(minimum = 1, maximum = 12, example = 2)]
             pub depth: Option<i64>,
             /// The chance that a new tile is a 4.
@@ -207,25 +208,18 @@ pub(super) fn strategy(
     four_chance: Option<f64>,
     weights: Option<Weights>,
 ) -> Result<Strategy, Invalid> {
-    let algorithm = match (algorithm, board.size()) {
-        (None, (4, 4)) => Algorithm::Ntuple,
-        (None, _) => Algorithm::Expectimax,
-        (Some(Algorithm::Ntuple), (height, width)) if (height, width) != (4, 4) => {
-            let detail = format!(
-                "the algorithm ntuple plays only on 4×4, not on {height}×{width}; use expectimax"
-            );
-            return Err(Invalid::value("algorithm", detail));
-        }
-        (Some(algorithm), _) => algorithm,
-    };
+    let algorithm = algorithm.unwrap_or_else(|| default_algorithm(board));
+    require_playing(algorithm, board)?;
     if weights.is_some() && algorithm != Algorithm::Minimax {
         return Err(Invalid::value(
             "weights",
             "weights are only for minimax; add \"algorithm\": \"minimax\"",
         ));
     }
-    let depth = within("depth", depth, 1..=MAX_DEPTH)?.unwrap_or(default_depth(algorithm, board));
-    let mut strategy = Strategy::new(algorithm, depth);
+    let mut strategy = match within("depth", depth, 1..=MAX_DEPTH)? {
+        Some(depth) => Strategy::new(algorithm, depth),
+        None => Strategy::usual(algorithm, board),
+    };
     if let Some(chance) = four_chance {
         strategy.four_chance = between("four_chance", chance, 0.0, 1.0)?;
     }
@@ -233,4 +227,20 @@ pub(super) fn strategy(
         strategy.weights = weights.or_defaults()?;
     }
     Ok(strategy)
+}
+
+fn require_playing(algorithm: Algorithm, board: &Board) -> Result<(), Invalid> {
+    if plays_on(algorithm, board) {
+        return Ok(());
+    }
+    let boards = match algorithm {
+        Algorithm::Exact => "boards of up to 8 cells",
+        _ => "4×4, 3×4, 4×3 and 3×3",
+    };
+    let (height, width) = board.size();
+    let strongest = default_algorithm(board);
+    let detail = format!(
+        "the algorithm {algorithm} plays only on {boards}, not on {height}×{width}; use {strongest}"
+    );
+    Err(Invalid::value("algorithm", detail))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::solve::best_move;
+use super::solve::{Found, best_move};
 use super::{Algorithm, Board, Move, rules};
 
 /// Values that differ by less than this share are equal. Sums of `f32` in another order, as for
@@ -18,20 +18,20 @@ pub(super) struct Valuation {
 
 impl Valuation {
     /// From the values that `algorithm` found, in the order of [`Move::ALL`].
-    pub fn new(board: &Board, algorithm: Algorithm, found: [Option<f64>; 4]) -> Self {
-        let highest = found.into_iter().flatten().fold(f64::MIN, f64::max);
-        let noise = match algorithm {
+    pub fn new(board: &Board, found: &Found) -> Self {
+        let highest = found.values.into_iter().flatten().fold(f64::MIN, f64::max);
+        let noise = match found.algorithm {
             Algorithm::Minimax => 0.0,
             _ => ROUNDING_NOISE * highest.abs(),
         };
         let value_of = |way: Move| {
-            let value = found[way as usize].expect("the search knows the legal moves");
+            let value = found.values[way as usize].expect("the search knows the legal moves");
             let is_best = highest - value <= noise;
             rounded(if is_best { highest } else { value })
         };
         let values = rules::legal_moves(board).map(|way| (way, value_of(way)));
         Self {
-            best_move: best_move(&found),
+            best_move: best_move(&found.values),
             values: values.collect(),
         }
     }

@@ -95,10 +95,10 @@ impl Producer for Reviewer {
                 let draft = serde_json::to_string(&stretch).expect("a stretch is plain data");
                 return Ok(Attempt::Paused(draft));
             }
-            let (found, _) = solver.deepen(&board, NODES_PER_TURN);
+            let found = solver.deepen(&board, NODES_PER_TURN);
             // A search that the budget cut short would make the result depend on the clock.
             budget.poll()?;
-            let valuation = Valuation::new(&board, self.strategy.algorithm, found);
+            let valuation = Valuation::new(&board, &found);
             stretch.add(index, board, played, &valuation);
         }
         Ok(Attempt::Made(Item::new(&stretch, task.number)))

@@ -1,164 +1,153 @@
 //! The searches, and the choice among them.
 
+mod doubt;
+pub(super) mod exact;
 mod expectimax;
-pub(super) mod memory;
 mod minimax;
-mod network;
-pub(super) mod network_file;
+pub(super) mod network;
 pub(super) mod packed;
 pub(super) mod position;
 mod search;
+mod searcher;
 mod strategy;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod transposition;
-pub(super) mod tuples;
 
-use arrayvec::ArrayVec;
-
-use self::expectimax::{Evaluation, Expectimax};
-use self::minimax::Minimax;
-use self::network::Network;
-use self::packed::Packed;
+use self::doubt::is_worth_deepening;
+use self::exact::Table;
+use self::expectimax::FULL_WIDTH_DEPTH;
+use self::network::Shipped;
+use self::search::Values;
 pub(super) use self::search::{MAX_DEPTH, best_move};
-use self::search::{NodeCounter, Values};
-use self::strategy::cut_off;
-pub(super) use self::strategy::{MINIMAX_WEIGHTS, Strategy, default_depth};
-use self::terms::{HasTerms, Heuristic};
-use self::transposition::TranspositionTable;
+use self::searcher::Searcher;
+#[cfg(feature = "tuning")]
+pub(super) use self::strategy::DEFAULT_FOUR_CHANCE;
+pub(super) use self::strategy::{MINIMAX_WEIGHTS, Strategy, default_algorithm, plays_on};
 use super::algorithm::Algorithm;
 use super::board::{Board, Move};
-use crate::budget::{Budget, Spent};
+use crate::budget::{Budget, Meter, Spent};
 use crate::games::exact::Stop;
-use crate::simd::{Simd, with_best_simd};
 
 /// A move in a whole game gets this many, whatever its depth, so that a job can take turns.
 const NODES_PER_MOVE: usize = 4_000_000;
 
-/// It keeps its tables from one move to the next, but nothing that is in them.
+/// What a solver found, and how.
+pub(super) struct Found {
+    pub values: Values,
+    pub algorithm: Algorithm,
+    pub depth: usize,
+}
+
+/// Values the moves on one board after another.
 pub(super) struct Solver<'a> {
     strategy: Strategy,
     budget: &'a Budget,
     searcher: Searcher<'a>,
-    packed_table: TranspositionTable<Packed>,
-    board_table: TranspositionTable<Board>,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(strategy: Strategy, budget: &'a Budget) -> Self {
-        let four_chance = strategy.four_chance as f32;
-        let spawns = [(1, 1.0 - four_chance), (2, four_chance)]
-            .into_iter()
-            .filter(|&(_, chance)| chance > 0.0)
-            .collect();
-        let searcher = Searcher {
-            strategy,
-            spawns,
-            nodes: NodeCounter::new(budget),
-            only_best: false,
-        };
         Self {
             strategy,
             budget,
-            searcher,
-            packed_table: TranspositionTable::new(),
-            board_table: TranspositionTable::new(),
+            searcher: Searcher::new(strategy, budget),
         }
     }
 
-    /// The values of the deepest search that the budget and `node_limit` allow, and its depth.
-    pub fn deepen(&mut self, board: &Board, node_limit: usize) -> (Values, usize) {
-        self.searcher.nodes.remaining = node_limit;
-        let finished = (1..=self.strategy.depth)
-            .map_while(|depth| Some((self.search(board, depth).ok()?, depth)));
-        finished.last().expect("depth 1 needs no budget")
+    /// The values of the deepest search that the budget and `node_limit` allow.
+    pub fn deepen(&mut self, board: &Board, node_limit: usize) -> Found {
+        self.searcher.context.nodes.remaining = node_limit;
+        let Ok(mut values) = self.search(board, 1) else {
+            return self.stand_in(board);
+        };
+        let algorithm = self.strategy.algorithm;
+        let mut depth = match algorithm {
+            Algorithm::Exact => self.strategy.depth,
+            _ => 1,
+        };
+        let mut goes_on = true;
+        while goes_on && depth < self.strategy.depth {
+            if !self.searcher.would_repeat(depth + 1) {
+                let nodes_before = self.searcher.context.nodes.remaining;
+                let Ok(deeper) = self.search(board, depth + 1) else {
+                    break;
+                };
+                let nodes = nodes_before - self.searcher.context.nodes.remaining;
+                goes_on = !self.strategy.is_thrifty || is_worth_deepening(&values, &deeper, nodes);
+                values = deeper;
+            }
+            depth += 1;
+        }
+        Found {
+            values,
+            algorithm,
+            depth,
+        }
     }
 
     /// The move that a solve would give, unless that takes very many nodes.
     pub fn choose(&mut self, board: &Board) -> Result<Option<Move>, Spent> {
-        self.searcher.nodes.remaining = NODES_PER_MOVE;
-        self.searcher.only_best = true;
-        let values = match self.search(board, self.strategy.depth) {
-            Ok(values) => values,
-            Err(Stop::Spent) => return Err(Spent),
-            Err(_) => {
-                let (values, _) = self.deepen(board, NODES_PER_MOVE);
-                self.budget.poll()?;
-                values
+        self.searcher.context.nodes.remaining = NODES_PER_MOVE;
+        self.searcher.context.only_best = true;
+        if !self.strategy.is_thrifty {
+            match self.search(board, self.strategy.depth) {
+                Ok(values) => return Ok(best_move(&values)),
+                Err(Stop::Spent) => return Err(Spent),
+                Err(_) => {}
             }
+        }
+        let found = self.deepen(board, NODES_PER_MOVE);
+        self.budget.poll()?;
+        Ok(best_move(&found.values))
+    }
+
+    /// The answer when time ran out before the network was unpacked, or the board was solved. On
+    /// such small boards it takes a fraction of a millisecond.
+    fn stand_in(&self, board: &Board) -> Found {
+        let strategy = Strategy {
+            four_chance: self.strategy.four_chance,
+            ..Strategy::new(
+                Algorithm::Expectimax,
+                self.strategy.depth.min(FULL_WIDTH_DEPTH),
+            )
         };
-        Ok(best_move(&values))
+        Solver::new(strategy, &Budget::unlimited()).deepen(board, usize::MAX)
     }
 
     fn search(&mut self, board: &Board, depth: usize) -> Result<Values, Stop> {
-        let is_ntuple = self.strategy.algorithm == Algorithm::Ntuple;
-        let network = is_ntuple.then(|| Network::for_search_from(board));
-        let network = network.as_ref();
-        let searcher = &mut self.searcher;
-        with_best_simd!(|simd| match Packed::for_search(board, depth) {
-            Some(packed) => searcher.values(simd, packed, depth, network, &mut self.packed_table),
-            None => searcher.values(simd, *board, depth, network, &mut self.board_table),
-        })
+        match self.strategy.algorithm {
+            Algorithm::Exact => lying_flat(board, |board| {
+                let table = Table::shared(board, self.strategy.four_chance);
+                Ok(table.values(board, &mut Meter::new(self.budget))?)
+            }),
+            Algorithm::Ntuple => lying_flat(board, |board| {
+                let shipped = Shipped::for_size(board.size()).expect("the request is validated");
+                let network = shipped.network(self.budget)?;
+                self.searcher.by_network(network, board, depth)
+            }),
+            Algorithm::Expectimax | Algorithm::Minimax => self.searcher.by_terms(board, depth),
+        }
     }
 }
 
-/// What a search needs on either form of board.
-struct Searcher<'a> {
-    strategy: Strategy,
-    spawns: ArrayVec<(u8, f32), 2>,
-    nodes: NodeCounter<'a>,
-    only_best: bool,
+impl Drop for Solver<'_> {
+    fn drop(&mut self) {
+        if self.strategy.algorithm == Algorithm::Exact {
+            Table::trim_shared();
+        }
+    }
 }
 
-impl Searcher<'_> {
-    #[inline(always)]
-    fn values<P: HasTerms>(
-        &mut self,
-        simd: impl Simd,
-        board: P,
-        depth: usize,
-        network: Option<&Network>,
-        table: &mut TranspositionTable<P>,
-    ) -> Result<Values, Stop>
-    where
-        Network: Evaluation<P>,
-    {
-        let Self {
-            strategy,
-            spawns,
-            nodes,
-            only_best,
-        } = self;
-        if strategy.algorithm == Algorithm::Minimax {
-            let search = Minimax {
-                weights: &strategy.weights,
-                nodes,
-                spawns,
-                killers: [(0, 0); MAX_DEPTH],
-            };
-            return search.values(board, depth, *only_best);
-        }
-        let cut_off = cut_off(strategy.algorithm, depth);
-        if let Some(evaluation) = network {
-            let search = Expectimax {
-                evaluation,
-                table,
-                nodes,
-                spawns,
-                cut_off,
-                simd,
-            };
-            return search.values(board, depth);
-        }
-        let search = Expectimax {
-            evaluation: &Heuristic(strategy.weights),
-            table,
-            nodes,
-            spawns,
-            cut_off,
-            simd,
-        };
-        search.values(board, depth)
+/// Has `search` value the board, or its transpose if it is higher than wide.
+fn lying_flat(
+    board: &Board,
+    search: impl FnOnce(&Board) -> Result<Values, Stop>,
+) -> Result<Values, Stop> {
+    if board.height <= board.width {
+        return search(board);
     }
+    let [left, right, up, down] = search(&board.transposed())?;
+    Ok([up, down, left, right])
 }

@@ -5,6 +5,9 @@ use crate::hash::mix;
 
 /// A board in a form that is quick to search. Tiles are exponents: 1 is the tile 2, and 0 is empty.
 pub trait Position: Copy + Eq + Default {
+    /// What a table keeps of a board. Packed boards of every size share one table.
+    type Key: Copy + Eq + Default;
+
     /// The board after up, down, left and right. A move that is not legal leaves it as it is.
     fn slides(self) -> [Self; 4];
 
@@ -13,6 +16,8 @@ pub trait Position: Copy + Eq + Default {
 
     /// With `exponent` in the cell that has bit number `bit` in [`Position::empty_cells`].
     fn with_tile(self, bit: usize, exponent: u8) -> Self;
+
+    fn key(self) -> Self::Key;
 
     /// Indexes a table.
     fn hash(self) -> u64;
@@ -83,6 +88,8 @@ impl Board {
 }
 
 impl Position for Board {
+    type Key = Self;
+
     fn slides(self) -> [Self; 4] {
         let [up, down] = self.transposed().left_and_right();
         let [left, right] = self.left_and_right();
@@ -97,6 +104,10 @@ impl Position for Board {
 
     fn with_tile(mut self, bit: usize, exponent: u8) -> Self {
         self.exponents.as_flattened_mut()[bit] = exponent;
+        self
+    }
+
+    fn key(self) -> Self {
         self
     }
 

@@ -1,5 +1,9 @@
 //! How to choose a move: the algorithm, its depth and its weights.
 
+use super::exact;
+use super::expectimax::FULL_WIDTH_DEPTH;
+use super::network::Shipped;
+use super::search::MAX_DEPTH;
 use super::terms::TermWeights;
 use super::transposition::TranspositionTable;
 use crate::budget::Demand;
@@ -10,14 +14,15 @@ use crate::games::g2048::board::Board;
 pub const MINIMAX_WEIGHTS: TermWeights = [5.11, 1.0, 12.63, 0.9, 1.85];
 pub const EXPECTIMAX_WEIGHTS: TermWeights = [3.03, 1.0, 1.66, 1.81, 1.21];
 /// As in the original game.
-const DEFAULT_FOUR_CHANCE: f64 = 0.1;
-/// Up to this depth, expectimax follows every line.
-const FULL_WIDTH_DEPTH: usize = 3;
+pub const DEFAULT_FOUR_CHANCE: f64 = 0.1;
+const DEEPEST_THRIFTY: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Strategy {
     pub algorithm: Algorithm,
     pub depth: usize,
+    /// Whether the search stops short of `depth` once its choice is clear, or matters little.
+    pub is_thrifty: bool,
     pub four_chance: f64,
     pub weights: TermWeights,
 }
@@ -31,42 +36,61 @@ impl Strategy {
         Self {
             algorithm,
             depth,
+            is_thrifty: false,
             four_chance: DEFAULT_FOUR_CHANCE,
             weights,
         }
     }
 
-    pub fn demand(&self) -> Demand {
-        // A table that grows is in memory twice for a moment.
-        Demand::quick(2 * TranspositionTable::<Board>::memory_for(self.depth))
+    /// For a request that names no depth. A search then takes about a millisecond, or less.
+    pub fn usual(algorithm: Algorithm, board: &Board) -> Self {
+        let depth = match (algorithm, board.cells().count()) {
+            (Algorithm::Ntuple, _) => DEEPEST_THRIFTY,
+            (Algorithm::Exact, _) => MAX_DEPTH,
+            (_, ..=9) => 5,
+            (_, 10..=12 | 16) => 4,
+            (_, ..=20) => 3,
+            _ => 2,
+        };
+        Self {
+            is_thrifty: algorithm == Algorithm::Ntuple,
+            ..Self::new(algorithm, depth)
+        }
+    }
+
+    pub fn demand(&self, board: &Board) -> Demand {
+        Demand::quick(match self.algorithm {
+            Algorithm::Exact => exact::memory_for(board),
+            // A table that grows is in memory twice for a moment.
+            _ => 2 * TranspositionTable::<Board>::memory_for(self.depth),
+        })
     }
 }
 
-/// A search of this depth takes about a millisecond, or less.
-pub fn default_depth(algorithm: Algorithm, board: &Board) -> usize {
-    if algorithm == Algorithm::Ntuple {
-        return 3;
-    }
-    let cell_count = board.height * board.width;
-    match cell_count {
-        9 => 5,
-        12 | 16 => 4,
-        ..=20 => 3,
-        _ => 2,
+/// The strongest algorithm for a board.
+pub fn default_algorithm(board: &Board) -> Algorithm {
+    [Algorithm::Exact, Algorithm::Ntuple]
+        .into_iter()
+        .find(|&algorithm| plays_on(algorithm, board))
+        .unwrap_or(Algorithm::Expectimax)
+}
+
+pub fn plays_on(algorithm: Algorithm, board: &Board) -> bool {
+    match algorithm {
+        Algorithm::Exact => board.cells().count() <= exact::MOST_CELLS,
+        Algorithm::Ntuple => Shipped::for_size(board.size()).is_some(),
+        Algorithm::Expectimax | Algorithm::Minimax => true,
     }
 }
 
-/// The chance below which expectimax does not follow a line.
-///
-/// Deeper searches follow less likely lines. The network already weighs the risk in a board, so its
-/// time is better spent on following the likely lines further.
+/// The likelihood below which expectimax does not follow a line. It falls with each depth.
 pub fn cut_off(algorithm: Algorithm, depth: usize) -> f32 {
     if depth <= FULL_WIDTH_DEPTH {
         return 0.0;
     }
-    let (chance, up_to_depth) = match algorithm {
-        Algorithm::Ntuple => (0.02, 6),
-        _ => (0.005, 4),
+    let (first, fall) = match algorithm {
+        Algorithm::Ntuple => (0.03, 2.5),
+        _ => (0.005, 4.0),
     };
-    (up_to_depth..depth).fold(chance, |chance, _| chance / 4.0)
+    (FULL_WIDTH_DEPTH + 1..depth).fold(first, |likelihood, _| likelihood / fall)
 }

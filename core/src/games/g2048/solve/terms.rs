@@ -77,7 +77,7 @@ impl HasTerms for Board {
 
 /// The result of [`of_line`] for every packed row.
 static BY_ROW: LazyLock<Box<[u64; 1 << 16]>> = LazyLock::new(|| {
-    let rows = (0..1 << 16).map(|row| of_line(&Packed(row).exponents()[..4]));
+    let rows = (0..1 << 16).map(|row| of_line(&Packed::<4, 4>(row).exponents()[..4]));
     let table: Box<[u64]> = rows.collect();
     table.try_into().expect("there is one for each row")
 });
@@ -123,7 +123,6 @@ pub struct Heuristic(pub TermWeights);
 
 impl<P: HasTerms> Evaluation<P> for Heuristic {
     const LOST: f32 = -100_000.0;
-    const MOVE: f32 = 0.0;
 
     #[inline(always)]
     fn value(&self, _: impl Simd, board: P) -> f32 {

@@ -1,16 +1,20 @@
 //! Seeded property tests that hold the fast boards and searches to plain ones.
 
+use std::collections::HashMap;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::Strategy;
 
+use super::exact::Small;
+use super::expectimax::Evaluation;
+use super::packed::Packed;
 use super::position::Position;
-use super::strategy::EXPECTIMAX_WEIGHTS;
-use super::tuples::{
-    BASE, Indexer, PLAIN_DIGITS, TABLE_STRIDE, TUPLE_CELLS, TUPLES, downgraded, under_symmetry,
-};
+use super::strategy::{EXPECTIMAX_WEIGHTS, cut_off};
+use super::terms::{HasTerms, Heuristic};
 use super::*;
 use crate::games::bits::bits;
+use crate::games::g2048::rules;
 use crate::games::seeded;
 use crate::simd::Portable;
 
@@ -57,7 +61,8 @@ fn plain_minimax(after: &Board, depth: usize) -> f64 {
 fn plain_expectimax<E: Evaluation<Board>>(evaluation: &E, after: &Board, depth: usize) -> f64 {
     let best = |(board, chance): (Board, f64)| {
         let moves = Move::ALL.into_iter().filter_map(|way| board.after(way));
-        let value = |after| f64::from(E::MOVE) + plain_expectimax(evaluation, &after, depth - 1);
+        let searched = |after| plain_expectimax(evaluation, &after, depth - 1) as f32;
+        let value = |after| f64::from(E::before_move(searched(after)));
         chance * moves.map(value).fold(E::LOST.into(), f64::max)
     };
     if depth == 0 {
@@ -73,45 +78,69 @@ fn solver(algorithm: Algorithm, depth: usize, budget: &Budget) -> Solver<'_> {
 
 fn solve(algorithm: Algorithm, board: &Board, depth: usize) -> Values {
     let budget = Budget::unlimited();
-    let (values, _) = solver(algorithm, depth, &budget).deepen(board, usize::MAX);
-    values
+    solver(algorithm, depth, &budget)
+        .deepen(board, usize::MAX)
+        .values
 }
 
-fn plain_slot(board: Packed, tuple: usize, symmetry: usize) -> u32 {
-    let mut number = 0;
-    for cell in TUPLES[tuple].into_iter().rev() {
-        let exponent = board.exponents()[usize::from(under_symmetry(cell, symmetry))];
-        number = number * BASE + usize::from(PLAIN_DIGITS[usize::from(exponent)]);
+/// The score that best play can still expect after `way`, by the plain rules.
+fn plain_score(board: &Board, way: Move, known: &mut HashMap<Board, f64>) -> Option<f64> {
+    let slide = rules::slide(board, way)?;
+    if !known.contains_key(&slide.board) {
+        let mut total = 0.0;
+        for (next, chance) in spawned(&slide.board) {
+            let scores = Move::ALL.map(|way| plain_score(&next, way, known));
+            total += chance * scores.into_iter().flatten().fold(0.0, f64::max);
+        }
+        known.insert(slide.board, total);
     }
-    (tuple * TABLE_STRIDE + number) as u32
+    Some(slide.points as f64 + known[&slide.board])
+}
+
+fn acts_as_the_plain_one<const HEIGHT: usize, const WIDTH: usize>(large: &Board) {
+    let mut board = Board::empty(HEIGHT, WIDTH);
+    for cell in board.cells() {
+        board[cell] = large[cell];
+    }
+    let Some(packed) = Packed::<HEIGHT, WIDTH>::for_search(&board, 1) else {
+        return;
+    };
+    let pack = |board: Board| Packed::<HEIGHT, WIDTH>::new(&board, |exponent| exponent);
+    assert_eq!(packed.slides(), board.slides().map(pack));
+    let filled = bits(board.empty_cells()).map(|bit| pack(board.with_tile(bit, 2)));
+    assert!(filled.eq(bits(packed.empty_cells()).map(|bit| packed.with_tile(bit, 2))));
+    assert_eq!(packed.potential(), board.potential());
+
+    let mut mirrored = board;
+    let mut upside_down = board;
+    mirrored
+        .exponents
+        .iter_mut()
+        .for_each(|row| row[..WIDTH].reverse());
+    upside_down.exponents[..HEIGHT].reverse();
+    assert_eq!(packed.mirrored(), pack(mirrored));
+    assert_eq!(packed.upside_down(), pack(upside_down));
 }
 
 proptest! {
     #![proptest_config(seeded(2000))]
 
     #[test]
-    fn a_board_of_any_size_slides_by_the_rules(board in boards((3..=8usize, 3..=8usize))) {
+    fn a_board_of_any_size_slides_by_the_rules(board in boards((2..=8usize, 2..=8usize))) {
         prop_assert_eq!(board.slides(), Move::ALL.map(|way| board.after(way).unwrap_or(board)));
     }
 
     #[test]
     fn a_packed_board_acts_as_the_plain_one(board in boards(Just((4, 4)))) {
-        if let Some(packed) = Packed::for_search(&board, 1) {
-            let pack = |board: Board| Packed::new(&board, |exponent| exponent);
-            prop_assert_eq!(packed.slides(), board.slides().map(pack));
+        acts_as_the_plain_one::<2, 2>(&board);
+        acts_as_the_plain_one::<2, 3>(&board);
+        acts_as_the_plain_one::<2, 4>(&board);
+        acts_as_the_plain_one::<3, 3>(&board);
+        acts_as_the_plain_one::<3, 4>(&board);
+        acts_as_the_plain_one::<4, 4>(&board);
+        if let Some(packed) = Packed::<4, 4>::for_search(&board, 1) {
             prop_assert_eq!(packed.terms(), board.terms());
-            let filled = bits(board.empty_cells()).map(|bit| pack(board.with_tile(bit, 2)));
-            prop_assert!(filled.eq(bits(packed.empty_cells()).map(|bit| packed.with_tile(bit, 2))));
         }
-    }
-
-    #[test]
-    fn the_indexer_selects_each_tuple_in_each_symmetry(word in any::<u64>()) {
-        let board = Packed(word);
-        let indexer = Indexer::new(TUPLE_CELLS);
-        let wanted = std::array::from_fn(|index| plain_slot(board, index / 8, index % 8));
-        prop_assert_eq!(indexer.select(Portable, board, &PLAIN_DIGITS), wanted);
-        prop_assert_eq!(with_best_simd!(|simd| indexer.select(simd, board, &PLAIN_DIGITS)), wanted);
     }
 }
 
@@ -134,11 +163,12 @@ proptest! {
     /// Deeper searches cut off unlikely lines, which does change values.
     #[test]
     fn expectimax_gives_the_plain_values(
-        board in boards(Just((4, 4))),
+        board in boards(select(&[(4, 4), (3, 4)][..])),
         depth in 1..=3usize,
         is_learned in any::<bool>(),
     ) {
-        let network = Network::for_search_from(&board);
+        let shipped = Shipped::for_size(board.size()).unwrap();
+        let network = shipped.network(&Budget::unlimited()).unwrap().for_search_from(&board);
         let plain = |after: Board| match is_learned {
             true => plain_expectimax(&network, &after, depth - 1),
             false => plain_expectimax(&Heuristic(EXPECTIMAX_WEIGHTS), &after, depth - 1),
@@ -152,29 +182,91 @@ proptest! {
             }
         }
     }
+
+    #[test]
+    fn a_board_on_its_side_has_the_same_values(board in boards(Just((3, 4))), depth in 1..=4usize) {
+        let [up, down, left, right] = solve(Algorithm::Ntuple, &board, depth);
+        let turned = solve(Algorithm::Ntuple, &board.transposed(), depth);
+        prop_assert_eq!(turned, [left, right, up, down]);
+    }
+
+    /// Deepening leaves out the searches that would repeat, and a game goes straight to the last.
+    #[test]
+    fn deepening_gives_what_the_deepest_search_gives(
+        board in boards(select(&[(4, 4), (3, 3)][..])),
+        cleared in any::<u16>(),
+        depth in 4..=6usize,
+        algorithm in select(&[Algorithm::Ntuple, Algorithm::Expectimax][..]),
+    ) {
+        let mut board = board;
+        for cell in board.cells().filter(|cell| cleared >> (4 * cell.row + cell.column) & 1 != 0) {
+            board[cell] = 0;
+        }
+        let budget = Budget::unlimited();
+        let mut direct = solver(algorithm, depth, &budget);
+        direct.searcher.context.nodes.remaining = usize::MAX;
+        prop_assert_eq!(direct.search(&board, depth).unwrap(), solve(algorithm, &board, depth));
+    }
 }
 
-#[test]
-fn the_network_searches_six_moves_deep_as_a_quick_search() {
-    let board = "16384 8192 4096 2048 / 8 16 32 1024 / 4 64 8 2 / 0 0 4 2"
-        .parse()
-        .unwrap();
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn exact_values_are_the_true_expected_scores(
+        board in boards(select(&[(2, 2), (2, 3), (3, 2)][..])),
+    ) {
+        let mut known = HashMap::new();
+        for (way, found) in Move::ALL.into_iter().zip(solve(Algorithm::Exact, &board, 1)) {
+            let wanted = plain_score(&board, way, &mut known);
+            prop_assert_eq!(found.is_some(), wanted.is_some());
+            prop_assert!((found.unwrap_or(0.0) - wanted.unwrap_or(0.0)).abs() < 1e-6);
+        }
+    }
+}
+
+const CROWDED: &str = "16384 8192 4096 2048 / 8 16 32 1024 / 4 64 8 2 / 0 0 4 2";
+const OPEN: &str = "2 0 0 0 / 0 0 0 0 / 0 0 4 0 / 0 0 0 0";
+
+/// The positions that deepening to `depth` looks at.
+fn nodes(board: &str, depth: usize) -> u64 {
     let budget = Budget::unlimited();
-    let (values, depth) = solver(Algorithm::Ntuple, 6, &budget).deepen(&board, 1_000_000);
-    assert_eq!(depth, 6);
-    let shallower = solve(Algorithm::Ntuple, &board, 5);
-    assert_ne!(values, shallower, "no line was followed to the sixth move");
+    solver(Algorithm::Ntuple, depth, &budget).deepen(&board.parse().unwrap(), usize::MAX);
+    budget.stats().nodes
 }
 
 #[test]
-fn downgrading_halves_the_tiles_above_a_gap() {
-    let read = |exponents: &[u8], lowest| {
-        let digits = downgraded(exponents, 13, lowest);
-        let digit = |&exponent: &u8| digits[usize::from(exponent)];
-        Vec::from_iter(exponents.iter().map(digit))
+fn each_depth_looks_at_more_than_the_one_before() {
+    let totals = Vec::from_iter((1..=8).map(|depth| nodes(CROWDED, depth)));
+    let passes = Vec::from_iter(totals.array_windows().map(|[before, after]| after - before));
+    assert!(passes.is_sorted_by(|a, b| a < b), "{passes:?}");
+    for algorithm in [Algorithm::Ntuple, Algorithm::Expectimax] {
+        let cut_offs = (FULL_WIDTH_DEPTH + 1..=MAX_DEPTH).map(|depth| cut_off(algorithm, depth));
+        assert!(cut_offs.is_sorted_by(|a, b| a > b));
+    }
+}
+
+#[test]
+fn on_an_open_board_more_depth_neither_sees_less_nor_repeats_a_search() {
+    let board = OPEN.parse().unwrap();
+    let full_width = solve(Algorithm::Ntuple, &board, FULL_WIDTH_DEPTH);
+    for depth in 4..=6 {
+        assert_eq!(solve(Algorithm::Ntuple, &board, depth), full_width);
+        assert_eq!(nodes(OPEN, depth), nodes(OPEN, FULL_WIDTH_DEPTH));
+    }
+}
+
+#[test]
+fn expectimax_stands_in_when_time_runs_out_before_any_answer() {
+    let board: Board = "2 0 0 0 / 0 0 0 2".parse().unwrap();
+    // No other test fills the table for this chance.
+    let strategy = super::Strategy {
+        four_chance: 0.37,
+        ..super::Strategy::usual(Algorithm::Exact, &board)
     };
-    assert_eq!(read(&[13, 11, 3], 8), [13, 11, 3]);
-    assert_eq!(read(&[14, 13, 11, 3], 8), [13, 12, 11, 3]);
-    assert_eq!(read(&[14, 13, 12, 3], 12), [14, 13, 12, 3]);
-    assert_eq!(read(&[20, 20, 16, 12, 11, 0], 8), [13, 13, 12, 11, 10, 0]);
+    let budget = Budget::within(std::time::Duration::ZERO);
+    let found = Solver::new(strategy, &budget).deepen(&board, usize::MAX);
+    assert_eq!((found.algorithm, found.depth), (Algorithm::Expectimax, 3));
+    assert!(found.values.iter().all(Option::is_some));
+    assert!(budget.stats().timed_out);
 }

@@ -7,13 +7,15 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use super::checkpoint::Checkpoint;
+use super::frames::{Frame, write_frames};
 use super::learner::Entry;
-use crate::games::g2048::solve::network_file::{HEADER, UNIT, WIDTHS};
-use crate::games::g2048::solve::tuples::{BASE, TABLE_STRIDE, TUPLE_CELLS, table_len};
+use super::size::Size;
+use crate::games::g2048::solve::network::file::{HEADER, MOST_DROPPED, WEIGHT_UNIT};
+use crate::games::g2048::solve::network::layout::Tuple;
 
 /// The coarseness is found by bisecting its logarithm this many times, between 1 and the largest.
-const BISECTIONS: usize = 9;
-const LARGEST_COARSENESS: f32 = 65536.0;
+const BISECTIONS: usize = 7;
+const LARGEST_COARSENESS: f32 = 4096.0;
 /// A weight's tolerance shrinks by this power of its uses.
 const USES_POWER: f32 = 0.4;
 /// In a narrower entry's mean, no refinement counts for more uses than this. One that is heavily
@@ -27,15 +29,18 @@ const LARGEST_WEIGHT: f32 = 16_000.0;
 /// Writes the network in a checkpoint as the file that the service embeds.
 #[derive(clap::Args)]
 pub struct Export {
-    /// A run that has reached tuples of 6 cells.
+    /// The board that it plays on.
+    #[arg(long, default_value = "4x4")]
+    size: Size,
+    /// A run that has reached whole tuples.
     #[arg(long)]
     checkpoint: PathBuf,
     /// The file to write.
     #[arg(long)]
     output: PathBuf,
-    /// The most bytes that it may have.
-    #[arg(long, default_value_t = 5_000_000)]
-    bytes: usize,
+    /// The most bytes that it may have. By default, as for the shipped network.
+    #[arg(long)]
+    bytes: Option<usize>,
 }
 
 /// A weight in the file's units, and how often it was used in training.
@@ -45,19 +50,17 @@ pub struct TrainedWeight {
     pub uses: f32,
 }
 
+/// A tuple's tables, narrowest first.
+type Tables = [Vec<TrainedWeight>; MOST_DROPPED + 1];
+
 /// Finds the finest rounding that fits, and writes the file.
 pub fn export(options: &Export) -> io::Result<()> {
-    let checkpoint = Checkpoint::load(&options.checkpoint)?;
-    if checkpoint.width != TUPLE_CELLS {
-        return Err(io::Error::other(
-            "the run has not reached tuples of 6 cells",
-        ));
+    let recipe = options.size.recipe();
+    let checkpoint = Checkpoint::load(recipe.layout, &options.checkpoint)?;
+    if checkpoint.dropped != 0 {
+        return Err(io::Error::other("the run has not reached whole tuples"));
     }
-    let tuples: Vec<_> = checkpoint
-        .entries
-        .chunks(TABLE_STRIDE)
-        .map(tables)
-        .collect();
+    let tuples = tables(&checkpoint);
     let mut too_fine = 1.0;
     let mut fitting = LARGEST_COARSENESS;
     let mut best = None;
@@ -65,7 +68,7 @@ pub fn export(options: &Export) -> io::Result<()> {
         let coarseness = (too_fine * fitting).sqrt();
         let file = pack(&tuples, coarseness)?;
         eprintln!("coarseness {coarseness:.0}: {} bytes", file.len());
-        if file.len() <= options.bytes {
+        if file.len() <= options.bytes.unwrap_or(recipe.bytes) {
             fitting = coarseness;
             best = Some(file);
         } else {
@@ -76,20 +79,22 @@ pub fn export(options: &Export) -> io::Result<()> {
     fs::write(&options.output, file)
 }
 
-/// A tuple's tables, narrowest first.
-pub fn tables(entries: &[Entry]) -> [Vec<TrainedWeight>; WIDTHS.len()] {
+pub fn tables(checkpoint: &Checkpoint) -> Vec<Tables> {
     let trained = |entry: &Entry| TrainedWeight {
-        weight: entry.weight / UNIT,
+        weight: entry.weight / WEIGHT_UNIT,
         uses: entry.updates as f32,
     };
-    let widest = Vec::from_iter(entries[..table_len(TUPLE_CELLS)].iter().map(trained));
-    let middle = narrowed(&widest);
-    [narrowed(&middle), middle, widest]
+    let of_tuple = |(tuple, start): (Tuple, usize)| {
+        let entries = &checkpoint.entries[start..][..tuple.table_len(0)];
+        let widest = Vec::from_iter(entries.iter().map(trained));
+        let middle = narrowed(&widest, tuple.table_len(1));
+        [narrowed(&middle, tuple.table_len(2)), middle, widest]
+    };
+    checkpoint.layout.tables().map(of_tuple).collect()
 }
 
 /// The table for one cell less. Each entry is the mean of those that refine it.
-fn narrowed(table: &[TrainedWeight]) -> Vec<TrainedWeight> {
-    let length = table.len() / BASE;
+fn narrowed(table: &[TrainedWeight], length: usize) -> Vec<TrainedWeight> {
     let mean = |index: usize| {
         let mut sum = 0.0;
         let mut shares = 0.0;
@@ -110,13 +115,13 @@ fn narrowed(table: &[TrainedWeight]) -> Vec<TrainedWeight> {
 }
 
 /// A weight that was used once is rounded to a step of about `coarseness`.
-pub fn pack(tuples: &[[Vec<TrainedWeight>; WIDTHS.len()]], coarseness: f32) -> io::Result<Vec<u8>> {
-    let mut distances = Vec::new();
-    let mut corrections = Vec::new();
+pub fn pack(tuples: &[Tables], coarseness: f32) -> io::Result<Vec<u8>> {
+    let mut distances = Frame::default();
+    let mut corrections = Frame::default();
     for tables in tuples {
-        let mut weights = vec![0; table_len(WIDTHS[0] - 1)];
+        let mut weights = vec![0];
         for table in tables {
-            weights = weights.repeat(BASE);
+            weights = weights.repeat(table.len() / weights.len());
             let mut end = 0;
             for (index, (weight, trained)) in weights.iter_mut().zip(table).enumerate() {
                 if trained.uses == 0.0 {
@@ -129,38 +134,13 @@ pub fn pack(tuples: &[[Vec<TrainedWeight>; WIDTHS.len()]], coarseness: f32) -> i
                 if error.abs() > tolerance {
                     let correction = ((error / step).round() * step) as i32;
                     *weight += correction;
-                    push_varint(&mut distances, (index + 1 - end) as u32);
-                    push_varint(&mut corrections, to_zigzag(correction));
+                    distances.push((index + 1 - end) as u32);
+                    corrections.push_signed(correction);
                     end = index + 1;
                 }
             }
             distances.push(0);
         }
     }
-    let distances = compressed(&distances)?;
-    let corrections = compressed(&corrections)?;
-    let length = (distances.len() as u32).to_le_bytes();
-    Ok([HEADER, &length, &distances, &corrections].concat())
-}
-
-/// The gain is nearly all from entropy coding, so a small window will do, and it spares memory.
-fn compressed(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    use zstd::zstd_safe::CParameter::{ChecksumFlag, MinMatch, WindowLog};
-    let mut compressor = zstd::bulk::Compressor::new(3)?;
-    for setting in [WindowLog(17), MinMatch(7), ChecksumFlag(true)] {
-        compressor.set_parameter(setting)?;
-    }
-    compressor.compress(bytes)
-}
-
-fn to_zigzag(number: i32) -> u32 {
-    (number << 1 ^ number >> 31) as u32
-}
-
-fn push_varint(bytes: &mut Vec<u8>, mut number: u32) {
-    while number >= 0x80 {
-        bytes.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
+    write_frames(HEADER, &distances, &corrections)
 }

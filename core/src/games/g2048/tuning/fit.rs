@@ -92,6 +92,7 @@ fn fitness(candidate: LogWeights, mut strategy: Strategy, order: Order) -> f64 {
         strategy,
         start: Board::empty(4, 4),
         max_moves: usize::MAX,
+        target_tile: None,
         record: false,
     };
     let (games, _) = make_all::<Game>(&games, &Budget::unlimited());

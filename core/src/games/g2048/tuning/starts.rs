@@ -2,7 +2,7 @@
 //!
 //! Games are lost just before a large merge, when many large tiles crowd the board, and whole games
 //! would spend little time there. So episodes are short, and start from boards that earlier ones
-//! passed through, the crowded stages most often.
+//! passed through, the crowded ones most often.
 
 use rand::RngExt;
 use rand::distr::weighted::WeightedIndex;
@@ -13,81 +13,83 @@ use crate::games::g2048::board::tile;
 use crate::games::g2048::solve::packed::Packed;
 use crate::production::Random;
 
-const BOARDS_PER_STAGE: usize = 256;
-/// An episode's stage is looked at once in this many moves.
-const SAMPLING_STRIDE: usize = 16;
-/// No episode starts with a larger sum of tiles.
-const LARGEST_SUM: u64 = 32768;
+pub const EPISODE_MOVES: usize = 400;
+/// A board with one tile, which awaits the second.
+pub const OPENING: u64 = 1;
+const BOARDS_PER_SHELF: usize = 256;
+/// An episode's sum of tiles is looked at once in this many moves.
+const SAMPLING_STRIDE: usize = 8;
 
-/// How closely a phase keeps to the crowded stages.
+/// Which boards episodes start from.
 #[derive(Clone, Copy)]
 pub struct Focus {
-    /// A stage is a board's sum of tiles, in these units. Its bits are then the board's large
-    /// tiles.
-    stage_sum: u64,
-    /// By the number of large tiles.
-    weight: fn(u32) -> u32,
-    pub episode_moves: usize,
-}
-
-impl Focus {
-    pub const BROAD: Self = Self {
-        stage_sum: 1024,
-        weight: |tiles| 1 + tiles,
-        episode_moves: 1500,
-    };
-    pub const CROWDED: Self = Self {
-        stage_sum: 256,
-        weight: |tiles| 1 << tiles,
-        episode_moves: 600,
-    };
+    /// The first tile that the network does not know. Episodes start below this sum.
+    pub goal: u64,
+    /// A board is shelved by its sum of tiles, in these units. The bits of a shelf's number are
+    /// then its boards' larger tiles.
+    pub shelf_sum: u64,
+    /// Each of those tiles makes a shelf this much more likely.
+    pub per_tile: f32,
 }
 
 pub struct StartPool {
-    stages: Vec<Vec<Packed>>,
+    shelves: Vec<Vec<u64>>,
+    chances: WeightedIndex<f32>,
     focus: Focus,
 }
 
 impl StartPool {
     pub fn new(focus: Focus) -> Self {
-        let mut stages = vec![Vec::new(); (LARGEST_SUM / focus.stage_sum) as usize];
-        stages[0].push(Packed(1));
-        Self { stages, focus }
+        let mut shelves = vec![Vec::new(); (focus.goal / focus.shelf_sum) as usize];
+        shelves[0].push(OPENING);
+        let weights = (0..shelves.len()).map(|shelf| f32::from(shelf == 0));
+        Self {
+            chances: WeightedIndex::new(weights).expect("the first shelf has a weight"),
+            shelves,
+            focus,
+        }
     }
 
-    pub fn pick(&self, random: &mut Random) -> Packed {
-        let weight = |(boards, stage): (&Vec<Packed>, u32)| {
-            if boards.is_empty() {
-                0
-            } else {
-                (self.focus.weight)(stage.count_ones())
-            }
-        };
-        let weights = self.stages.iter().zip(0..).map(weight);
-        let stages = WeightedIndex::new(weights).expect("the first stage has a board");
-        let stage = random.sample(stages);
-        *self.stages[stage]
+    pub fn pick(&self, random: &mut Random) -> u64 {
+        *self.shelves[random.sample(&self.chances)]
             .choose(random)
-            .expect("an empty stage has no weight")
+            .expect("an empty shelf has no weight")
     }
 
-    /// Keeps the boards on which an episode entered a new stage.
+    /// Keeps the boards on which an episode reached a new shelf.
     pub fn remember(&mut self, steps: &[Step], random: &mut Random) {
-        let stage = |board: Packed| {
-            let sum: u64 = board.exponents().into_iter().map(tile).sum();
-            (sum / self.focus.stage_sum) as usize
+        let shelf = |board: u64| {
+            let sum: u64 = Packed::<4, 4>(board)
+                .exponents()
+                .into_iter()
+                .map(tile)
+                .sum();
+            (sum / self.focus.shelf_sum) as usize
         };
-        let boards: Vec<(Packed, usize)> = steps
+        let boards: Vec<(u64, usize)> = steps
             .iter()
             .step_by(SAMPLING_STRIDE)
-            .map(|step| (step.board, stage(step.board)))
+            .map(|step| (step.board, shelf(step.board)))
             .collect();
-        for &[(_, before), (board, stage)] in boards.array_windows() {
-            match self.stages.get_mut(stage).filter(|_| before != stage) {
-                Some(kept) if kept.len() < BOARDS_PER_STAGE => kept.push(board),
-                Some(kept) => kept[random.random_range(0..BOARDS_PER_STAGE)] = board,
-                None => {}
+        for &[(_, before), (board, shelf)] in boards.array_windows() {
+            if shelf != before && shelf < self.shelves.len() {
+                self.keep(shelf, board, random);
             }
+        }
+    }
+
+    fn keep(&mut self, shelf: usize, board: u64, random: &mut Random) {
+        if self.shelves[shelf].is_empty() {
+            let weight = self.focus.per_tile.powi(shelf.count_ones() as i32);
+            self.chances
+                .update_weights(&[(shelf, &weight)])
+                .expect("the weight is positive");
+        }
+        let kept = &mut self.shelves[shelf];
+        if kept.len() < BOARDS_PER_SHELF {
+            kept.push(board);
+        } else {
+            kept[random.random_range(0..BOARDS_PER_SHELF)] = board;
         }
     }
 }

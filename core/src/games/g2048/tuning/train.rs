@@ -1,39 +1,39 @@
 //! A training run: phases, threads, and checkpoints.
 
-use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::thread;
+use std::{fs, io, thread};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rand::SeedableRng;
 
 use super::checkpoint::Checkpoint;
 use super::learner::Learner;
-use super::starts::{Focus, StartPool};
-use crate::games::g2048::solve::packed::Packed;
+use super::player::Player;
+use super::size::Size;
+use crate::games::g2048::solve::network::file::MOST_DROPPED;
 use crate::hash::mix;
-use crate::production::Random;
-use crate::simd::with_best_simd;
 
 /// Millions of moves from one checkpoint to the next.
-const CHECKPOINT_INTERVAL: u64 = 250;
-const SHIPPED_PHASES: &str = "4:20:0.5:broad,5:40:0.5:broad,6:2500:0.5:broad,6:1750:0.5:broad,\
-    6:250:0.5:guided,6:2000:0.5:crowded,6:1000:0.25:crowded,6:1440:0.1:crowded";
-const TEST_GAMES: usize = 200;
+const CHECKPOINT_INTERVAL: u64 = 100;
 
-/// Trains the n-tuple network, or goes on from its checkpoint.
+/// Trains an n-tuple network, or goes on from its checkpoint.
 #[derive(clap::Args)]
 pub struct Training {
-    /// Each as CELLS:MILLIONS:RATE:STYLE: the cells of each tuple in use (4 to 6), the moves to
-    /// learn from, the highest learning rate, and `broad`, `crowded` (mostly just before large
-    /// merges) or `guided` (the same, playing as if the board were downgraded).
-    #[arg(long, value_delimiter = ',', default_value = SHIPPED_PHASES)]
+    /// The board that it plays on.
+    #[arg(long, default_value = "4x4")]
+    size: Size,
+    /// Each as DROPPED:MILLIONS:RATE:LAST_RATE: the cells of each tuple that are not yet in use (2
+    /// to 0), the moves to learn from, and the highest learning rate at the phase's start and at
+    /// its end. Each size has its own default.
+    #[arg(long, value_delimiter = ',')]
     phases: Vec<Phase>,
-    /// Where the run is saved as it goes. It takes 730 MB.
+    /// Where the run is saved as it goes. For 4×4 it takes 900 MB.
     #[arg(long)]
     checkpoint: PathBuf,
+    /// A network's file to begin from, such as a shipped one, if there is no checkpoint yet.
+    #[arg(long)]
+    from: Option<PathBuf>,
     /// With one thread, the same seed gives the same network.
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -45,32 +45,29 @@ pub struct Training {
 /// A phase forgets the weights' past errors, which lets their rates rise again.
 #[derive(Clone, Copy)]
 struct Phase {
-    width: usize,
+    dropped: usize,
     millions: u64,
-    rate: f32,
-    focus: Focus,
-    is_guided: bool,
+    first_rate: f32,
+    last_rate: f32,
 }
 
 impl Phase {
     fn parse(text: &str) -> Option<Self> {
-        let [width, millions, rate, style] = text.split(':').collect::<Vec<_>>()[..] else {
+        let [dropped, millions, first, last] = text.split(':').collect::<Vec<_>>()[..] else {
             return None;
         };
-        let focus = match style {
-            "broad" => Focus::BROAD,
-            "crowded" | "guided" => Focus::CROWDED,
-            _ => return None,
-        };
-        let phase = Self {
-            width: width.parse().ok()?,
+        let rate = |text: &str| text.parse().ok().filter(|rate| (0.0..=2.0).contains(rate));
+        Some(Self {
+            dropped: dropped.parse().ok().filter(|&it| it <= MOST_DROPPED)?,
             millions: millions.parse().ok()?,
-            rate: rate.parse().ok()?,
-            focus,
-            is_guided: style == "guided",
-        };
-        let is_sound = (4..=6).contains(&phase.width) && (0.0..=1.0).contains(&phase.rate);
-        is_sound.then_some(phase)
+            first_rate: rate(first)?,
+            last_rate: rate(last)?,
+        })
+    }
+
+    fn rate_after(&self, millions: u64) -> f32 {
+        let progress = millions as f32 / self.millions as f32;
+        self.first_rate + progress * (self.last_rate - self.first_rate)
     }
 }
 
@@ -79,85 +76,64 @@ impl FromStr for Phase {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         Self::parse(text).ok_or(
-            "give 4 to 6 cells, millions of moves, a rate from 0 to 1 and a style, as in \
-             6:500:0.5:broad",
+            "give 0 to 2 dropped cells, millions of moves and two rates from 0 to 2, as in \
+             0:500:1:0.1",
         )
     }
 }
 
 /// Runs the phases that the checkpoint has not been through.
 pub fn train(training: &Training) -> io::Result<()> {
+    let recipe = training.size.recipe();
+    let phases = match &training.phases[..] {
+        [] => Vec::from_iter(recipe.phases.split(',').filter_map(Phase::parse)),
+        given => given.to_vec(),
+    };
     let path = &training.checkpoint;
     let mut state = if path.exists() {
-        Checkpoint::load(path)?
+        Checkpoint::load(recipe.layout, path)?
+    } else if let Some(file) = &training.from {
+        Checkpoint::of_network(recipe.layout, &fs::read(file)?)?
     } else {
-        Checkpoint::new()
+        Checkpoint::new(recipe.layout)
     };
     let threads = training
         .threads
         .map_or_else(thread::available_parallelism, Ok)?
         .get();
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} million moves, {eta} left");
-    let bar = ProgressBar::new(training.phases.iter().map(|phase| phase.millions).sum())
+    let bar = ProgressBar::new(phases.iter().map(|phase| phase.millions).sum())
         .with_style(style.map_err(io::Error::other)?)
         .with_position(state.millions_done);
-    let mut phase_end = 0;
-    for phase in &training.phases {
-        if state.millions_done == phase_end {
-            state.begin_phase(phase.width);
+    let mut phase_start = 0;
+    for phase in &phases {
+        if state.millions_done == phase_start {
+            state.begin_phase(phase.dropped);
         }
-        phase_end += phase.millions;
-        while state.millions_done < phase_end {
-            let millions = CHECKPOINT_INTERVAL.min(phase_end - state.millions_done);
-            let learner =
-                Learner::new(&mut state.entries, state.width, phase.rate, phase.is_guided);
+        while state.millions_done < phase_start + phase.millions {
+            let first = state.millions_done - phase_start;
+            let end = phase.millions.min(first + CHECKPOINT_INTERVAL);
             let seed = mix(training.seed, state.millions_done);
+            let player = Player {
+                size: training.size,
+                learner: Learner::new(&mut state, recipe.risk_per_break),
+            };
             thread::scope(|scope| {
                 for thread in 0..threads as u64 {
-                    let learner = &learner;
+                    let millions = (first + thread..end).step_by(threads);
+                    let rates = millions.map(|million| phase.rate_after(million));
+                    let player = &player;
                     let bar = &bar;
-                    let share = (millions + thread) / threads as u64;
-                    scope.spawn(move || learn(learner, phase.focus, mix(seed, thread), share, bar));
+                    scope.spawn(move || player.practise(rates, mix(seed, thread), bar));
                 }
             });
-            let moves = mean_game_length(&learner, seed);
-            state.millions_done += millions;
+            let moves = player.mean_game_length(seed);
+            state.millions_done = phase_start + end;
             state.save(path)?;
             let done = state.millions_done;
             bar.suspend(|| eprintln!("{done} million: a game at depth 1 lasts {moves} moves"));
         }
+        phase_start += phase.millions;
     }
     Ok(())
-}
-
-fn learn(learner: &Learner, focus: Focus, seed: u64, millions: u64, bar: &ProgressBar) {
-    let mut random = Random::seed_from_u64(seed);
-    let mut starts = StartPool::new(focus);
-    let mut steps = Vec::new();
-    for _ in 0..millions {
-        let mut moves = 0;
-        while moves < 1_000_000 {
-            steps.clear();
-            let start = starts.pick(&mut random);
-            with_best_simd!(|simd| {
-                let has_ended =
-                    learner.play(simd, start, focus.episode_moves, &mut random, &mut steps);
-                learner.learn(&steps, has_ended);
-            });
-            starts.remember(&steps, &mut random);
-            moves += steps.len();
-        }
-        bar.inc(1);
-    }
-}
-
-fn mean_game_length(learner: &Learner, seed: u64) -> usize {
-    let mut random = Random::seed_from_u64(seed);
-    let mut steps = Vec::new();
-    let length = |_| {
-        steps.clear();
-        with_best_simd!(|simd| learner.play(simd, Packed(1), usize::MAX, &mut random, &mut steps));
-        steps.len()
-    };
-    (0..TEST_GAMES).map(length).sum::<usize>() / TEST_GAMES
 }

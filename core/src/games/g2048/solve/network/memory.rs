@@ -6,7 +6,8 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-use super::tuples::SLOTS;
+/// Room for the largest network. A power of 2 spares each lookup a check of its bounds.
+pub const SLOTS: usize = 1 << 26;
 
 /// A zeroed value for each of the network's slots. It takes memory only where it is touched, and
 /// sits on huge pages where the system has them, which spares most lookups a walk of the page
