@@ -215,10 +215,20 @@ async fn recorded_games_replay_and_are_the_unrecorded_ones() {
 }
 
 #[tokio::test]
-async fn the_shipped_network_plays_well() {
-    let result = play(&json!({"games": 30, "depth": 1, "seed": 1})).await;
-    let mean_score = result["mean_score"].as_f64().unwrap();
-    assert!(mean_score > 100_000.0, "{mean_score}");
+async fn the_shipped_networks_play_well() {
+    for (size, least) in [([4, 4], 180_000.0), ([4, 3], 28_000.0), ([3, 3], 4500.0)] {
+        let result = play(&json!({"size": size, "games": 30, "depth": 1, "seed": 1})).await;
+        let mean_score = result["mean_score"].as_f64().unwrap();
+        assert!(mean_score > least, "{size:?}: {mean_score}");
+    }
+}
+
+#[tokio::test]
+async fn a_small_board_is_valued_by_its_true_expected_score() {
+    // Either merge scores 4. The new 4 merges with it for 8, and the next one ends the game.
+    let answer = solve(&json!({"board": [[2, 2], [32, 64]], "four_chance": 1})).await;
+    assert_eq!(answer["algorithm"], "exact");
+    assert_eq!(answer["values"], json!({"left": 12.0, "right": 12.0}));
 }
 
 #[tokio::test]
@@ -255,7 +265,12 @@ async fn bad_requests_name_their_field() {
         ),
         (json!({"board": true}), "board", "a list of rows"),
         (json!({"board": vec![[0; 3]; 3]}), "board", "no tile"),
-        (json!({"algorithm": "ntuple"}), "algorithm", "only on 4×4"),
+        (
+            json!({"algorithm": "ntuple", "board": [[2, 0], [0, 0]]}),
+            "algorithm",
+            "not on 2×2; use exact",
+        ),
+        (json!({"algorithm": "exact"}), "algorithm", "up to 8 cells"),
         (
             json!({"weights": {"empty": 1}}),
             "weights",
