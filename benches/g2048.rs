@@ -79,7 +79,11 @@ fn fields(setting: &str) -> Value {
             .filter(|part| !part.is_empty())
     };
     let depth = part(1).map(|part| part.parse::<i64>().expect("the depth is a number"));
-    json!({"algorithm": part(0), "depth": depth, "size": part(2)})
+    let size = part(2).map(|size| {
+        let (rows, columns) = size.split_once('x').unwrap_or((size, size));
+        [rows, columns].map(|side| side.parse::<i64>().expect("a side is a number"))
+    });
+    json!({"algorithm": part(0), "depth": depth, "size": size})
 }
 
 fn play(setting: &str, options: &Options, games: usize, record: bool) -> Vec<Game> {

@@ -124,7 +124,7 @@ async fn a_dead_board_has_no_move() {
     assert_eq!(answer["game_over"], true);
     assert_eq!(answer["values"], json!({}));
     assert_eq!(answer["board_after"], board);
-    assert_eq!(answer["algorithm"], "expectimax");
+    assert_eq!(answer["algorithm"], "ntuple");
 }
 
 #[tokio::test]

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use svg::node::element::{Group, Rectangle};
 
 use super::board::tile;
-use super::{Answer, Board, Game, Judgement, Move};
+use super::{Algorithm, Answer, Board, Game, Judgement, Move};
+use crate::budget::Stats;
 use crate::games::drawing::{INK, Point, framed, label, polyline};
 use crate::games::sheet::{Thumbnail, sheet};
 
@@ -33,6 +34,7 @@ impl Answer {
         let title = self.r#move.map_or("Game over".to_owned(), |way| {
             format!("Move {way}, for {} points", self.points)
         });
+        let title = title + &haste(self.stats, self.algorithm, self.depth);
         picture(&self.board, self.r#move, &title, &self.values)
     }
 }
@@ -45,7 +47,17 @@ impl Judgement {
             Some((_, 0.0)) => format!("Moving {} is best", self.played),
             Some((best, loss)) => format!("Moving {} loses {loss:.1} against {best}", self.played),
         };
+        let title = title + &haste(self.stats, self.algorithm, self.depth);
         picture(&self.board, Some(self.played), &title, &self.values)
+    }
+}
+
+/// What a title adds if the search was cut short.
+fn haste(stats: Stats, algorithm: Algorithm, depth: usize) -> String {
+    if stats.timed_out {
+        format!(" (time ran out: {algorithm} at depth {depth})")
+    } else {
+        String::new()
     }
 }
 

@@ -77,3 +77,25 @@ fn every_move_is_counted_once_across_pauses() {
     counts.dedup();
     assert_eq!(counts, Vec::from_iter(1..=12));
 }
+
+#[test]
+fn a_small_exact_loss_shows_beside_huge_tiles() {
+    let board = "1048576 1048576 / 2 4".parse().unwrap();
+    let found = solve::Found {
+        values: [None, None, Some(2_097_153.5), Some(2_097_153.0)],
+        algorithm: Algorithm::Exact,
+        depth: 12,
+    };
+    let valuation = valuation::Valuation::new(&board, &found);
+    assert_eq!(valuation.loss(Move::Right), Some(0.5));
+}
+
+#[test]
+fn a_picture_says_when_time_ran_out() {
+    let mut request = SolveRequest::from(open_board());
+    request.depth = Some(1);
+    assert!(!request.solve().unwrap().picture().contains("(time"));
+    request.depth = Some(12);
+    request.time_limit_ms = Some(1);
+    assert!(request.solve().unwrap().picture().contains("(time"));
+}

@@ -8,6 +8,8 @@ use super::{Algorithm, Board, Move, rules};
 /// Values that differ by less than this share are equal. Sums of `f32` in another order, as for
 /// mirrored moves, differ in their last digit.
 const ROUNDING_NOISE: f64 = 1e-6;
+/// The same for the sums of `f64` that `exact` makes.
+const EXACT_ROUNDING_NOISE: f64 = 1e-12;
 
 /// The value of each legal move on a board.
 pub(super) struct Valuation {
@@ -22,6 +24,7 @@ impl Valuation {
         let highest = found.values.into_iter().flatten().fold(f64::MIN, f64::max);
         let noise = match found.algorithm {
             Algorithm::Minimax => 0.0,
+            Algorithm::Exact => EXACT_ROUNDING_NOISE * highest,
             _ => ROUNDING_NOISE * highest.abs(),
         };
         let value_of = |way: Move| {

@@ -28,7 +28,8 @@ const CURVE: &str = "#5c9fe0";
 const GRID: &str = "#38302a";
 const MISTAKE: &str = "#ec7455";
 const NOTE: &str = "The line is the value of the best move at each turn, and higher is better. The \
-    worst mistakes are numbered from the worst, each with the board before its move.";
+    worst mistakes are numbered from the worst, each with the board before its move. Values are \
+    moves of survival for ntuple, and points for exact.";
 
 /// `values` has the best move's value at each turn. `remark` follows the title.
 pub fn plot(findings: &Findings, values: &[f64], remark: &str) -> String {

@@ -17,10 +17,12 @@ use crate::hash::scatter;
 pub const MOST_CELLS: usize = 8;
 /// Threads share a table, whose parts have locks of their own. Small parts also grow quickly.
 const SHARD_BITS: u32 = 8;
-/// The tables that are kept for later searches hold at most this many boards, which is a little
-/// more than 2×4 has.
-const MOST_KEPT_BOARDS: usize = 3_600_000;
+/// The tables that are kept for later searches hold at most this many boards, which is room for
+/// the 3.4 million of 2×4 and for some other games.
+const MOST_KEPT_BOARDS: usize = 5_000_000;
 const MOST_KEPT_TABLES: usize = 8;
+/// The tiles of a real game on 8 cells add up to less than this.
+const ORDINARY_SUM: u64 = 1024;
 /// From tiles that add up to less than this, no game on 9 cells makes one that a packed board cannot
 /// merge.
 const PACKED_SUM: u64 = 32768;
@@ -62,11 +64,30 @@ impl Objective for Score {
     }
 }
 
+/// Boards with larger tiles get tables of their own, so that they cannot swell the ordinary one
+/// until it is dropped.
+#[derive(Clone, Copy, PartialEq)]
+enum Tiles {
+    Ordinary,
+    Large,
+    TooLargeToPack,
+}
+
+impl Tiles {
+    fn of(board: &Board) -> Self {
+        match largest_sum(board, 0) {
+            ..ORDINARY_SUM => Self::Ordinary,
+            ORDINARY_SUM..PACKED_SUM => Self::Large,
+            _ => Self::TooLargeToPack,
+        }
+    }
+}
+
 /// The values of boards that await their spawn.
 pub struct Table<O = Score> {
     size: (usize, usize),
     four_chance: f64,
-    is_packed: bool,
+    tiles: Tiles,
     shards: Vec<Mutex<FxHashMap<u64, f64>>>,
     objective: PhantomData<O>,
 }
@@ -77,7 +98,7 @@ impl<O: Objective> Table<O> {
         Self {
             size: board.size(),
             four_chance,
-            is_packed: is_packed(board),
+            tiles: Tiles::of(board),
             shards: Vec::from_iter((0..1 << SHARD_BITS).map(|_| Mutex::default())),
             objective: PhantomData,
         }
@@ -124,10 +145,10 @@ impl Table {
     /// The table that earlier searches have begun to fill, even those that ran out of time.
     pub fn shared(board: &Board, four_chance: f64) -> Arc<Self> {
         let mut kept = locked(&KEPT);
-        let wanted = (board.size(), four_chance, is_packed(board));
+        let wanted = (board.size(), four_chance, Tiles::of(board));
         let known = kept
             .iter()
-            .position(|table| (table.size, table.four_chance, table.is_packed) == wanted);
+            .position(|table| (table.size, table.four_chance, table.tiles) == wanted);
         let table = match known {
             Some(index) => kept.remove(index),
             None => Arc::new(Self::new(board, four_chance)),
@@ -151,7 +172,7 @@ impl Table {
     pub fn values(&self, board: &Board, meter: &mut Meter) -> Result<Values, Spent> {
         let same = |exponent| exponent;
         match self.size {
-            _ if !self.is_packed => self.values_of(*board, meter),
+            _ if self.tiles == Tiles::TooLargeToPack => self.values_of(*board, meter),
             (2, 2) => self.values_of(Packed::<2, 2>::new(board, same), meter),
             (2, 3) => self.values_of(Packed::<2, 3>::new(board, same), meter),
             (2, 4) => self.values_of(Packed::<2, 4>::new(board, same), meter),
@@ -178,10 +199,6 @@ pub fn memory_for(board: &Board) -> usize {
     } else {
         80 << 20
     }
-}
-
-fn is_packed(board: &Board) -> bool {
-    largest_sum(board, 0) < PACKED_SUM
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
