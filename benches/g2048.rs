@@ -23,7 +23,7 @@ const REPORTED_TILES: usize = 4;
 #[derive(Parser)]
 struct Options {
     /// Each as ALGORITHM:DEPTH or ALGORITHM:DEPTH:SIZE, such as `::3x4`. An empty part means the
-    /// default.
+    /// default, and a depth such as `x10` is an effort.
     #[arg(default_values = ["ntuple:1", "ntuple:2", "ntuple:", "minimax:", "expectimax:"])]
     settings: Vec<String>,
     /// Games for each setting.
@@ -78,12 +78,14 @@ fn fields(setting: &str) -> Value {
             .nth(index)
             .filter(|part| !part.is_empty())
     };
-    let depth = part(1).map(|part| part.parse::<i64>().expect("the depth is a number"));
+    let number = |text: &str| text.parse::<i64>().expect("the setting has a number there");
+    let effort = part(1).and_then(|part| part.strip_prefix('x')).map(number);
+    let depth = part(1).filter(|_| effort.is_none()).map(number);
     let size = part(2).map(|size| {
         let (rows, columns) = size.split_once('x').unwrap_or((size, size));
-        [rows, columns].map(|side| side.parse::<i64>().expect("a side is a number"))
+        [rows, columns].map(number)
     });
-    json!({"algorithm": part(0), "depth": depth, "size": size})
+    json!({"algorithm": part(0), "depth": depth, "effort": effort, "size": size})
 }
 
 fn play(setting: &str, options: &Options, games: usize, record: bool) -> Vec<Game> {
@@ -143,6 +145,7 @@ fn solve_millis(board: &Value, setting: &str) -> f64 {
         "board": board,
         "algorithm": fields["algorithm"],
         "depth": fields["depth"],
+        "effort": fields["effort"],
     });
     let request = request.to_string();
     let started = ProcessTime::now();

@@ -110,10 +110,23 @@ async fn bad_games_name_their_field() {
             "not that of board",
         ),
         (json!({"target_tile": 1000}), "target_tile", "a power of 2"),
+        (json!({"effort": 101}), "effort", "from 1 to 100"),
+        (json!({"effort": 5, "depth": 3}), "effort", "only one"),
+        (json!({"effort": 5, "size": 5}), "effort", "only for ntuple"),
     ] {
         let reply = post("/2048/play", &request).await;
         reply.assert_problem(422, "invalid_value", Some(field), cause);
     }
+}
+
+#[tokio::test]
+async fn more_effort_looks_further_on_a_crowded_board() {
+    let board = "2 4 0 2/16 32 8 4/512 128 64 2/1024 2048 4096 8192";
+    let usual = solve(&json!({"board": board})).await;
+    let least = solve(&json!({"board": board, "effort": 1})).await;
+    let most = solve(&json!({"board": board, "effort": 100})).await;
+    assert_eq!(least["values"], usual["values"]);
+    assert!(most["depth"].as_u64() > usual["depth"].as_u64());
 }
 
 #[tokio::test]

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::g2048_review::REVIEW;
 use super::game::{Game, Operation, Work};
 use super::job::{Job, JobRequest, Tally};
+use super::read::read;
 use super::search::{Request, Search};
 use crate::budget::{Budget, Demand};
 use crate::games::g2048::{
@@ -21,7 +22,7 @@ pub(super) static GAME: Game = Game {
     name: "2048",
     identifier: "g2048",
     title: "2048",
-    operations: &[SOLVE, CHECK, PLAY, REVIEW],
+    operations: &[SOLVE, CHECK, READ, PLAY, REVIEW],
 };
 
 const SOLVE: Operation = Operation {
@@ -57,6 +58,14 @@ const CHECK: Operation = Operation {
     command_example: "--board 0,0,2,0/4,0,0,0/8,4,2,0/64,32,16,16 --move up",
     work: Work::Search(Search::of::<CheckRequest>()),
 };
+
+const READ: Operation = read::<SolveRequest>(
+    &[(
+        "With blanks",
+        r#"{"board": [[2, null, 4], [null, 8, null]]}"#,
+    )],
+    "--board 2,0,4/0,8,0/16,0,0",
+);
 
 const PLAY: Operation = Operation {
     verb: "play",

@@ -75,6 +75,7 @@ struct PlayFields {
     time_limit_ms: Option<i64>,
     algorithm: Option<Algorithm>,
     depth: Option<i64>,
+    effort: Option<i64>,
     four_chance: Option<f64>,
     weights: Option<Weights>,
 }
@@ -98,6 +99,7 @@ impl From<PlayFields> for PlayRequest {
             time_limit_ms: fields.time_limit_ms,
             algorithm: fields.algorithm,
             depth: fields.depth,
+            effort: fields.effort,
             four_chance: fields.four_chance,
             weights: fields.weights,
         }

@@ -9,7 +9,9 @@ use utoipa::openapi::Schema;
 
 use super::algorithm::Algorithm;
 use super::board::{Board, Move};
-use super::solve::{MAX_DEPTH, MINIMAX_WEIGHTS, Strategy, default_algorithm, plays_on};
+use super::solve::{
+    MAX_DEPTH, MINIMAX_WEIGHTS, MOST_EFFORT, Strategy, default_algorithm, plays_on,
+};
 use super::typed;
 use crate::input::{self, Invalid, within};
 
@@ -79,9 +81,13 @@ macro_rules! request {
             /// 4×3 and 4×4, and otherwise `expectimax`.
             pub algorithm: Option<Algorithm>,
             /// The player's moves to look ahead, this one included. By default `ntuple` looks further
-            /// the more a choice is in doubt. A default search takes a few milliseconds at most.
+            /// the more a choice is in doubt.
             #[schema(minimum = 1, maximum = 12, example = 2)]
             pub depth: Option<i64>,
+            /// For `ntuple` without a `depth`: how many times as much search a doubtful choice is
+            /// worth.
+            #[schema(minimum = 1, maximum = 100, example = 10)]
+            pub effort: Option<i64>,
             /// The chance that a new tile is a 4.
             #[schema(minimum = 0, maximum = 1, default = 0.1, example = 0.1)]
             pub four_chance: Option<f64>,
@@ -91,7 +97,8 @@ macro_rules! request {
 
         impl $name {
             fn strategy(&self, board: &Board) -> Result<Strategy, Invalid> {
-                strategy(board, self.algorithm, self.depth, self.four_chance, self.weights)
+                let Self { algorithm, depth, effort, four_chance, weights, .. } = *self;
+                strategy(board, algorithm, depth, effort, four_chance, weights)
             }
         }
     };
@@ -146,6 +153,11 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    /// The board to move on.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
     /// The request's `time_limit_ms`, for the caller to make a budget from.
     pub fn time_limit(&self) -> Duration {
         self.time_limit
@@ -205,6 +217,7 @@ pub(super) fn strategy(
     board: &Board,
     algorithm: Option<Algorithm>,
     depth: Option<i64>,
+    effort: Option<i64>,
     four_chance: Option<f64>,
     weights: Option<Weights>,
 ) -> Result<Strategy, Invalid> {
@@ -216,9 +229,20 @@ pub(super) fn strategy(
             "weights are only for minimax; add \"algorithm\": \"minimax\"",
         ));
     }
-    let mut strategy = match within("depth", depth, 1..=MAX_DEPTH)? {
-        Some(depth) => Strategy::new(algorithm, depth),
-        None => Strategy::usual(algorithm, board),
+    let depth = within("depth", depth, 1..=MAX_DEPTH)?;
+    let effort = within("effort", effort, 1..=MOST_EFFORT)?;
+    let mut strategy = match (depth, effort) {
+        (None, None) => Strategy::usual(algorithm, board),
+        (Some(depth), None) => Strategy::new(algorithm, depth),
+        (None, Some(effort)) if algorithm == Algorithm::Ntuple => Strategy::thrifty(effort),
+        (None, Some(_)) => {
+            let detail = format!("effort is only for ntuple, not for {algorithm}; leave it out");
+            return Err(Invalid::value("effort", detail));
+        }
+        (Some(_), Some(_)) => {
+            let detail = "effort chooses the depth for each move, so give only one of the two";
+            return Err(Invalid::value("effort", detail));
+        }
     };
     if let Some(chance) = four_chance {
         strategy.four_chance = between("four_chance", chance, 0.0, 1.0)?;

@@ -66,7 +66,7 @@ impl Reviewer {
         // Nothing in a review is random.
         let mut order = Order::new(("count", None), Some(0), time_limit_ms)?;
         order.count = record.turn_count().div_ceil(TURNS_PER_STRETCH);
-        order.items = "reviews of 100 turns";
+        order.items = "stretches of 100 turns";
         Ok(Self {
             record,
             strategy,

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::packed::{Packed, largest_sum};
 use super::position::Position;
 use super::search::Values;
+use super::strategy::spawn_chances;
 use crate::budget::{Meter, Spent};
 use crate::games::bits::bits;
 use crate::games::g2048::board::{Board, tile};
@@ -120,8 +121,8 @@ impl<O: Objective> Table<O> {
         meter.tick(1)?;
         let empty = board.empty_cells();
         let mut total = 0.0;
-        for (exponent, chance) in [(1, 1.0 - self.four_chance), (2, self.four_chance)] {
-            for bit in bits(empty).filter(|_| chance > 0.0) {
+        for (exponent, chance) in spawn_chances(self.four_chance) {
+            for bit in bits(empty) {
                 let best = self.after_best_move(board.with_tile(bit, exponent), meter)?;
                 total += chance * O::before_spawn(exponent, best);
             }
@@ -168,15 +169,15 @@ impl Table {
         });
     }
 
-    /// The score that best play can still expect with each legal move, its own points included.
+    /// The score that best play can still expect with each legal move, its own points included. The
+    /// board has two rows.
     pub fn values(&self, board: &Board, meter: &mut Meter) -> Result<Values, Spent> {
         let same = |exponent| exponent;
         match self.size {
             _ if self.tiles == Tiles::TooLargeToPack => self.values_of(*board, meter),
             (2, 2) => self.values_of(Packed::<2, 2>::new(board, same), meter),
             (2, 3) => self.values_of(Packed::<2, 3>::new(board, same), meter),
-            (2, 4) => self.values_of(Packed::<2, 4>::new(board, same), meter),
-            _ => self.values_of(Packed::<3, 3>::new(board, same), meter),
+            _ => self.values_of(Packed::<2, 4>::new(board, same), meter),
         }
     }
 

@@ -23,8 +23,10 @@ use self::search::Values;
 pub(super) use self::search::{MAX_DEPTH, best_move};
 use self::searcher::Searcher;
 #[cfg(feature = "tuning")]
-pub(super) use self::strategy::DEFAULT_FOUR_CHANCE;
-pub(super) use self::strategy::{MINIMAX_WEIGHTS, Strategy, default_algorithm, plays_on};
+pub(super) use self::strategy::{DEFAULT_FOUR_CHANCE, spawn_chances};
+pub(super) use self::strategy::{
+    MINIMAX_WEIGHTS, MOST_EFFORT, Strategy, default_algorithm, plays_on,
+};
 use super::algorithm::Algorithm;
 use super::board::{Board, Move};
 use crate::budget::{Budget, Meter, Spent};
@@ -75,7 +77,10 @@ impl<'a> Solver<'a> {
                     break;
                 };
                 let nodes = nodes_before - self.searcher.context.nodes.remaining;
-                goes_on = !self.strategy.is_thrifty || is_worth_deepening(&values, &deeper, nodes);
+                goes_on = self
+                    .strategy
+                    .effort
+                    .is_none_or(|effort| is_worth_deepening(&values, &deeper, nodes, effort));
                 values = deeper;
             }
             depth += 1;
@@ -91,7 +96,7 @@ impl<'a> Solver<'a> {
     pub fn choose(&mut self, board: &Board) -> Result<Option<Move>, Spent> {
         self.searcher.context.nodes.remaining = NODES_PER_MOVE;
         self.searcher.context.only_best = true;
-        if !self.strategy.is_thrifty {
+        if self.strategy.effort.is_none() {
             match self.search(board, self.strategy.depth) {
                 Ok(values) => return Ok(best_move(&values)),
                 Err(Stop::Spent) => return Err(Spent),

@@ -9,7 +9,7 @@ use super::network::book::{Book, WithBook};
 use super::packed::{Packed, fits_packed};
 use super::position::Position;
 use super::search::{MAX_DEPTH, NodeCounter, Values};
-use super::strategy::{DEFAULT_FOUR_CHANCE, Strategy, cut_off};
+use super::strategy::{DEFAULT_FOUR_CHANCE, Strategy, cut_off, spawn_chances};
 use super::terms::{HasTerms, Heuristic};
 use super::transposition::{TranspositionTable, len_for};
 use crate::budget::Budget;
@@ -38,10 +38,8 @@ pub struct Context<'a> {
 
 impl<'a> Searcher<'a> {
     pub fn new(strategy: Strategy, budget: &'a Budget) -> Self {
-        let four_chance = strategy.four_chance as f32;
-        let spawns = [(1, 1.0 - four_chance), (2, four_chance)]
-            .into_iter()
-            .filter(|&(_, chance)| chance > 0.0)
+        let spawns = spawn_chances(strategy.four_chance)
+            .map(|(exponent, chance)| (exponent, chance as f32))
             .collect();
         Self {
             context: Context {

@@ -15,14 +15,17 @@ pub const MINIMAX_WEIGHTS: TermWeights = [5.11, 1.0, 12.63, 0.9, 1.85];
 pub const EXPECTIMAX_WEIGHTS: TermWeights = [3.03, 1.0, 1.66, 1.81, 1.21];
 /// As in the original game.
 pub const DEFAULT_FOUR_CHANCE: f64 = 0.1;
+pub const MOST_EFFORT: usize = 100;
+/// At the lowest effort. Each doubling of it allows one more.
 const DEEPEST_THRIFTY: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Strategy {
     pub algorithm: Algorithm,
     pub depth: usize,
-    /// Whether the search stops short of `depth` once its choice is clear, or matters little.
-    pub is_thrifty: bool,
+    /// With one, the search is thrifty: it stops short of `depth` once its choice is clear, or
+    /// matters too little for this effort.
+    pub effort: Option<usize>,
     pub four_chance: f64,
     pub weights: TermWeights,
 }
@@ -36,26 +39,32 @@ impl Strategy {
         Self {
             algorithm,
             depth,
-            is_thrifty: false,
+            effort: None,
             four_chance: DEFAULT_FOUR_CHANCE,
             weights,
         }
     }
 
-    /// For a request that names no depth. A search then takes about a millisecond, or less.
+    /// The network's search, which goes deeper while its choice is in doubt.
+    pub fn thrifty(effort: usize) -> Self {
+        let depth = MAX_DEPTH.min(DEEPEST_THRIFTY + effort.ilog2() as usize);
+        Self {
+            effort: Some(effort),
+            ..Self::new(Algorithm::Ntuple, depth)
+        }
+    }
+
+    /// For a request that names no depth.
     pub fn usual(algorithm: Algorithm, board: &Board) -> Self {
         let depth = match (algorithm, board.cells().count()) {
-            (Algorithm::Ntuple, _) => DEEPEST_THRIFTY,
+            (Algorithm::Ntuple, _) => return Self::thrifty(1),
             (Algorithm::Exact, _) => MAX_DEPTH,
             (_, ..=9) => 5,
             (_, 10..=12 | 16) => 4,
             (_, ..=20) => 3,
             _ => 2,
         };
-        Self {
-            is_thrifty: algorithm == Algorithm::Ntuple,
-            ..Self::new(algorithm, depth)
-        }
+        Self::new(algorithm, depth)
     }
 
     pub fn demand(&self, board: &Board) -> Demand {
@@ -65,6 +74,13 @@ impl Strategy {
             _ => 2 * TranspositionTable::<Board>::memory_for(self.depth),
         })
     }
+}
+
+/// Each exponent that can spawn, with its chance.
+pub fn spawn_chances(four_chance: f64) -> impl Iterator<Item = (u8, f64)> {
+    [(1, 1.0 - four_chance), (2, four_chance)]
+        .into_iter()
+        .filter(|&(_, chance)| chance > 0.0)
 }
 
 /// The strongest algorithm for a board.

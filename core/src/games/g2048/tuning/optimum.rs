@@ -3,10 +3,10 @@
 use crate::budget::{Budget, Meter};
 use crate::games::bits::bits;
 use crate::games::g2048::board::Board;
-use crate::games::g2048::solve::DEFAULT_FOUR_CHANCE;
 use crate::games::g2048::solve::exact::{Objective, Score, Small, Table};
 use crate::games::g2048::solve::packed::Packed;
 use crate::games::g2048::solve::position::Position;
+use crate::games::g2048::solve::{DEFAULT_FOUR_CHANCE, spawn_chances};
 
 /// Prints the mean score of best play on the boards of up to 9 cells. It takes 1.2 GB of memory.
 #[derive(clap::Args)]
@@ -40,8 +40,8 @@ pub fn spawns<P: Position>(board: P) -> impl Iterator<Item = (P, f64)> {
     let empty = board.empty_cells();
     let cells = f64::from(empty.count_ones());
     bits(empty).flat_map(move |bit| {
-        [(1, 1.0 - DEFAULT_FOUR_CHANCE), (2, DEFAULT_FOUR_CHANCE)]
-            .map(|(exponent, chance)| (board.with_tile(bit, exponent), chance / cells))
+        spawn_chances(DEFAULT_FOUR_CHANCE)
+            .map(move |(exponent, chance)| (board.with_tile(bit, exponent), chance / cells))
     })
 }
 
