@@ -15,7 +15,7 @@ struct Options {
     /// From one cell to the next, in pixels.
     #[arg(value_parser = clap::value_parser!(u16).range(8..=400))]
     pitch: u16,
-    /// A PNG, JPEG or WebP file.
+    /// A PNG, JPEG, WebP, GIF or BMP file.
     output: PathBuf,
 }
 

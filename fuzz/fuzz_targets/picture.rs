@@ -24,10 +24,17 @@ fuzz_target!(init: puzzled_fuzz::sow("picture", seeds()), |input: &[u8]| {
     }
 });
 
-fn seeds() -> [Vec<u8>; 3] {
+fn seeds() -> [Vec<u8>; 5] {
     let colour = |x, y| Rgb([x, y, x * y].map(|channel| channel as u8));
     let picture = RgbImage::from_fn(SEED_SIDE, SEED_SIDE, colour);
-    [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP].map(|format| {
+    [
+        ImageFormat::Png,
+        ImageFormat::Jpeg,
+        ImageFormat::WebP,
+        ImageFormat::Gif,
+        ImageFormat::Bmp,
+    ]
+    .map(|format| {
         let mut file = Cursor::new(Vec::new());
         picture.write_to(&mut file, format).unwrap();
         file.into_inner()

@@ -1,5 +1,6 @@
 //! Reads a screenshot.
 
+use puzzled_core::budget::Budget;
 use puzzled_core::input::{Invalid, parse_json, replace_field};
 use puzzled_core::operations::{Detect, LARGEST_REQUEST, LARGEST_UPLOAD, Refusal};
 use puzzled_core::vision::Screenshot;
@@ -24,7 +25,9 @@ pub fn run(detect: &Detect, arguments: &Arguments) -> Result<Status, Refusal> {
     }
     let task = detect.task(options, request(file, arguments)?)?;
     Ok(answer_each(&pictures, |input| {
-        let reading = Screenshot::open(input.read(LARGEST_UPLOAD)?)?.read(detect.game)?;
+        let screenshot = Screenshot::open(input.read(LARGEST_UPLOAD)?)?;
+        let reading = screenshot.read_within(detect.game, &Budget::within(task.time_limit))?;
+        drop(screenshot);
         let mut solution = None;
         if let Some(prepared) = detect.prepare_solve(&task, &reading)? {
             solution = Some(search::answer(&*prepared, task.time_limit, arguments)?);

@@ -157,6 +157,22 @@ async fn the_requests_own_time_limit_ends_the_solve() {
 }
 
 #[tokio::test]
+async fn the_time_limit_ends_the_reading_of_a_large_picture() {
+    let picture = image::RgbImage::new(4000, 2500);
+    let centres = Vec::new();
+    let file = png(Mock { picture, centres });
+    let reply = Client::new(&[])
+        .post("/pad/detect?time_limit_ms=1", file)
+        .await;
+    reply.assert_problem(
+        422,
+        "timed_out",
+        Some("time_limit_ms"),
+        "before the picture was read",
+    );
+}
+
+#[tokio::test]
 async fn a_fault_in_the_request_is_refused_as_the_solve_route_refuses_it() {
     let picture = screenshot("/pad");
     for mut fields in [
@@ -268,7 +284,19 @@ async fn refusals_name_the_cause() {
             "unreadable_body",
             "not a picture",
         ),
-        (b"GIF89a".to_vec(), 400, "unreadable_body", "GIF"),
+        (b"GIF89a".to_vec(), 400, "unreadable_body", "GIF is cut off"),
+        (
+            b"II*\0".to_vec(),
+            400,
+            "unreadable_body",
+            "TIFF; give a PNG, JPEG, WebP, GIF or BMP",
+        ),
+        (
+            b"GIF89a\xff\xff\xff\xff".to_vec(),
+            413,
+            "body_too_large",
+            "65535×65535",
+        ),
         (
             screenshot("/pad")[..2000].to_vec(),
             400,

@@ -48,7 +48,7 @@ pub struct DetectOptions {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DetectTask {
-    /// Counted from the request's arrival. It ends the solve, but never the reading.
+    /// Counted from the request's arrival. It ends the solve, and a long reading.
     pub time_limit: Duration,
     /// The solve's fields without its board, if the board is solved.
     solve: Option<Value>,
@@ -66,7 +66,8 @@ struct GivenOptions {
     /// Also solve the board. Giving any of the solve's fields in a request implies it.
     #[param(example = true)]
     solve: Option<bool>,
-    /// Milliseconds from the request's arrival after which that solve ends.
+    /// Milliseconds from the request's arrival after which that solve ends, and a long reading is
+    /// refused. A picture of up to 9 million pixels always gets two seconds to be read.
     #[param(minimum = 1, maximum = 60000, default = 5000)]
     time_limit_ms: Option<i64>,
     #[param(ignore)]

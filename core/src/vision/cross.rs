@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use super::lattice::{Lattice, patch_places};
 use super::orb::{Exposure, FACE_RADIUS, SIDE};
-use super::pyramid::{Colour, Pyramid, Shade, Xy, brightness, luma};
+use super::pyramid::{Colour, Pyramid, Shade, Xy, brightness, luma, mean_colour};
 
 /// How far the red stroke reaches along each arm and to either side, in pitches.
 const ARM_LENGTH: f32 = 0.29;
@@ -44,7 +44,7 @@ pub fn stroke_distance([x, y]: Xy) -> f32 {
 #[derive(Clone, Copy)]
 pub struct Cross {
     /// From the cell's centre.
-    shift: Xy,
+    pub shift: Xy,
 }
 
 impl Cross {
@@ -67,11 +67,11 @@ impl Cross {
         (contrast > LEAST_CONTRAST).then_some(best)
     }
 
-    /// Makes its cell's patch look like a plain orb's, since the network has seen no crosses. The
+    /// Makes its cell's patch look like a plain orb's, as the network was fitted to it. The
     /// orb is brightened if it was dimmed, and the cross is painted over in the face's mean colour.
     pub fn erase(self, patch: &mut [Colour], exposure: Exposure) {
         let gain = gain(&self.visible(patch, ORB_RADIUS), exposure);
-        let face = mean(&self.visible(patch, FACE_RADIUS));
+        let face = mean_colour(&self.visible(patch, FACE_RADIUS));
         for (place @ [x, y], colour) in patch_places(SIDE).zip(patch) {
             if self.covers(place) {
                 *colour = face;
@@ -96,13 +96,6 @@ impl Cross {
     }
 }
 
-fn mean(colours: &[Colour]) -> Colour {
-    std::array::from_fn(|channel| {
-        let sum: f32 = colours.iter().map(|colour| colour[channel]).sum();
-        sum / colours.len() as f32
-    })
-}
-
 /// The factor that brings an orb's highlights back to white.
 fn gain(orb: &[Colour], exposure: Exposure) -> f32 {
     let mut levels = Vec::from_iter(orb.iter().copied().map(brightness));
@@ -111,11 +104,12 @@ fn gain(orb: &[Colour], exposure: Exposure) -> f32 {
     (exposure.white / highlight).clamp(1.0, MOST_GAIN)
 }
 
-/// How much lighter the halo is than the stroke on the faintest arm, if all four arms are red.
+/// How much lighter the halo is than the stroke on the faintest arm, if every probed arm is red.
 fn contrast(colour_at: impl Fn(Xy) -> Colour) -> Option<f32> {
     let halo = ARM_HALF_WIDTH + (OUTLINE + HALO) / 2.0;
     let mut faintest = f32::MAX;
-    for [right, down] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
+    // A lock may cover the upper left arm.
+    for [right, down] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0]] {
         let on_line = |shade: Shade, across: f32| {
             let probe = |along: f32| {
                 let place = [right * (along + across), down * (along - across)];

@@ -1,7 +1,6 @@
 //! How far a Puzzle & Dragons board reaches around a block of orbs that was found.
 
-use super::lattice::Lattice;
-use super::pyramid::{Pyramid, Xy, brightness};
+use super::pyramid::Xy;
 
 /// The sizes of a board, as columns and rows.
 pub const SIZES: [[usize; 2]; 3] = [BLOCK, [6, 5], [7, 6]];
@@ -15,16 +14,6 @@ pub const LEAST_SHOWN: f32 = 0.2;
 /// A cell that is likelier than this to hold an orb counts for a board that has it.
 const WORTH_HAVING: f32 = 0.3;
 const LEAST_ORB_SHARE: f32 = 0.7;
-
-/// Slivers are looked for this many pitches outside the board, and compared with as far inside.
-const SLIVER_DEPTH: f32 = 0.15;
-const SLIVER_DETAIL: f32 = 0.1;
-/// The search for slivers overlaps with the map by this much, since its lattice differs a little.
-const MAP_OVERLAP: f32 = 0.15;
-
-/// A sliver bulges by more than this share of what the rims inside do, and by more than noise.
-const LEAST_BULGE_SHARE: f32 = 0.4;
-const NOISE_BULGE: f32 = 8.0;
 
 /// The chance of an orb in each cell of the block and around it, if the picture shows that cell.
 pub struct OrbMap(pub Vec<Option<f32>>);
@@ -94,48 +83,4 @@ impl OrbMap {
         let lacks_orbs = |share: &f32| *share < LEAST_ORB_SHARE;
         inside.iter().flatten().all(has_orbs) && outside.iter().flatten().all(lacks_orbs)
     }
-}
-
-/// Whether slivers of more orbs, too thin to classify, show between the board and the picture's
-/// edge. They are bright in the middle of each cell and dark at its ends, like the rims inside.
-pub fn has_slivers(pyramid: &Pyramid, board: Lattice, size: [usize; 2]) -> bool {
-    let sides = [(0, -1.0), (0, 1.0), (1, -1.0), (1, 1.0)];
-    sides
-        .into_iter()
-        .any(|(axis, sign)| side_has_slivers(pyramid, board, size, axis, sign))
-}
-
-/// For the side that lies along `axis` from the centre, in the direction of `sign`.
-fn side_has_slivers(
-    pyramid: &Pyramid,
-    board: Lattice,
-    size: [usize; 2],
-    axis: usize,
-    sign: f32,
-) -> bool {
-    let level = pyramid.level(SLIVER_DETAIL * board.pitch[0]);
-    let length = size[1 - axis];
-    let place = |outward: f32, along: f32| {
-        let mut place = [along; 2];
-        place[axis] = sign * (size[axis] as f32 / 2.0 + outward);
-        place
-    };
-    // A cell's bulge is how much brighter its middle is than its ends.
-    let median_bulge = |outward: f32| {
-        let sample = |along| brightness(level.colour(board.pixel(place(outward, along))));
-        let bulge = |cell: usize| {
-            let middle = cell as f32 + 0.5 - length as f32 / 2.0;
-            sample(middle) - sample(middle - 0.5).max(sample(middle + 0.5))
-        };
-        let mut bulges = Vec::from_iter((0..length).map(bulge));
-        bulges.sort_by(f32::total_cmp);
-        bulges[bulges.len() / 2]
-    };
-    let shows_sliver = board.shows(pyramid, place(SLIVER_DEPTH, 0.0), 0.0);
-    let shows_cell = board.shows(pyramid, place(0.5, 0.0), LEAST_SHOWN + MAP_OVERLAP);
-    if !shows_sliver || shows_cell {
-        return false;
-    }
-    let least_bulge = (LEAST_BULGE_SHARE * median_bulge(-SLIVER_DEPTH)).max(NOISE_BULGE);
-    median_bulge(SLIVER_DEPTH) > least_bulge
 }

@@ -3,9 +3,12 @@
 //! Each format's module says from the header alone how much memory its decoder may take, and then
 //! holds the decoder to that, whatever the rest of the file claims.
 
+mod bmp;
+mod gif;
 mod jpeg;
 mod png;
 mod prefix_codes;
+mod watched;
 mod webp;
 
 use std::error::Error;
@@ -14,7 +17,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageFormat, RgbImage};
 
 use super::error::Unread;
-use crate::budget::Demand;
+use crate::budget::{Budget, Demand};
 
 const MOST_PIXELS: u64 = 25_000_000;
 const LONGEST_SIDE: u32 = 16_384;
@@ -24,6 +27,14 @@ const WORKING_BYTES: u64 = 6 << 20;
 const MOST_QUICK_PIXELS: u64 = 4_800_000;
 /// Such a picture takes less, unless its file is unusually large.
 const MOST_QUICK_BYTES: u64 = 64 << 20;
+
+const FORMATS: [ImageFormat; 5] = [
+    ImageFormat::Png,
+    ImageFormat::Jpeg,
+    ImageFormat::WebP,
+    ImageFormat::Gif,
+    ImageFormat::Bmp,
+];
 
 const ENDS_EARLY: &str = "it ends too early";
 
@@ -50,7 +61,7 @@ impl Header {
     }
 }
 
-/// A PNG, JPEG or WebP file whose size is within the limits.
+/// A PNG, JPEG, WebP, GIF or BMP file whose size is within the limits.
 #[derive(Clone)]
 pub struct Screenshot<Bytes> {
     bytes: Bytes,
@@ -65,6 +76,8 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
         let header = match format {
             ImageFormat::Png => png::header(bytes.as_ref()),
             ImageFormat::Jpeg => jpeg::header(bytes.as_ref()),
+            ImageFormat::Gif => gif::header(bytes.as_ref()),
+            ImageFormat::Bmp => bmp::header(bytes.as_ref()),
             _ => webp::header(bytes.as_ref()),
         };
         let header = header.map_err(|damage| damaged(format, &damage.to_string()))?;
@@ -96,14 +109,23 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
         }
     }
 
+    pub(super) fn pixels(&self) -> u64 {
+        self.header.pixels()
+    }
+
     /// Turned upright by its EXIF tag.
-    pub(super) fn decode(&self) -> Result<RgbImage, Unread> {
+    pub(super) fn decode(&self, budget: &Budget) -> Result<RgbImage, Unread> {
+        budget.poll()?;
         let bytes = self.bytes.as_ref();
         let decoded = match self.format {
-            ImageFormat::Png => png::decode(bytes),
+            ImageFormat::Png => png::decode(bytes, budget),
             ImageFormat::Jpeg => jpeg::decode(bytes, &self.header),
-            _ => webp::decode(bytes, &self.header),
+            ImageFormat::Gif => gif::decode(bytes, &self.header, budget),
+            ImageFormat::Bmp => bmp::decode(bytes, budget),
+            _ => webp::decode(bytes, &self.header, budget),
         };
+        // A decoder that was stopped reports damage.
+        budget.poll()?;
         let (mut picture, orientation) =
             decoded.map_err(|damage| damaged(self.format, &damage.to_string()))?;
         picture.apply_orientation(orientation);
@@ -113,9 +135,7 @@ impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
 
 fn format_of(bytes: &[u8]) -> Result<ImageFormat, Unread> {
     let cause = match image::guess_format(bytes) {
-        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)) => {
-            return Ok(format);
-        }
+        Ok(format) if FORMATS.contains(&format) => return Ok(format),
         _ if bytes.is_empty() => "the file is empty",
         Ok(format) => &format!("the picture is in the format {}", name(format)),
         _ if bytes.starts_with(b"\x89PNG") => "the PNG has lost its line breaks",
@@ -123,7 +143,7 @@ fn format_of(bytes: &[u8]) -> Result<ImageFormat, Unread> {
         _ => "the file is not a picture",
     };
     Err(Unread::Unreadable(format!(
-        "{cause}; give a PNG, JPEG or WebP file"
+        "{cause}; give a PNG, JPEG, WebP, GIF or BMP file"
     )))
 }
 

@@ -7,6 +7,7 @@ use super::lattice::places;
 use super::network::Network;
 use super::pyramid::{Pyramid, Xy};
 use super::{extent, marble, orb, pad, sigmar};
+use crate::budget::{Budget, Spent};
 
 /// A game whose screenshots can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,10 +72,15 @@ impl Game {
         Network::from_bytes(weights, self.class_count())
     }
 
-    pub(super) fn detect(self, pyramid: &Pyramid, network: &Network) -> Option<Detection> {
+    pub(super) fn detect(
+        self,
+        pyramid: &Pyramid,
+        network: &Network,
+        budget: &Budget,
+    ) -> Result<Option<Detection>, Spent> {
         match self {
-            Game::Pad => pad::detect(pyramid, network),
-            Game::Sigmar => sigmar::detect(pyramid, network),
+            Game::Pad => pad::detect(pyramid, network, budget),
+            Game::Sigmar => sigmar::detect(pyramid, network, budget),
         }
     }
 }

@@ -22,6 +22,11 @@ pub fn places(row_lengths: &[usize], row_pitch: f32) -> Vec<Xy> {
     places
 }
 
+/// The places of a rectangle's cells.
+pub fn grid([columns, rows]: [usize; 2]) -> Vec<Xy> {
+    places(&vec![columns; rows], 1.0)
+}
+
 /// How far right and down the outermost of `places` lie.
 pub fn reach(places: &[Xy]) -> Xy {
     [0, 1].map(|axis| places.iter().map(|place| place[axis]).fold(0.0, f32::max))

@@ -10,6 +10,7 @@
 //! ```
 
 mod backdrop;
+mod blocks;
 mod counts;
 mod cross;
 mod detection;
@@ -17,14 +18,17 @@ mod error;
 mod extent;
 mod file;
 mod game;
+mod ground;
 mod lattice;
 mod marble;
 #[doc(hidden)]
 pub mod mock;
 mod network;
 mod orb;
+mod outskirts;
 mod pad;
 mod picture;
+mod plane;
 mod pyramid;
 mod reading;
 mod search;

@@ -1,8 +1,9 @@
 //! What the network sees of a Puzzle & Dragons cell. Skins differ in their drawings but keep their
 //! hues and outlines, so the features are histograms and the means of coarse zones.
 
+use super::ground::tones;
 use super::lattice::{Lattice, patch_places};
-use super::pyramid::{Colour, Pyramid, Xy, brightness};
+use super::pyramid::{Colour, Pyramid, Xy, brightness, mean_colour};
 
 /// The letter of each class.
 pub const LETTERS: &[u8] = b"RBGLDHJPMX?";
@@ -24,6 +25,7 @@ const GRID: usize = 4;
 // four borders.
 const RINGS: usize = 5;
 const RINGS_PER_PITCH: f32 = 10.0;
+const OUTER_FACE: usize = 3;
 const CORNERS: usize = RINGS + 1;
 const LEFT_AND_RIGHT: usize = CORNERS + 1;
 const TOP_AND_BOTTOM: usize = LEFT_AND_RIGHT + 2;
@@ -82,7 +84,10 @@ impl Exposure {
     /// With black at 0 and white at 1.
     pub fn normalise(self, colour: Colour) -> Colour {
         let range = self.white - self.black;
-        colour.map(|channel| ((channel - self.black) / range).clamp(0.0, BRIGHTEST))
+        let colour = colour.map(|channel| ((channel - self.black) / range).max(0.0));
+        // Among blinded orbs the ground counts as white, and a bright one must keep its hue.
+        let excess = (brightness(colour) / BRIGHTEST).max(1.0);
+        colour.map(|channel| channel / excess)
     }
 }
 
@@ -115,8 +120,22 @@ fn zone([x, y]: Xy) -> usize {
     }
 }
 
-/// The face's histograms, the zones' means, the grid's brightness, and the board's vividness. The
-/// factors bring each to about the size of 1, and the shipped network was fitted with them.
+/// How unlike its corners a cell's face is. It tells a blinded orb from a dark margin.
+fn relief(patch: &[Colour]) -> f32 {
+    let mean = |wanted: usize| {
+        let samples = patch_places(SIDE).zip(patch);
+        let colours = samples.filter(|&(place, _)| zone(place) == wanted);
+        tones(mean_colour(&Vec::from_iter(
+            colours.map(|(_, &colour)| colour),
+        )))
+    };
+    let pairs = mean(OUTER_FACE).into_iter().zip(mean(CORNERS));
+    pairs.map(|(face, corner)| (face - corner).abs()).sum()
+}
+
+/// The face's histograms, the zones' means, the grid's brightness, the board's vividness, and the
+/// relief. The factors bring each to about the size of 1, and the shipped network was fitted with
+/// them.
 pub fn features(patch: &[Colour], exposure: Exposure) -> Vec<f32> {
     let mut hues = [0.0; HUES];
     let mut chromas = [0.0; LEVELS];
@@ -156,5 +175,6 @@ pub fn features(patch: &[Colour], exposure: Exposure) -> Vec<f32> {
     }
     features.extend(grid.map(|mean| 2.0 * mean - 1.0));
     features.push(8.0 * exposure.vividness - 3.0);
+    features.push((1.0 + relief(patch)).ln() - 3.5);
     features
 }

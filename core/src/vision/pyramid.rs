@@ -27,6 +27,13 @@ pub fn blend(from: Colour, to: Colour, share: f32) -> Colour {
     std::array::from_fn(|channel| from[channel] + (to[channel] - from[channel]) * share)
 }
 
+pub fn mean_colour(colours: &[Colour]) -> Colour {
+    std::array::from_fn(|channel| {
+        let sum: f32 = colours.iter().map(|colour| colour[channel]).sum();
+        sum / colours.len() as f32
+    })
+}
+
 pub struct Pyramid(Vec<RgbImage>);
 
 impl Pyramid {

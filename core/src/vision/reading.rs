@@ -1,5 +1,7 @@
 //! What was read in a screenshot.
 
+use std::time::Duration;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -9,7 +11,13 @@ use super::error::Unread;
 use super::file::Screenshot;
 use super::game::Game;
 use super::pyramid::{Pyramid, Xy};
+use crate::budget::Budget;
 use crate::games::Cell;
+
+/// A 4K screen has fewer.
+const MOST_ORDINARY_PIXELS: u64 = 9_000_000;
+/// An ordinary picture may always take this long, since a short limit is meant for the solve.
+const GRACE: Duration = Duration::from_secs(2);
 
 /// A pixel of the picture, once it is turned upright by its EXIF tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -68,10 +76,21 @@ pub struct Reading {
 impl<Bytes: AsRef<[u8]>> Screenshot<Bytes> {
     /// Decodes the picture, and finds and reads a board of `game` in it.
     pub fn read(&self, game: Game) -> Result<Reading, Unread> {
-        let picture = self.decode()?;
+        self.read_within(game, &Budget::unlimited())
+    }
+
+    /// [`Screenshot::read`], which stops when `budget` is canceled or runs out. A picture of up to
+    /// 9 million pixels gets two seconds, however near the deadline is.
+    pub fn read_within(&self, game: Game, budget: &Budget) -> Result<Reading, Unread> {
+        let budget = if self.pixels() <= MOST_ORDINARY_PIXELS {
+            &budget.with_grace(GRACE)
+        } else {
+            budget
+        };
+        let picture = self.decode(budget)?;
         let (width, height) = picture.dimensions();
         let pyramid = Pyramid::new(picture);
-        let detection = game.detect(&pyramid, game.network());
+        let detection = game.detect(&pyramid, game.network(), budget)?;
         let Detection {
             lattice,
             row_lengths,

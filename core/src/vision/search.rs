@@ -3,14 +3,18 @@
 use std::ops::Range;
 
 use super::lattice::Lattice;
-use super::pyramid::{Pyramid, Shade, Xy};
+use super::plane::Plane;
+use super::pyramid::{Colour, Pyramid, Xy};
+use crate::budget::{Budget, Spent};
+
+/// Widths of a board, as shares of the picture's mean side.
+pub type Shares = Range<f32>;
 
 /// From one scale to the next. Half of it moves a board's edge by a tenth of a cell.
 const SCALE_STEP: f32 = 1.04;
-/// A board's width, as a share of the picture's mean side. The small ones take three times as long
-/// to scan for.
-pub const USUAL: Range<f32> = 1.0 / 7.0..f32::INFINITY;
-pub const SMALL: Range<f32> = 1.0 / 14.0..USUAL.start;
+pub const USUAL: Shares = 1.0 / 7.0..f32::INFINITY;
+/// These take three times as long to scan for.
+pub const SMALL: Shares = 1.0 / 14.0..USUAL.start;
 /// In pixels.
 const SMALLEST_PITCH: f32 = 14.0;
 const MOST_CANDIDATES: usize = 6;
@@ -31,115 +35,79 @@ const DIRECTIONS: [(Xy, Xy); 5] = [
 /// The first so many of them keep the lattice's shape.
 const SHAPE_KEEPING: usize = 3;
 
-/// How a game's boards stand out, on a plane of `samples_per_pitch`.
-pub struct Scan {
+/// How a game's boards stand out, on planes of `samples_per_pitch` in so many shades.
+pub struct Scan<const SHADES: usize> {
     pub samples_per_pitch: f32,
     /// Half the width and height, in pitches, of what must be in the picture. No probe is outside
     /// it.
     pub reach: Xy,
-    pub shade: Shade,
-    /// A score for each of the plane's centres.
-    pub score: fn(&Plane) -> Vec<f32>,
+    /// A lattice's pitch across, over its pitch down.
+    pub stretch: f32,
+    pub shades: fn(Colour) -> [f32; SHADES],
+    /// A score for each sample, as the centre of a board.
+    pub score: fn([Plane; SHADES]) -> Plane,
     pub least_score: f32,
 }
 
-/// The picture in one shade and at one scale.
-pub struct Plane {
-    samples: Vec<f32>,
-    width: usize,
-    samples_per_pitch: f32,
-    /// The samples before the first centre, across and down.
-    margin: [usize; 2],
-}
-
-impl Plane {
-    /// The number of centres. They are one run of samples, so that a probe is one slice for all of
-    /// them; those that wrap around an edge are scored too, and then ignored.
-    pub fn centre_count(&self) -> usize {
-        self.samples.len() - 2 * self.first_centre()
-    }
-
-    /// For every centre, the sample at `place` from it.
-    pub fn probe(&self, place: Xy) -> &[f32] {
-        let [across, down] =
-            place.map(|pitches| (pitches * self.samples_per_pitch).round() as isize);
-        let offset = down * self.width as isize + across;
-        let start = self.first_centre().strict_add_signed(offset);
-        &self.samples[start..][..self.centre_count()]
-    }
-
-    /// For every centre, the mean of `measure` over the samples at `places` from it.
-    pub fn mean(&self, places: &[Xy], measure: impl Fn(f32) -> f32) -> Vec<f32> {
-        let mut means = vec![0.0; self.centre_count()];
-        let share = 1.0 / places.len() as f32;
-        for &place in places {
-            for (mean, &sample) in means.iter_mut().zip(self.probe(place)) {
-                *mean += share * measure(sample);
-            }
-        }
-        means
-    }
-
-    fn first_centre(&self) -> usize {
-        self.margin[1] * self.width + self.margin[0]
-    }
-}
-
-impl Scan {
+impl<const SHADES: usize> Scan<SHADES> {
     /// The likeliest lattices whose boards take `shares` of the picture, best first.
-    pub fn candidates(&self, pyramid: &Pyramid, shares: Range<f32>) -> Vec<Lattice> {
+    pub fn candidates(
+        &self,
+        pyramid: &Pyramid,
+        shares: Shares,
+        budget: &Budget,
+    ) -> Result<Vec<Lattice>, Spent> {
         let [width, height] = pyramid.size();
+        let height = height * self.stretch;
         let pitch_for = |share: f32| (width * height).sqrt() * share / (2.0 * self.reach[0]);
         let fitting = SCALE_STEP * (width / self.reach[0]).min(height / self.reach[1]) / 2.0;
         let smallest = pitch_for(shares.start).max(SMALLEST_PITCH);
-        let largest = pitch_for(shares.end).min(fitting);
-        let pitches = std::iter::successors(Some(largest), |pitch| Some(pitch / SCALE_STEP));
-        let mut found: Vec<(f32, Lattice)> = pitches
-            .take_while(|&pitch| pitch >= smallest)
-            .filter_map(|pitch| self.best_at(pyramid, pitch))
-            .collect();
+        let mut pitch = pitch_for(shares.end).min(fitting);
+        let mut found = Vec::new();
+        while pitch >= smallest {
+            budget.poll()?;
+            found.extend(self.best_at(pyramid, [pitch, pitch / self.stretch]));
+            pitch /= SCALE_STEP;
+        }
         found.retain(|&(score, _)| score >= self.least_score);
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
-        found
-            .into_iter()
-            .take(MOST_CANDIDATES)
-            .map(|(_, lattice)| lattice)
-            .collect()
+        let best = found.into_iter().take(MOST_CANDIDATES);
+        Ok(best.map(|(_, lattice)| lattice).collect())
     }
 
-    fn best_at(&self, pyramid: &Pyramid, pitch: f32) -> Option<(f32, Lattice)> {
-        let spacing = pitch / self.samples_per_pitch;
+    fn best_at(&self, pyramid: &Pyramid, pitch: Xy) -> Option<(f32, Lattice)> {
+        let spacing = pitch.map(|pixels| pixels / self.samples_per_pitch);
         let margin = self
             .reach
             .map(|pitches| (pitches * self.samples_per_pitch).round() as usize);
         let [width, height] = [0, 1].map(|axis| {
-            let inside = (pyramid.size()[axis] / spacing) as usize;
+            let inside = (pyramid.size()[axis] / spacing[axis]) as usize;
             (inside + OVERHANG).max(2 * margin[axis] + 1)
         });
         let pixel =
-            |column: usize, row: usize| [column, row].map(|step| (step as f32 - 0.5) * spacing);
-        let level = pyramid.level(spacing);
-        let row =
-            |row| (0..width).map(move |column| (self.shade)(level.colour(pixel(column, row))));
-        let samples = (0..height).flat_map(row).collect();
-        let plane = Plane {
-            samples,
+            |steps: [usize; 2]| [0, 1].map(|axis| (steps[axis] as f32 - 0.5) * spacing[axis]);
+        let level = pyramid.level(spacing[0]);
+        let mut planes = [(); SHADES].map(|()| Plane {
+            samples: Vec::with_capacity(width * height),
             width,
             samples_per_pitch: self.samples_per_pitch,
-            margin,
-        };
-        let scores = (self.score)(&plane);
-        let centres_per_row = width - 2 * margin[0];
-        let centres = scores.chunks(width).enumerate().flat_map(|(row, scores)| {
-            let scores = scores.iter().take(centres_per_row).enumerate();
-            scores.map(move |(column, &score)| (score, column, row))
         });
-        let (score, column, row) = centres.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let lattice = Lattice {
-            centre: pixel(column + margin[0], row + margin[1]),
-            pitch: [pitch; 2],
-        };
-        Some((score, lattice))
+        for row in 0..height {
+            for column in 0..width {
+                let shades = (self.shades)(level.colour(pixel([column, row])));
+                for (plane, shade) in planes.iter_mut().zip(shades) {
+                    plane.samples.push(shade);
+                }
+            }
+        }
+        let scores = (self.score)(planes).samples;
+        let centres = (margin[1]..height - margin[1])
+            .flat_map(|row| (margin[0]..width - margin[0]).map(move |column| [column, row]));
+        let (score, best) = centres
+            .map(|steps @ [column, row]| (scores[row * width + column], steps))
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let centre = pixel(best);
+        Some((score, Lattice { centre, pitch }))
     }
 }
 
@@ -149,15 +117,23 @@ pub struct Template {
     pub dark: Vec<Xy>,
     /// The size, in pitches, of the detail that it looks for.
     pub detail: f32,
-    pub shade: Shade,
+    pub shade: Box<dyn Fn(Colour) -> f32>,
     /// Whether it tells width from height well enough to fit them apart.
     pub may_stretch: bool,
 }
 
 impl Template {
-    #[cfg(feature = "tuning")]
-    pub fn contrast(&self, pyramid: &Pyramid, lattice: Lattice) -> f32 {
-        self.contrast_near(pyramid, lattice)(lattice)
+    /// The one that fits best.
+    pub fn best(
+        &self,
+        pyramid: &Pyramid,
+        lattices: impl IntoIterator<Item = Lattice>,
+    ) -> Option<Lattice> {
+        let mut lattices = lattices.into_iter().peekable();
+        let contrast = self.contrast_near(pyramid, *lattices.peek()?);
+        let scored = lattices.map(|lattice| (contrast(lattice), lattice));
+        let (_, best) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(best)
     }
 
     /// Compares lattices near `near`, all on the same level of the pyramid.

@@ -5,8 +5,10 @@ use super::detection::Detection;
 use super::lattice::{Lattice, beside, places};
 use super::marble::{self, NO_CELL};
 use super::network::Network;
+use super::plane::Plane;
 use super::pyramid::{Pyramid, Xy, luma};
-use super::search::{Plane, SMALL, Scan, Template, USUAL};
+use super::search::{SMALL, Scan, Shares, Template, USUAL};
+use crate::budget::{Budget, Spent};
 
 pub const ROW_LENGTHS: [usize; 11] = [6, 7, 8, 9, 10, 11, 10, 9, 8, 7, 6];
 /// As the game draws it.
@@ -25,16 +27,34 @@ const SCAN_PROBES: usize = 8;
 const FIT_PROBES: usize = 16;
 /// A hexagon is a board if the network takes more than this share of its cells for cells.
 const LEAST_CELL_SHARE: f32 = 0.8;
+/// A board with more uncertain cells may have a lattice that is off, so the search goes on.
+const MOST_DOUBTS: usize = 9;
+/// A scan for a stretched board stands for the stretches this many steps to either side of its own.
+const STRETCH_STEPS: i32 = 4;
+const STRETCH_STEP: f32 = 1.035;
+/// The walls are fitted at these steps from the frame's stretch, which in the game is too low.
+const WALL_STEPS: [i32; 4] = [-1, 0, 1, 2];
+/// So many of such a scan's hexagons are tried.
+const STRETCHED_CANDIDATES: usize = 2;
 /// The signs of x and y on each slanting side.
 const SIDES: [Xy; 4] = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]];
 
-const SCAN: Scan = Scan {
+const SCAN: Scan<1> = Scan {
     samples_per_pitch: 3.0,
     reach: [5.4, 4.7],
-    shade: luma,
+    stretch: 1.0,
+    shades: |colour| [luma(colour)],
     score: frame_scores,
     least_score: 8.0,
 };
+
+/// The scans in the order in which they are tried, each with its stretch.
+const PASSES: [(f32, Shares); 4] = [
+    (1.0, USUAL),
+    (1.18, USUAL),
+    (1.0 / 1.18, USUAL),
+    (1.0, SMALL),
+];
 
 /// How far right the frame reaches at `y`.
 pub fn frame_edge(y: f32) -> f32 {
@@ -51,17 +71,15 @@ fn along(side: Xy, outward: f32, count: usize) -> Vec<Xy> {
 }
 
 /// The contrast across the faintest of the four slanting sides.
-fn frame_scores(plane: &Plane) -> Vec<f32> {
-    let mut scores = vec![f32::MAX; plane.centre_count()];
-    for side in SIDES {
-        let mean = |outward| plane.mean(&along(side, outward, SCAN_PROBES), |sample| sample);
-        let inside = mean(-SCAN_DEPTH);
-        let outside = mean(SCAN_DEPTH);
-        for ((score, inside), outside) in scores.iter_mut().zip(inside).zip(outside) {
-            *score = score.min(inside - outside);
-        }
-    }
-    scores
+fn frame_scores([plane]: [Plane; 1]) -> Plane {
+    SIDES
+        .into_iter()
+        .fold(plane.filled(f32::MAX), |scores, side| {
+            let mean = |outward| plane.mean(&along(side, outward, SCAN_PROBES));
+            let contrast =
+                mean(-SCAN_DEPTH).zip(&mean(SCAN_DEPTH), |inside, outside| inside - outside);
+            scores.zip(&contrast, f32::min)
+        })
 }
 
 fn frame(detail: f32) -> Template {
@@ -75,7 +93,7 @@ fn frame(detail: f32) -> Template {
         bright: outline(-detail),
         dark: outline(detail),
         detail,
-        shade: luma,
+        shade: Box::new(luma),
         may_stretch: false,
     }
 }
@@ -93,27 +111,73 @@ fn walls() -> Template {
         bright: around(0.46),
         dark: around(0.5),
         detail: 0.03,
-        shade: luma,
+        shade: Box::new(luma),
         may_stretch: true,
     }
 }
 
-/// Hexagons, likeliest first.
-pub fn hexagons(pyramid: &Pyramid) -> impl Iterator<Item = Lattice> {
-    let templates = [frame(0.2), frame(0.07), walls()];
-    let fit = move |rough| {
-        templates
-            .iter()
-            .fold(rough, |lattice, template| template.climb(pyramid, lattice))
-    };
-    [USUAL, SMALL]
-        .into_iter()
-        .flat_map(|shares| SCAN.candidates(pyramid, shares))
-        .map(fit)
+/// `lattice` with its stretch multiplied by `factor`, and the middles of the frame's probed sides
+/// still on those sides.
+fn restretched(lattice: Lattice, factor: f32) -> Lattice {
+    let y = LOWEST_PROBE + PROBED_SPAN / 2.0;
+    let taper = FRAME_HALF_WIDTH - frame_edge(y);
+    let widening = (frame_edge(y) + taper * factor) / FRAME_HALF_WIDTH;
+    let [across, down] = lattice.pitch;
+    Lattice {
+        pitch: [across * widening, down * widening / factor],
+        ..lattice
+    }
 }
 
-pub fn detect(pyramid: &Pyramid, network: &Network) -> Option<Detection> {
-    hexagons(pyramid).find_map(|lattice| detect_at(pyramid, network, lattice))
+/// The frame tells a stretch only roughly, and the walls match only near the right one.
+fn fit_stretched(pyramid: &Pyramid, framed: Lattice) -> Lattice {
+    let (frame, walls) = (frame(0.07), walls());
+    let stretched =
+        |lattice, steps| frame.climb(pyramid, restretched(lattice, STRETCH_STEP.powi(steps)));
+    let outlines = (-STRETCH_STEPS..=STRETCH_STEPS).map(|steps| stretched(framed, steps));
+    let outline = frame.best(pyramid, outlines).unwrap_or(framed);
+    let fits = WALL_STEPS.map(|steps| walls.climb(pyramid, stretched(outline, steps)));
+    walls.best(pyramid, fits).unwrap_or(framed)
+}
+
+/// The hexagons of one pass, likeliest first.
+pub fn hexagons(
+    pyramid: &Pyramid,
+    (stretch, shares): (f32, Shares),
+    budget: &Budget,
+) -> Result<impl Iterator<Item = Lattice>, Spent> {
+    let is_stretched = stretch != 1.0;
+    let mut candidates = Scan { stretch, ..SCAN }.candidates(pyramid, shares, budget)?;
+    if is_stretched {
+        candidates.truncate(STRETCHED_CANDIDATES);
+    }
+    Ok(candidates.into_iter().map(move |rough| {
+        let framed = frame(0.07).climb(pyramid, frame(0.2).climb(pyramid, rough));
+        if is_stretched {
+            fit_stretched(pyramid, framed)
+        } else {
+            walls().climb(pyramid, framed)
+        }
+    }))
+}
+
+pub fn detect(
+    pyramid: &Pyramid,
+    network: &Network,
+    budget: &Budget,
+) -> Result<Option<Detection>, Spent> {
+    let doubts = |found: &Detection| found.cells.iter().filter(|cell| !cell.is_sure()).count();
+    let mut doubtful = Vec::new();
+    for pass in PASSES {
+        for lattice in hexagons(pyramid, pass, budget)? {
+            budget.poll()?;
+            match detect_at(pyramid, network, lattice) {
+                Some(found) if doubts(&found) <= MOST_DOUBTS => return Ok(Some(found)),
+                found => doubtful.extend(found),
+            }
+        }
+    }
+    Ok(doubtful.into_iter().min_by_key(doubts))
 }
 
 fn detect_at(pyramid: &Pyramid, network: &Network, lattice: Lattice) -> Option<Detection> {

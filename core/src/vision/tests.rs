@@ -1,3 +1,6 @@
+mod hard;
+mod stopping;
+
 use std::io::Cursor;
 
 use image::codecs::jpeg::JpegEncoder;
@@ -18,7 +21,12 @@ const ORBS: &str = "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR";
 const DEAL: &str =
     "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.e...s.";
 
-const FORMATS: &[ImageFormat] = &[ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP];
+const FORMATS: &[ImageFormat] = &[
+    ImageFormat::Png,
+    ImageFormat::Jpeg,
+    ImageFormat::WebP,
+    ImageFormat::Bmp,
+];
 /// Of the boards that `painted` gives.
 const PITCH: u32 = 48;
 
@@ -153,7 +161,7 @@ proptest! {
         height in 1..200u32,
         at: prop::sample::Index,
         byte: u8,
-        format in prop::sample::select(FORMATS),
+        format in prop::sample::select([FORMATS, &[ImageFormat::Gif]].concat()),
     ) {
         let picture = RgbImage::from_fn(width, height, |x, y| Rgb([(x * y) as u8, byte, x as u8]));
         let mut bytes = file(&picture, format);
@@ -248,14 +256,6 @@ fn a_covered_cell_is_uncertain() {
 }
 
 #[test]
-fn orbs_that_were_never_seen_in_the_game_are_never_sure() {
-    let board = ORBS.replacen("RH", "M?", 1);
-    let reading = read(Game::Pad, &picture_of(Game::Pad, &board)).unwrap();
-    assert_eq!(reading.board, board);
-    assert_eq!(reading.uncertain, [Cell::new(0, 0), Cell::new(0, 1)]);
-}
-
-#[test]
 fn an_orb_that_its_kind_outvotes_is_uncertain() {
     let last_wood = ORBS.rfind('G').unwrap();
     let first_water = ORBS.find('B').unwrap();
@@ -333,7 +333,7 @@ fn a_file_that_is_cut_off_or_went_through_curl_d_is_refused() {
         "lost its line breaks",
         "not a picture",
     ];
-    for &format in FORMATS {
+    for &format in FORMATS.iter().chain(&[ImageFormat::Gif]) {
         let whole = file(&painted(Game::Pad).picture, format);
         let stripped = whole
             .iter()

@@ -2,6 +2,8 @@
 //!
 //! These tests are a program of their own, since counting allocations replaces the allocator.
 
+mod bmp;
+mod gif;
 mod jpeg;
 mod png;
 mod webp;
@@ -13,6 +15,13 @@ use image::{DynamicImage, ImageFormat, RgbImage};
 use puzzled_core::vision::{Game, Reading, Screenshot, Unread, mock};
 
 const ORBS: &str = "RHGBDLGDRLHBBLDRGHHRBGLDDGRHBR";
+const FORMATS: [ImageFormat; 5] = [
+    ImageFormat::Png,
+    ImageFormat::Jpeg,
+    ImageFormat::WebP,
+    ImageFormat::Gif,
+    ImageFormat::Bmp,
+];
 const MIB: usize = 1 << 20;
 /// For the decoders' own state.
 const MOST_BYTES_TO_OPEN: u64 = 256 << 10;
@@ -51,6 +60,12 @@ fn assert_blank(file: &[u8]) {
     assert!(matches!(refusal, Some(Unread::NoBoard(_))), "{refusal:?}");
 }
 
+#[track_caller]
+fn assert_too_large(file: &[u8]) {
+    let refusal = read(file).err();
+    assert!(matches!(refusal, Some(Unread::TooLarge(_))), "{refusal:?}");
+}
+
 fn board() -> RgbImage {
     mock::paint(Game::Pad, ORBS, 48.0, 0).unwrap().picture
 }
@@ -63,7 +78,7 @@ fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
 
 #[test]
 fn pictures_of_every_shape_stay_within_their_demand() {
-    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP] {
+    for format in FORMATS {
         for (width, height) in [(1, 1), (16_383, 1), (16_383, 40), (300, 300), (500, 500)] {
             let file = encoded(RgbImage::new(width, height), format);
             for game in [Game::Pad, Game::Sigmar] {
@@ -81,5 +96,13 @@ fn a_long_phones_screenshot_is_quick_and_a_4k_one_is_not() {
             let demand = Screenshot::open(file).unwrap().demand();
             assert_eq!(demand.is_long, is_long, "{format:?}");
         }
+    }
+}
+
+#[test]
+fn the_finest_scans_stay_within_the_demand() {
+    let file = encoded(RgbImage::new(1000, 1000), ImageFormat::Bmp);
+    for game in [Game::Pad, Game::Sigmar] {
+        assert!(matches!(read_as(game, &file), Err(Unread::NoBoard(_))));
     }
 }

@@ -75,10 +75,11 @@ async fn read_board(
     let screenshot = solver.run_briefly(Demand::quick(0), open).await??;
     let demand = screenshot.demand();
     let game = detect.game;
-    let read = move |_: &Budget| {
+    let read = move |budget: &Budget| {
         // The body holds the permit for the file's bytes, so it goes where they go.
         let _body = &body;
-        screenshot.read(game).map_err(|why| advise(why, &file))
+        let reading = screenshot.read_within(game, budget);
+        reading.map_err(|why| advise(why, &file))
     };
     solver.run(demand, time_limit, read).await?
 }

@@ -1,11 +1,12 @@
 //! PNG files. The `png` crate is called directly, since `image` cannot make it skip metadata.
 
-use std::io::Cursor;
+use std::io::{BufRead, Cursor, Seek};
 
 use image::{DynamicImage, ImageBuffer};
 use png::{BitDepth, ColorType, Decoder, Limits, Transformations};
 
-use super::{Damage, Decoded, Header, orientation};
+use super::{Damage, Decoded, Header, orientation, watched};
+use crate::budget::Budget;
 
 /// For a row and the EXIF chunk, which in a JPEG could not pass 64 KiB.
 const BUFFER_BYTES: usize = 1 << 20;
@@ -13,7 +14,7 @@ const BUFFER_BYTES: usize = 1 << 20;
 const SAMPLES_PER_PIXEL: u64 = 8;
 
 pub fn header(bytes: &[u8]) -> Result<Header, Damage> {
-    let mut decoder = decoder(bytes);
+    let mut decoder = decoder(Cursor::new(bytes));
     let info = decoder.read_header_info()?;
     let bytes_per_sample = (info.bit_depth as u64).div_ceil(8);
     Ok(Header {
@@ -25,8 +26,8 @@ pub fn header(bytes: &[u8]) -> Result<Header, Damage> {
     })
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Decoded, Damage> {
-    let mut reader = decoder(bytes).read_info()?;
+pub fn decode(bytes: &[u8], budget: &Budget) -> Result<Decoded, Damage> {
+    let mut reader = decoder(watched::reader(bytes, budget)).read_info()?;
     let orientation = orientation(reader.info().exif_metadata.as_deref());
     let (width, height) = reader.info().size();
     let mut samples = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
@@ -52,11 +53,11 @@ pub fn decode(bytes: &[u8]) -> Result<Decoded, Damage> {
     Ok((picture.ok_or("it lacks pixels")?, orientation))
 }
 
-fn decoder(bytes: &[u8]) -> Decoder<Cursor<&[u8]>> {
+fn decoder<File: BufRead + Seek>(file: File) -> Decoder<File> {
     let limits = Limits {
         bytes: BUFFER_BYTES,
     };
-    let mut decoder = Decoder::new_with_limits(Cursor::new(bytes), limits);
+    let mut decoder = Decoder::new_with_limits(file, limits);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     decoder.set_transformations(Transformations::EXPAND);

@@ -9,7 +9,8 @@ use std::io::Cursor;
 use image::codecs::webp::WebPDecoder;
 use image::{DynamicImage, ImageDecoder, RgbImage, imageops};
 
-use super::{Damage, Decoded, ENDS_EARLY, Header, orientation, prefix_codes};
+use super::{Damage, Decoded, ENDS_EARLY, Header, orientation, prefix_codes, watched};
+use crate::budget::Budget;
 
 /// Four channels, in the picture and in a copy.
 const BYTES_PER_PIXEL: u64 = 8;
@@ -57,12 +58,12 @@ pub fn header(bytes: &[u8]) -> Result<Header, Damage> {
     })
 }
 
-pub fn decode(bytes: &[u8], header: &Header) -> Result<Decoded, Damage> {
+pub fn decode(bytes: &[u8], header: &Header, budget: &Budget) -> Result<Decoded, Damage> {
     // The file as a whole has the form of a chunk.
     chunks(bytes).next().ok_or(ENDS_EARLY)?;
     let body = &bytes[FILE_HEADER..];
     let (frame, [left, top]) = first_frame(body)?;
-    let decoder = WebPDecoder::new(Cursor::new(plain_file(&frame)))?;
+    let decoder = WebPDecoder::new(watched::reader(plain_file(&frame), budget))?;
     let (width, height) = decoder.dimensions();
     if left + width > header.width || top + height > header.height {
         return Err("its frame is larger than its canvas".into());

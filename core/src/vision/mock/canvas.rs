@@ -72,3 +72,15 @@ pub fn disc(centre: Xy, radius: f32) -> impl Fn(Xy) -> f32 {
 pub fn square(reach: f32) -> impl Fn(Xy) -> f32 {
     move |[x, y]| x.abs().max(y.abs()) - reach
 }
+
+/// A line from one place to another, `radius` thick to either side and with round ends.
+pub fn stroke(from: Xy, to: Xy, radius: f32) -> impl Fn(Xy) -> f32 {
+    let [across, down] = [to[0] - from[0], to[1] - from[1]];
+    // A dot is a stroke of no length.
+    let squared_length = across * across + down * down + 1e-9;
+    move |place| {
+        let [x, y] = [place[0] - from[0], place[1] - from[1]];
+        let along = ((x * across + y * down) / squared_length).clamp(0.0, 1.0);
+        length([x - along * across, y - along * down]) - radius
+    }
+}

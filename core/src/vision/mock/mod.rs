@@ -3,6 +3,7 @@
 
 mod canvas;
 mod pad;
+mod pointer;
 mod sigmar;
 
 use image::{Rgb, RgbImage};
@@ -29,6 +30,27 @@ pub struct Mock {
 /// Paints `board` with cells `pitch` pixels apart, or nothing if it is no board of `game`. Each
 /// seed gives another skin, or fades other marbles.
 pub fn paint(game: Game, board: &str, pitch: f32, seed: u64) -> Option<Mock> {
+    paint_on(None, game, board, pitch, seed)
+}
+
+/// Paints a Puzzle & Dragons `board` as [`paint`] does, but on a plain page of this colour.
+pub fn paint_on_page(board: &str, pitch: f32, seed: u64, page: Rgb<u8>) -> Option<Mock> {
+    paint_on(Some(page), Game::Pad, board, pitch, seed)
+}
+
+/// Adds a mouse pointer whose tip is at `pixel`, to a picture whose cells are `pitch` pixels apart.
+/// Each seed gives another hand or arrow.
+pub fn with_pointer(picture: RgbImage, pixel: Xy, pitch: f32, seed: u64) -> RgbImage {
+    let lattice = Lattice {
+        centre: pixel,
+        pitch: [pitch; 2],
+    };
+    let mut canvas = Canvas { picture, lattice };
+    pointer::paint(&mut canvas, &mut Random::seed_from_u64(seed));
+    canvas.picture
+}
+
+fn paint_on(page: Option<Rgb<u8>>, game: Game, board: &str, pitch: f32, seed: u64) -> Option<Mock> {
     let places = game.places(&game.row_lengths(board.len())?);
     let mut cells = Vec::new();
     for (&place, letter) in places.iter().zip(board.bytes()) {
@@ -36,7 +58,7 @@ pub fn paint(game: Game, board: &str, pitch: f32, seed: u64) -> Option<Mock> {
     }
     let centre = reach(&places).map(|pitches| ((pitches + MARGIN) * pitch).round());
     let [width, height] = centre.map(|pixels| 2 * pixels as u32);
-    let picture = RgbImage::from_pixel(width, height, MARGIN_COLOUR);
+    let picture = RgbImage::from_pixel(width, height, page.unwrap_or(MARGIN_COLOUR));
     let lattice = Lattice {
         centre,
         pitch: [pitch; 2],
@@ -44,7 +66,12 @@ pub fn paint(game: Game, board: &str, pitch: f32, seed: u64) -> Option<Mock> {
     let mut canvas = Canvas { picture, lattice };
     let mut random = Random::seed_from_u64(seed);
     match game {
-        Game::Pad => pad::paint(&mut canvas, &cells, &mut random),
+        Game::Pad => {
+            if page.is_none() {
+                pad::chequer(&mut canvas, &places);
+            }
+            pad::paint(&mut canvas, &cells, &mut random);
+        }
         Game::Sigmar => sigmar::paint(&mut canvas, &cells, &mut random),
     }
     Some(Mock {

@@ -41,11 +41,15 @@ pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Random) {
         gloss: random.random_range(0.0..0.35),
     };
     for &(place, class) in cells {
+        orb(&mut canvas.brush(place, 0.52), class, &skin);
+    }
+}
+
+pub fn chequer(canvas: &mut Canvas, places: &[Xy]) {
+    for &place in places {
         let is_light = (place[0].floor() + place[1].floor()) % 2.0 == 0.0;
-        let mut brush = canvas.brush(place, 0.52);
         let ground = if is_light { LIGHT_SQUARE } else { DARK_SQUARE };
-        brush.fill(ground, square(0.51));
-        orb(&mut brush, class, &skin);
+        canvas.brush(place, 0.52).fill(ground, square(0.51));
     }
 }
 
@@ -73,14 +77,16 @@ fn orb(brush: &mut Brush, class: usize, skin: &Skin) {
             brush.fill([28.0, 48.0, 84.0], star(10.0, 0.34, 0.18));
             brush.fill([225.0, 220.0, 150.0], eyes(0.0, 0.05));
         }
-        letter @ (b'P' | b'M') => {
+        b'P' => {
             brush.fill([120.0, 36.0, 130.0], star(4.0, 0.45, -0.08));
-            let (skull, sockets) = match letter {
-                b'P' => (WHITE, BLACK),
-                _ => ([70.0, 40.0, 90.0], [235.0, 60.0, 120.0]),
-            };
-            brush.fill(skull, disc([0.0; 2], 0.33));
-            brush.fill(sockets, eyes(0.0, 0.09));
+            brush.fill(WHITE, disc([0.0; 2], 0.33));
+            brush.fill(BLACK, eyes(0.0, 0.09));
+        }
+        b'M' => {
+            brush.fill([200.0, 140.0, 215.0], star(4.0, 0.48, -0.08));
+            brush.fill(BLACK, star(4.0, 0.44, -0.08));
+            brush.fill([215.0, 170.0, 245.0], disc([0.0; 2], 0.28));
+            brush.fill([30.0, 8.0, 60.0], eyes(0.0, 0.08));
         }
         b'X' => {
             brush.fill([36.0, 44.0, 44.0], disc([0.0, 0.08], 0.35));
@@ -88,11 +94,12 @@ fn orb(brush: &mut Brush, class: usize, skin: &Skin) {
             brush.fill([240.0, 150.0, 70.0], disc([0.1, -0.38], 0.07));
         }
         b'?' => {
-            brush.fill([70.0; 3], disc([0.0; 2], skin.radius));
-            brush.fill([22.0; 3], disc([0.0; 2], skin.radius - 0.04));
-            brush.fill([110.0; 3], |place| {
-                disc([0.0, -0.08], 0.12)(place).abs() - 0.03
-            });
+            brush.fill([50.0 * skin.gloss; 3], disc([0.0; 2], skin.radius));
+            // Only some skins mark it.
+            if skin.emblem < 0.0 {
+                let ring = |place| disc([0.0, -0.08], 0.12)(place).abs() - 0.03;
+                brush.fill([110.0; 3], ring);
+            }
         }
         letter => {
             let colour = COLOURS[class];

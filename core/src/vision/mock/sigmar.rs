@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::canvas::{Canvas, disc, length};
+use super::canvas::{Canvas, disc, stroke};
 use crate::production::Random;
 use crate::vision::pyramid::{Colour, Xy, blend};
 use crate::vision::sigmar::{FRAME_REACH, frame_edge};
@@ -55,16 +55,10 @@ pub fn paint(canvas: &mut Canvas, cells: &[(Xy, usize)], random: &mut Random) {
     }
 }
 
-fn distance_to(sign: &str, [x, y]: Xy) -> f32 {
+fn distance_to(sign: &str, place: Xy) -> f32 {
     let to_stroke = |digits: &[u8]| {
         let [x0, y0, x1, y1] = [0, 1, 2, 3].map(|at| (f32::from(digits[at] - b'0') - 4.0) * 0.05);
-        let across = x1 - x0;
-        let down = y1 - y0;
-        let projection = (x - x0) * across + (y - y0) * down;
-        // A dot is a stroke of no length.
-        let squared_length = across * across + down * down + 1e-9;
-        let along = (projection / squared_length).clamp(0.0, 1.0);
-        length([x - x0 - along * across, y - y0 - along * down])
+        stroke([x0, y0], [x1, y1], 0.0)(place)
     };
     sign.split(' ')
         .flat_map(|line| line.as_bytes().windows(4).step_by(2))

@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::distort::distort;
 use super::labelled::{Folders, Labelled};
+use crate::budget::Budget;
 use crate::production::Random;
 use crate::vision::Game;
 use crate::vision::network::Network;
@@ -72,7 +73,9 @@ impl Tally {
     /// Reads one picture, and prints each mistake and doubt.
     fn add(&mut self, game: Game, network: &Network, labelled: Labelled, copy: usize) {
         let name = labelled.name;
-        let detection = game.detect(&Pyramid::new(labelled.picture), network);
+        let pyramid = Pyramid::new(labelled.picture);
+        let detection = game.detect(&pyramid, network, &Budget::unlimited());
+        let detection = detection.expect("it has no limit");
         self.pictures += 1;
         let (board, detection) = match (labelled.board, detection) {
             (None, None) => return,

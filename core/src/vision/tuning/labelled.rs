@@ -8,9 +8,13 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use image::RgbImage;
 
+use crate::budget::Budget;
+use crate::vision::blocks::{PASSES, rims};
+use crate::vision::ground::Ground;
 use crate::vision::lattice::Lattice;
 use crate::vision::pyramid::{Pyramid, Xy};
-use crate::vision::{Game, extent, pad, sigmar};
+use crate::vision::search::USUAL;
+use crate::vision::{Game, extent, sigmar};
 
 #[derive(clap::Args)]
 pub struct Folders {
@@ -36,6 +40,27 @@ pub struct Board {
     pub lattice: Lattice,
     pub places: Vec<Xy>,
     pub classes: Vec<usize>,
+}
+
+impl Labelled {
+    /// A picture that was made with its board in the middle.
+    pub fn centred(game: Game, picture: RgbImage, pitch: f32, classes: Vec<usize>) -> Self {
+        let lattice = Lattice {
+            centre: [picture.width(), picture.height()].map(|pixels| pixels as f32 / 2.0),
+            pitch: [pitch; 2],
+        };
+        let places = game.places(&game.row_lengths(classes.len()).expect("it is a board"));
+        let board = Board {
+            lattice,
+            places,
+            classes,
+        };
+        Self {
+            name: String::new(),
+            picture,
+            board: Some(board),
+        }
+    }
 }
 
 impl Folders {
@@ -88,24 +113,28 @@ impl Folders {
     }
 }
 
-fn fault_in(path: &Path, cause: impl Display) -> io::Error {
+pub fn fault_in(path: &Path, cause: impl Display) -> io::Error {
     io::Error::other(format!("{}: {cause}", path.display()))
 }
 
 /// Finds a board of a known size, with no network.
 fn locate(game: Game, pyramid: &Pyramid, row_lengths: &[usize]) -> Option<Lattice> {
+    let budget = &Budget::unlimited();
     if game == Game::Sigmar {
-        return sigmar::hexagons(pyramid).next();
+        return sigmar::hexagons(pyramid, (1.0, USUAL), budget).ok()?.next();
     }
-    let (block, shade) = pad::blocks(pyramid).next()?;
-    let rims = pad::rims([row_lengths[0], row_lengths.len()], shade);
+    let mut passes = PASSES.into_iter();
+    let block = passes.find_map(|pass| pass.blocks(pyramid, budget).ok()?.next())?;
+    let rims = rims(
+        [row_lengths[0], row_lengths.len()],
+        Ground::of(pyramid, block),
+    );
     // The block can lie in this many places each way within the board.
     let leeway = row_lengths.len() + 1 - extent::BLOCK[1];
     let placements = game
         .places(&vec![leeway; leeway])
         .into_iter()
         .map(|shift| block.centred_on(shift));
-    let contrast = |&lattice: &Lattice| rims.contrast(pyramid, lattice);
-    let best = placements.max_by(|a, b| contrast(a).total_cmp(&contrast(b)))?;
+    let best = rims.best(pyramid, placements)?;
     Some(rims.climb(pyramid, best))
 }

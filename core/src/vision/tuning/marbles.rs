@@ -4,23 +4,42 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::example::{Example, LabelledPatch, Scene, jittered, occlude};
+use super::labelled::Labelled;
 use crate::production::Random;
 use crate::vision::lattice::patch_places;
 use crate::vision::marble::{self, LETTERS, LUMA_FLOOR, NO_CELL, SIDE, SPAN};
+use crate::vision::mock::with_pointer;
 use crate::vision::pyramid::{Colour, blend, luma};
 
 pub const EMPTY: usize = LETTERS.len() - 1;
 /// The examples that are cut from a real cell, by class. A deal has few of some marbles.
-const REPEATS: [usize; LETTERS.len()] = [2, 2, 2, 2, 4, 20, 4, 4, 4, 10, 10, 10, 10, 10, 10, 1];
+const REPEATS: [usize; LETTERS.len()] = [2, 2, 2, 2, 4, 20, 4, 4, 4, 10, 10, 10, 10, 10, 10, 2];
 const PAINTED_REPEATS: usize = 2;
 /// The examples of no cell that are cut from each picture.
 const NEGATIVES: usize = 30;
+/// In each picture.
+const POINTERS: usize = 16;
 /// How far a search may leave the lattice off, in pitches.
 const JITTER: f32 = 0.035;
 /// A marble's, in pitches.
 const RADIUS: f32 = 0.39;
 /// A marble whose luma nowhere differs from an empty cell's by this share is a faded one.
 const LIT_CONTRAST: f32 = 0.35;
+
+/// A copy with pointers strewn over its board. The cells under them keep their classes.
+pub fn with_pointers(original: &Labelled, random: &mut Random) -> Labelled {
+    let mut copy = original.clone();
+    if let Some(board) = &original.board {
+        for _ in 0..POINTERS {
+            let cell = board.places.choose(random).expect("it has cells");
+            let tip = cell.map(|pitches| pitches + random.random_range(-0.55..0.3));
+            let pixel = board.lattice.pixel(tip);
+            copy.picture =
+                with_pointer(copy.picture, pixel, board.lattice.pitch[0], random.random());
+        }
+    }
+    copy
+}
 
 pub fn examples(scene: &Scene, random: &mut Random) -> Vec<Example> {
     let cut = |lattice| marble::patch(scene.pyramid, lattice, [0.0; 2]);

@@ -1,12 +1,13 @@
 //! Training examples for Puzzle & Dragons. There are far more skins than screenshots, so orbs are
 //! recoloured into each other, and made paler, darker and duller.
 
+use image::Rgb;
 use rand::RngExt;
 
 use super::example::{Example, LabelledPatch, Scene, jittered, occlude};
 use super::labelled::Board;
 use crate::production::Random;
-use crate::vision::Game;
+use crate::vision::cross::Cross;
 use crate::vision::lattice::patch_places;
 use crate::vision::orb::{self, Exposure, LETTERS, SIDE, UNSEEN};
 use crate::vision::pyramid::{Colour, blend, brightness, luma};
@@ -31,6 +32,7 @@ const HAZARD_REPEATS: usize = 3;
 /// The examples of no cell that are cut for each style, from a picture with a board and without.
 const NEGATIVES_BESIDE_BOARD: usize = 16;
 const NEGATIVES_WITHOUT_BOARD: usize = 40;
+const PLAIN_NEGATIVES: usize = 2;
 /// The most samples that a tight crop takes off one side of a patch.
 const MOST_CLIPPED: usize = 6;
 /// The colours of the sign on an enhanced or a locked orb.
@@ -40,6 +42,12 @@ const SIGN_COLOURS: [Colour; 4] = [
     [60.0; 3],
     [130.0, 110.0, 220.0],
 ];
+
+/// The light ground of a web page or a document.
+pub fn random_page(random: &mut Random) -> Rgb<u8> {
+    let darkest = if random.random() { 250 } else { 200 };
+    Rgb([(); 3].map(|()| random.random_range(darkest..=255)))
+}
 
 pub fn examples(scene: &Scene, random: &mut Random) -> Vec<Example> {
     let cut = |lattice| orb::patch(scene.pyramid, lattice, [0.0; 2]);
@@ -58,9 +66,13 @@ pub fn examples(scene: &Scene, random: &mut Random) -> Vec<Example> {
             patch: cut(scene.negative(random)),
             class: NO_CELL,
         };
-        let negatives = Vec::from_iter((0..count).map(negative));
-        let exposure = exposure(if cells.is_empty() { &negatives } else { &cells });
+        let mut negatives = Vec::from_iter((0..count).map(negative));
+        negatives.extend([(); PLAIN_NEGATIVES].map(|()| plain(random)));
+        let exposure = exposure(if cells.is_empty() { &negatives } else { &cells }, random);
         for mut cell in cells.into_iter().chain(negatives) {
+            if cell.class < UNSEEN && random.random_ratio(1, 8) {
+                cross_and_erase(&mut cell.patch, exposure, random);
+            }
             if random.random_ratio(1, 12) {
                 clip(&mut cell.patch, random);
             }
@@ -93,11 +105,27 @@ fn restyled_cells(scene: &Scene, board: &Board, random: &mut Random) -> Vec<Labe
         .iter()
         .any(|cell| cell.class > HEAL && cell.class != UNSEEN);
     if random.random_ratio(1, 4) && has_hazard {
-        let is_dark = |class: usize| class > HEAL && LETTERS[class] != b'P';
+        let is_dark = |class: usize| class > HEAL && !b"PM".contains(&LETTERS[class]);
         let sixteenths_kept = random.random_range(0..4);
         cells.retain(|cell| is_dark(cell.class) || random.random_range(0..16) < sixteenths_kept);
     }
     cells
+}
+
+/// A margin of one colour, which is often as dark as a blinded orb or as brown as the ground.
+fn plain(random: &mut Random) -> LabelledPatch {
+    let level = 255.0 * random.random::<f32>().powi(2);
+    let colour = [0.7, 0.3, 0.0].map(|least| level * random.random_range(least..1.0));
+    LabelledPatch {
+        patch: vec![colour; SIDE * SIDE],
+        class: NO_CELL,
+    }
+}
+
+/// What is left of an orb once its cross is painted over.
+fn cross_and_erase(patch: &mut [Colour], exposure: Exposure, random: &mut Random) {
+    let shift = [(); 2].map(|()| random.random_range(-0.04..0.04));
+    Cross { shift }.erase(patch, exposure);
 }
 
 /// As at the edge of a picture that is cropped too tightly, where the last pixels repeat.
@@ -116,9 +144,12 @@ fn clip(patch: &mut [Colour], random: &mut Random) {
     }
 }
 
-fn exposure(cells: &[LabelledPatch]) -> Exposure {
-    let patches = Vec::from_iter(cells.iter().map(|cell| cell.patch.clone()));
-    Exposure::of(&patches)
+/// The reader first takes it from a block, which may have none of the board's blinded orbs.
+fn exposure(cells: &[LabelledPatch], random: &mut Random) -> Exposure {
+    let is_seen = |cell: &&LabelledPatch| cell.class != UNSEEN;
+    let skips_blinded = 2 * cells.iter().filter(is_seen).count() > cells.len() && random.random();
+    let counted = cells.iter().filter(|cell| is_seen(cell) || !skips_blinded);
+    Exposure::of(&Vec::from_iter(counted.map(|cell| cell.patch.clone())))
 }
 
 /// A board that is dimmed already is left as it is.
@@ -130,7 +161,7 @@ fn restyle(cells: &mut [LabelledPatch], random: &mut Random) {
     if decile(9) - decile(1) > DIMMED_RANGE {
         let style = Style::new(random);
         for LabelledPatch { patch, class } in cells {
-            *class = vary(patch, *class, style.opacity == 1.0, random);
+            *class = vary(patch, *class, &style, random);
             style.apply(patch, *class);
         }
     }
@@ -141,6 +172,7 @@ struct Style {
     saturation: f32,
     /// Below 1, the ground shows through.
     opacity: f32,
+    blinded_share: f64,
 }
 
 impl Style {
@@ -151,8 +183,9 @@ impl Style {
             1.0
         };
         Self {
-            saturation: random.random_range(0.65..1.2),
+            saturation: random.random_range(0.65..1.4),
             opacity,
+            blinded_share: if random.random_ratio(1, 8) { 0.5 } else { 0.02 },
         }
     }
 
@@ -177,16 +210,22 @@ fn on_orb(patch: &mut [Colour], change: impl Fn(Colour) -> Colour) {
 }
 
 /// Changes one orb, and gives its new class.
-fn vary(patch: &mut [Colour], class: usize, may_cross: bool, random: &mut Random) -> usize {
-    let named = |letter| Game::Pad.class_of(letter).expect("it is an orb");
+fn vary(patch: &mut [Colour], class: usize, style: &Style, random: &mut Random) -> usize {
     let mut new_class = class;
-    if class <= HEAL && random.random_ratio(1, 30) {
-        let dimness = random.random_range(0.1..0.3);
-        on_orb(patch, |colour| [luma(colour) * dimness + 10.0; 3]);
+    if class == UNSEEN {
+        return UNSEEN;
+    }
+    if class <= HEAL && random.random_bool(style.blinded_share) {
+        let dimness = random.random_range(-0.05..0.25f32).max(0.0);
+        let grey = 80.0 * random.random::<f32>().powi(2);
+        let black = [0.0, 4.0, 12.0].map(|tint| grey + tint * random.random::<f32>());
+        on_orb(patch, |colour| {
+            black.map(|channel| channel + luma(colour) * dimness)
+        });
         return UNSEEN;
     } else if class <= HEAL && random.random::<bool>() {
         // Only heal orbs are square in the known skins, so now and then shape and hue are crossed.
-        new_class = if may_cross && random.random_ratio(1, 8) {
+        new_class = if style.opacity == 1.0 && random.random_ratio(1, 8) {
             random.random_range(0..=HEAL)
         } else if class < HEAL {
             random.random_range(0..HEAL)
@@ -196,22 +235,13 @@ fn vary(patch: &mut [Colour], class: usize, may_cross: bool, random: &mut Random
         let deviation = random.random::<f32>() - random.random::<f32>();
         let degrees = HUES[new_class] - HUES[class] + HUE_LEEWAY[new_class] * deviation;
         on_orb(patch, |colour| hue_rotated(colour, degrees / 360.0));
-    } else if class == named(b'P') && random.random_ratio(1, 3) {
-        let tint = [
-            random.random_range(0.25..0.65),
-            random.random_range(0.1..0.3),
-            random.random_range(0.35..0.7),
-        ];
-        on_orb(patch, |colour| {
-            let (_, chroma) = orb::hue(colour);
-            let tinted = tint.map(|part| part * luma(colour));
-            blend(colour, tinted, 1.0 - chroma / 255.0)
-        });
-        new_class = named(b'M');
     }
     add_glow(patch, class, random);
     if random.random_ratio(1, 5) {
         add_sign(patch, random);
+    }
+    if random.random_ratio(1, 10) {
+        add_path(patch, random);
     }
     new_class
 }
@@ -220,7 +250,12 @@ fn vary(patch: &mut [Colour], class: usize, may_cross: bool, random: &mut Random
 fn add_glow(patch: &mut [Colour], class: usize, random: &mut Random) {
     let brightest = if class > HEAL { 0.25 } else { 0.5 };
     let glow = random.random::<f32>().powi(4) * brightest;
-    let gain = random.random_range(0.75..1.15);
+    let darkest = if class <= HEAL && random.random_ratio(1, 4) {
+        0.55
+    } else {
+        0.75
+    };
+    let gain = random.random_range(darkest..1.15);
     on_orb(patch, |colour| {
         blend(colour.map(|channel| channel * gain), [255.0; 3], glow)
     });
@@ -234,6 +269,21 @@ fn add_sign(patch: &mut [Colour], random: &mut Random) {
     for ([x, y], colour) in patch_places(SIDE).zip(patch) {
         if (x - corner[0]).hypot(y - corner[1]) < radius {
             *colour = sign;
+        }
+    }
+}
+
+/// A solver draws its path from an orb's centre to two of its neighbours.
+fn add_path(patch: &mut [Colour], random: &mut Random) {
+    let ink = if random.random() { 0.0 } else { 255.0 };
+    let half_width = random.random_range(0.03..0.08);
+    for _ in 0..2 {
+        let axis = random.random_range(0..2);
+        let sign = if random.random() { 1.0 } else { -1.0 };
+        for (place, colour) in patch_places(SIDE).zip(&mut *patch) {
+            if sign * place[axis] > 0.0 && place[1 - axis].abs() < half_width {
+                *colour = [ink; 3];
+            }
         }
     }
 }
