@@ -80,6 +80,7 @@ fn status_of(code: Code) -> StatusCode {
         | Code::SearchTooLarge
         | Code::NoSolution
         | Code::NoBoard
+        | Code::TimedOut
         | Code::IdempotencyKeyReused
         | Code::Infeasible
         | Code::ResultTooLarge => StatusCode::UNPROCESSABLE_ENTITY,

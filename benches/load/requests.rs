@@ -111,6 +111,11 @@ pub fn largest(time_limit_ms: u64) -> Vec<(&'static str, Request)> {
         ("POST /cards/solve?format=svg", &cards, count_all),
         ("POST /cards/check", &cards, all_placed),
         ("POST /cards/generate", &generator, json!({})),
+        ("POST /pad/read", &pad, json!({})),
+        ("POST /2048/read", &g2048, json!({})),
+        ("POST /sigmar/read", &sigmar, json!({})),
+        ("POST /lazor/read", &lazor, json!({})),
+        ("POST /cards/read", &cards, json!({})),
     ];
     let complete = |(line, base, more): (&'static str, &Value, Value)| {
         let mut request = base.clone();

@@ -74,7 +74,7 @@ fn verb(game: &Game, operation: &Operation) -> Command {
         Work::Detect(detect) => {
             let format = format_parameter(Detect::FORMATS, Detect::FORMATS_HELP);
             command
-                .arg(inputs("a PNG, JPEG or WebP picture"))
+                .arg(inputs("a PNG, JPEG, WebP, GIF or BMP picture"))
                 .arg(option(format))
                 .args(Detect::parameters().into_iter().map(option))
                 .arg(request_file())

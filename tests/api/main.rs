@@ -34,6 +34,7 @@ mod postgres;
 mod process;
 #[cfg(unix)]
 mod proxy;
+mod reading;
 #[cfg(unix)]
 mod recovery;
 #[cfg(unix)]

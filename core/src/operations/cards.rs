@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::game::{Game, Operation, Work};
 use super::job::{Job, JobRequest};
+use super::read::read;
 use super::search::{FileForm, Reading, Request, Search, unsolved};
 use crate::budget::{Budget, Demand};
 use crate::games::cards::{
@@ -24,7 +25,7 @@ pub(super) static GAME: Game = Game {
     name: "cards",
     identifier: "cards",
     title: "Cards",
-    operations: &[SOLVE, CHECK, GENERATE],
+    operations: &[SOLVE, CHECK, READ, GENERATE],
 };
 
 const SOLVE: Operation = Operation {
@@ -79,6 +80,14 @@ const CHECK: Operation = Operation {
     command_example: "level.json --solution R1,R3,B3,B7",
     work: Work::Search(Search::of::<CheckRequest>()),
 };
+
+const READ: Operation = read::<SolveRequest>(
+    &[(
+        "Short codes",
+        r#"{"rule": "color|number", "free_cards": ["R3"], "level_layout": ["R1", null, "B3"]}"#,
+    )],
+    "level.json",
+);
 
 const GENERATE: Operation = Operation {
     verb: "generate",

@@ -112,7 +112,9 @@ impl Job {
     /// What those formats give.
     pub fn formats_help(&self) -> &'static str {
         match self.layout {
-            Layout::List(_) => "`text` is the level file, and `svg` a contact sheet.",
+            Layout::List(_) => {
+                "`text` lists what was made, as a level file if that is levels, and `svg` is a contact sheet."
+            }
             Layout::Report(_) => "`text` is a short report, and `svg` a plot.",
         }
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::format::Format;
 use super::game::{Game, Operation, Work};
 use super::job::{Job, JobRequest};
+use super::read::read;
 use super::refusal::{Code, Refusal};
 use super::search::{FileForm, Reading, Request, Search, unsolved};
 use crate::budget::{Budget, Demand};
@@ -19,7 +20,7 @@ pub(super) static GAME: Game = Game {
     name: "lazor",
     identifier: "lazor",
     title: "Lazor",
-    operations: &[SOLVE, CHECK, GENERATE],
+    operations: &[SOLVE, CHECK, READ, GENERATE],
 };
 
 const SOLVE: Operation = Operation {
@@ -63,6 +64,14 @@ const CHECK: Operation = Operation {
     command_example: "level.bff --solution ooo/ooC/AAx",
     work: Work::Search(Search::of::<CheckRequest>()),
 };
+
+const READ: Operation = read::<SolveRequest>(
+    &[(
+        "Typed by hand",
+        r#"{"bff": "grid start\nooo\nooo\noox\ngrid stop\nA: 2\nc 1\nL 0,1,1,1\nP 6,1"}"#,
+    )],
+    "level.bff",
+);
 
 const GENERATE: Operation = Operation {
     verb: "generate",

@@ -15,6 +15,7 @@ mod lazor;
 mod pad;
 mod parameters;
 mod presentation;
+mod read;
 mod refusal;
 mod report;
 mod result;

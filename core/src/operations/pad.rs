@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::detect::Detect;
 use super::format::Format;
 use super::game::{Game, Operation, Work};
+use super::read::read;
 use super::refusal::Refusal;
 use super::search::{Request, Search};
 use crate::budget::{Budget, Demand};
@@ -17,7 +18,7 @@ pub(super) static GAME: Game = Game {
     name: "pad",
     identifier: "pad",
     title: "Puzzle & Dragons",
-    operations: &[SOLVE, CHECK, DETECT],
+    operations: &[SOLVE, CHECK, READ, DETECT],
 };
 
 const SOLVE: Operation = Operation {
@@ -86,6 +87,14 @@ const CHECK: Operation = Operation {
     command_example: "--board RHGBDL/GDRLHB/BLDRGH/HRBGLD/DGRHBR --path 3,1/3,2/2,2/2,3",
     work: Work::Search(Search::of::<CheckRequest>()),
 };
+
+const READ: Operation = read::<SolveRequest>(
+    &[(
+        "A link",
+        r#"{"board": "https://pad.dawnglare.com/?height=4&width=5&patt=RRBRGBGLDHLDHBGHLDGB"}"#,
+    )],
+    "--board rrbrg/bgldh/ldhbg/hldgb",
+);
 
 const DETECT: Operation = Operation {
     verb: "detect",

@@ -26,6 +26,7 @@ pub enum Code {
     SearchTooLarge,
     NoSolution,
     NoBoard,
+    TimedOut,
     IdempotencyKeyReused,
     Infeasible,
     ResultTooLarge,
@@ -107,6 +108,9 @@ impl From<Unread> for Refusal {
             Unread::Unreadable(detail) => Self::new(Code::UnreadableBody, detail),
             Unread::TooLarge(detail) => Self::new(Code::BodyTooLarge, detail),
             Unread::NoBoard(detail) => Self::new(Code::NoBoard, detail),
+            Unread::Stopped(detail) => {
+                Self::blaming(Code::TimedOut, Some("time_limit_ms".to_owned()), detail)
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::detect::Detect;
 use super::game::{Game, Operation, Work};
 use super::job::{Job, JobRequest};
+use super::read::read;
 use super::search::{FileForm, Reading, Request, Search, unsolved};
 use crate::budget::{Budget, Demand};
 use crate::games::Cell;
@@ -21,7 +22,7 @@ pub(super) static GAME: Game = Game {
     name: "sigmar",
     identifier: "sigmar",
     title: "Sigmar's Garden",
-    operations: &[SOLVE, CHECK, DETECT, GENERATE],
+    operations: &[SOLVE, CHECK, READ, DETECT, GENERATE],
 };
 
 const SOLVE: Operation = Operation {
@@ -83,6 +84,17 @@ const CHECK: Operation = Operation {
     command_example: "deals.txt --level 2 --moves '[[[0, 0], [10, 5]]]'",
     work: Work::Search(Search::of::<CheckRequest>()),
 };
+
+const READ: Operation = read::<SolveRequest>(
+    &[(
+        "Row by row",
+        r#"{"board": [
+            "......", ".......", "........", ".........", "....vq....", "....a6m....",
+            "....s5....", ".........", "........", ".......", "......"
+        ]}"#,
+    )],
+    "deals.txt --level 2",
+);
 
 const DETECT: Operation = Operation {
     verb: "detect",

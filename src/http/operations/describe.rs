@@ -173,8 +173,8 @@ pub fn detect(operation: &Operation, detect: &Detect, fixed: Option<Format>) -> 
         .required("file");
     let body = RequestBodyBuilder::new()
         .description(Some(
-            "A PNG, JPEG or WebP file of up to 20 MiB and 25 million pixels, whatever its \
-             `Content-Type`.",
+            "A PNG, JPEG, WebP, GIF or BMP file of up to 20 MiB and 25 million pixels, \
+             whatever its `Content-Type`.",
         ))
         .content("application/octet-stream", Content::new(Some(file())))
         .content("multipart/form-data", Content::new(Some(form)));

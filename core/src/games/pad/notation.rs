@@ -177,6 +177,11 @@ fn is_link(text: &str) -> bool {
 
 fn read_link(link: &str) -> Result<Board, String> {
     let link = link.trim().replace("&amp;", "&");
+    // A link that is pasted into a board takes the orbs after it for its own.
+    let before = link.split_once("http").map_or("", |(before, _)| before);
+    if read_orbs(before).is_ok_and(|orbs| !orbs.is_empty()) {
+        return Err("there are orbs and then a link; give only one of the two".to_owned());
+    }
     let after_path = link.split_once('?').map_or("", |(_, rest)| rest);
     let query = after_path.split('#').next().unwrap_or(after_path);
     let parameter = |wanted: &str| {
