@@ -10,9 +10,10 @@ import { sigmarView } from "./sigmar/view.js";
 /**
  * @typedef {object} View
  * @property {HTMLElement} element
- * @property {import("./ui/form.js").Form} form Holds all that a link restores.
- * @property {() => void} start Called whenever the form has been filled from a link.
- * @property {(item: File | string) => Promise<void>} [take] Loads what was pasted or dropped.
+ * @property {import("./ui/form.js").Form} form Holds all of its state.
+ * @property {() => void} start Called whenever the form has been filled from a link or from its store.
+ * @property {(item: File | string) => Promise<void>} [take] Loads what was pasted or dropped. Without it, the
+ *   game's solver does.
  * @property {() => void} [leave] Stops whatever plays.
  */
 

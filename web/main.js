@@ -1,14 +1,14 @@
 // Shows the view that the address names, and hands it whatever is pasted or dropped.
 
 import { GAMES } from "./games.js";
-import { html } from "./lib/dom.js";
-import { keepInAddress, linkTo, parseHash } from "./lib/link.js";
-import { messageOf } from "./lib/problem.js";
+import { html, takesTyping } from "./lib/dom.js";
+import { linkTo, parseHash } from "./lib/link.js";
 import { listenForImports } from "./ui/imports.js";
 import { askForKey } from "./ui/key-dialog.js";
 import { notice } from "./ui/notice.js";
 
 /** @import { Game, View } from "./games.js" */
+/** @import { Form } from "./ui/form.js" */
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const heading = html("div", { class: "heading" });
@@ -46,53 +46,96 @@ function showHeading(game, generating) {
   document.title = `${game.name} · puzzled`;
 }
 
-/** @param {string} hash */
-function open(hash) {
-  const { path, query } = parseHash(hash);
-  const named = GAMES.find(({ id, generator }) => path === id || (generator && path === `${id}/generate`));
-  const game = named ?? GAMES[0];
-  const generator = path === `${game.id}/generate` ? game.generator : undefined;
-  const id = generator ? path : game.id;
+/** The view that a link's path names. @param {string} path */
+function lookUp(path) {
+  const game = GAMES.find(({ id, generator }) => path === id || (generator && path === `${id}/generate`));
+  return game && { game, make: path === game.id ? game.solver : (game.generator ?? game.solver) };
+}
+
+/** Shows the view that the address names. */
+function open() {
+  const { path, query } = parseHash(location.hash);
+  const named = lookUp(path);
+  const { game, make } = named ?? { game: GAMES[0], make: GAMES[0].solver };
+  const id = named ? path : game.id;
 
   const known = views.get(id);
-  const view = known ?? (generator ?? game.solver)();
+  const view = known ?? make();
+  const { form } = view;
   views.set(id, view);
+  form.onTravel = () => {
+    if (history.state?.origin !== form.origin) markAddress(form);
+    view.start();
+  };
   if (view !== current?.view) {
     current?.view.leave?.();
     current?.view.element.remove();
     main.append(view.element);
   }
-  showHeading(game, Boolean(generator));
+  showHeading(game, id !== game.id);
   current = { game, view };
 
   notice.hide();
   if (!named && path) notice.show("This link names no game. Here is the first one instead.");
-  // Going back to an address that the view wrote itself must not start its game afresh.
-  const ownQuery = view.form.toQuery();
-  if (!known || (named && query && query !== ownQuery)) restore(view, named ? query : "");
-  else keepInAddress(linkTo(id, ownQuery ?? ""));
+  if (!history.state) scrollTo(0, 0);
+  const hasChanged = followAddress(form, named ? query : "");
+  markAddress(form);
+  if (hasChanged || !known) view.start();
   return view;
 }
 
-/** @param {View} view @param {string} query */
-function restore(view, query) {
-  try {
-    view.form.restore(query);
-  } catch (error) {
-    notice.show(`This link is damaged: ${messageOf(error)}. Here is the example instead.`);
-    view.form.restore("");
-  }
-  view.start();
+/** Marks the address as one that the page has shown. @param {Form} form */
+function markAddress(form) {
+  history.replaceState({ origin: form.origin }, "", linkTo(form.path, form.toQuery() ?? ""));
+}
+
+/**
+ * After a reload or Back, the store knows more than the address does, such as a game's score. Only an address
+ * with no mark is opened as a link. Tells whether the form has changed.
+ * @param {Form} form @param {string} query
+ */
+function followAddress(form, query) {
+  const { origin } = history.state ?? {};
+  if (origin === form.origin) return false;
+  if (origin !== undefined && form.returnTo(origin)) return true;
+  if (!query || query === form.toQuery()) return false;
+  showUnused(form.openLink(query));
+  return true;
+}
+
+/** @param {string[]} settings */
+function showUnused(settings) {
+  const names = settings.map((name) => `“${name}”`).join(", ");
+  if (names) notice.show(`The link has been opened, but this part of it could not be used: ${names}.`);
+}
+
+/** @param {string} hash */
+function goTo(hash) {
+  history.pushState(null, "", hash);
+  return open();
+}
+
+/** @param {File | string} item */
+function take(item) {
+  const hash = typeof item === "string" && item.match(/^\s*https?:[^\s#]*(#\S+)\s*$/)?.[1];
+  if (hash && lookUp(parseHash(hash).path)) return void goTo(hash);
+  const game = item instanceof File && /\.bff$/i.test(item.name) ? "lazor" : current?.game.id;
+  const isHere = game === current?.game.id && current?.view.take;
+  return (isHere ? current?.view : goTo(`#${game}`))?.take?.(item);
+}
+
+/** Within a text box, these keys are the box's own. @param {KeyboardEvent} event */
+function undoByKey(event) {
+  if (!(event.ctrlKey || event.metaKey) || event.key?.toLowerCase() !== "z" || takesTyping(event.target)) return;
+  event.preventDefault();
+  if (event.shiftKey) current?.view.form.redo();
+  else current?.view.form.undo();
 }
 
 document.querySelector("#games")?.append(...tabs);
 document.querySelector("#key")?.addEventListener("click", () => askForKey());
 main.append(heading, notice.element);
-addEventListener("hashchange", () => open(location.hash));
-open(location.hash);
-
-listenForImports((item) => {
-  const hash = `#${item instanceof File && /\.bff$/i.test(item.name) ? "lazor" : current?.game.id}`;
-  if (parseHash(location.hash).path !== hash.slice(1)) history.pushState(null, "", hash);
-  return open(hash).take?.(item);
-});
+addEventListener("hashchange", open);
+addEventListener("keydown", undoByKey);
+listenForImports(take);
+open();

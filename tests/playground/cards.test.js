@@ -43,6 +43,7 @@ test("shows each error beside its field", async (t) => {
   await app.field("Free cards").fill("B3");
   assert.match(await app.errorBeside("Free cards"), /2/);
   await app.field("Layout").fill("[[null,");
+  await app.verdict();
   assert.match(await app.errorBeside("Layout"), /JSON/);
 });
 
@@ -61,4 +62,45 @@ test("hostile text stays text, on the page, in a link and in a shell", async (t)
   await restored.field("Rule").fill("<img src=x>");
   assert.match(await restored.errorBeside("Rule"), /<img/);
   assert.equal(await restored.page.locator("main img").count(), 0);
+});
+
+test("a slot that is painted away and back gets its card back", async (t) => {
+  const app = await open(t, ROW);
+  await app.verdict();
+  await app.brush("No slot").check();
+  await app.cell(1, 2).click();
+  assert.deepEqual(await level(app), ["R1 #  .  B7", "B3"]);
+  await app.brush("Open slot").check();
+  await app.cell(1, 2).click();
+  assert.deepEqual(await level(app), ["R1 .  .  B7", "B3 R3"]);
+});
+
+test("a player gets hints, for a card to take back and for the next one", async (t) => {
+  const app = await open(t, `${ROW}&play=true`);
+  assert.deepEqual([await app.verdict(), await app.detail()], ["Your move", "2 cards in hand"]);
+  await app.brush("blue 3").check();
+  await app.cell(1, 2).click();
+  assert.equal(await app.detail(), "The ringed cards do not match.");
+  await app.button("Hint").click();
+  assert.deepEqual([await app.verdict(), await app.detail()], ["Take back 1 card", "Row 1, column 2"]);
+  await app.cell(1, 2).click();
+  for (let card = 0; card < 2; card++) {
+    await app.button("Hint").click();
+    await app.page.locator(".hinted").click();
+  }
+  assert.equal(await app.verdict(), "You solved it");
+});
+
+test("picks a level from a file of Python literals, whose first level has a fault", async (t) => {
+  const app = await open(t, "#cards");
+  const part = (n) =>
+    `# Level ${n}: easy\r\nrule = 'color'\r\nfree_cards = ['R${n}']\r\nlevel_layout = ['R9', None]\r\n`;
+  await app.drop("levels.py", part(1).replace("None", "None, None") + part(2));
+  assert.match(await app.notice(), /“Free cards” has 1 card, but “Layout” has 2 open slots/);
+  await app.field("Level in the file").selectOption("Level 2: easy");
+  await app
+    .cell(1, 2)
+    .and(app.page.getByLabel(/red 2$/))
+    .waitFor();
+  assert.deepEqual(await level(app), ["R9 .", "R2"]);
 });

@@ -1,4 +1,4 @@
-// As it is deployed: behind a proxy that strips a prefix, and with a key.
+// As it is deployed: behind the shipped nginx, under a prefix, and with a key.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -25,23 +25,35 @@ test("asks for the key, and keeps it out of links and commands", async (t) => {
 
   await app.page.reload();
   assert.equal(await app.verdict(), "Solved");
-  assert.equal(await app.page.evaluate(() => localStorage.length), 0);
+  assert.ok(!(await app.page.evaluate(() => JSON.stringify(localStorage))).includes(KEY));
 });
 
 test("the key can be given later, remembered and forgotten", async (t) => {
   const app = await open(t, "#cards");
-  const stored = () => app.page.evaluate(() => [...Object.values(localStorage), ...Object.values(sessionStorage)]);
+  const isStoredIn = async (place) =>
+    (await app.page.evaluate((name) => JSON.stringify(window[name]), place)).includes(KEY);
   await app.button("Cancel").click();
   assert.equal(await app.verdict(), "Not solved");
   await app.button("API key").click();
   await app.field("Remember on this device").check();
   await enterKey(app, KEY);
   await app.until(/^Solved$/);
-  assert.deepEqual(await app.page.evaluate(() => Object.values(localStorage)), [KEY]);
+  assert.ok(await isStoredIn("localStorage"));
   await app.button("API key").click();
   await app.button("Forget").click();
   await app.page.locator("dialog").waitFor({ state: "detached" });
-  assert.deepEqual(await stored(), []);
+  assert.deepEqual([await isStoredIn("localStorage"), await isStoredIn("sessionStorage")], [false, false]);
+});
+
+test("after Cancel, an edit does not ask for the key again, but Solve does", async (t) => {
+  const app = await open(t, "#cards");
+  await app.button("Cancel").click();
+  await app.field("Rule").fill("number");
+  assert.equal(await app.verdict(), "Not solved");
+  assert.match(await app.reason(), /Press “API key”/);
+  assert.equal(await app.page.locator("dialog").count(), 0);
+  await app.button("Solve").click();
+  await app.field("Key").waitFor();
 });
 
 test("a job is followed and downloaded, with every request under the prefix", async (t) => {

@@ -13,8 +13,10 @@ test("opens on a solved example, and steps to the boards that the service gives"
   const answer = await app.runCurl();
   assert.equal(verdict, `${answer.combo_count} combos in ${answer.steps} steps`);
   assert.deepEqual(await app.cells(), named(answer.board));
+  const [row, column] = answer.path[0];
+  assert.ok((await app.text(".caption")).startsWith(`Row ${row + 1}, column ${column + 1}, then ${answer.moves[0]} `));
   await app.button("Next step").click();
-  assert.equal(await app.text(".caption"), `Step 1 of ${answer.steps}: ${answer.moves[0]}`);
+  assert.ok((await app.text(".caption")).startsWith(`Step 1 of ${answer.steps}, then ${answer.moves[1]} `));
   await app.field("Step").fill(String(answer.steps));
   assert.deepEqual(await app.cells(), named(answer.dragged_board));
   await app.button("Last step").click();
@@ -51,15 +53,15 @@ test("sends its options, and a link restores them", async (t) => {
   await app.field("Max steps").fill("6");
   await app.field("Diagonal steps").check();
   await app.button("Add a goal").click();
-  await app.field("Goal 2").selectOption("Plus");
-  await app.field("Orbs").fill("RB");
+  await app.group("goal 2").getByLabel("Kind").selectOption("Plus");
+  for (const orb of ["Fire", "Water"]) await app.group("goal 2").getByLabel(orb).check();
   await app.button("Raise goal 2").click();
   await app.verdict();
   const command = await app.text(".curl");
-  assert.match(
-    command,
-    /"board":"\w{42}","max_steps":6,"diagonal":true,"profiles":\[{"kind":"plus","orbs":"RB"},{"kind":"combo"}]/,
-  );
+  const { board, ...options } = await app.request();
+  const profiles = [{ kind: "plus", orbs: "RB" }, { kind: "combo" }];
+  assert.equal(board.length, 42);
+  assert.deepEqual(options, { max_steps: 6, diagonal: true, profiles, hand: {}, tradeoffs: true });
 
   const link = await app.copy("Copy link");
   const restored = await open(t, new URL(link).hash);
@@ -74,17 +76,36 @@ test("takes a pasted dawnglare link", async (t) => {
   assert.deepEqual(await app.cells(), named(SMALL));
 });
 
+test("the service reads a link, and one that is pasted into the text takes its place", async (t) => {
+  const app = await open(t, "#pad");
+  const board = await app.board();
+  await app.paste(`https://pad.dawnglare.com/?height=5&width=6&patt=${SMALL}`);
+  assert.match(await app.notice(), /nothing has changed\. The link says height=5/);
+  assert.equal(await app.board(), board);
+  await app.paste(`https://pad.dawnglare.com/?patt=${SMALL}`, app.field("Board as text"));
+  await app.cell(5, 1).waitFor({ state: "detached" });
+  assert.equal(await app.board(), SMALL);
+});
+
 test("shows each error beside its field, until it is mended", async (t) => {
   const app = await open(t, `#pad?board=${SMALL}`);
   await app.field("Max steps").fill("500");
-  assert.match(await app.errorBeside("Max steps"), /500/);
+  assert.equal(await app.errorBeside("Max steps"), "“Max steps” is 500, but must be from 1 to 200.");
+  await app.field("Max steps").fill("ten");
+  await app.verdict();
+  assert.match(await app.errorBeside("Max steps"), /^“Max steps” must be a number/);
   await app.field("Max steps").fill("5");
   await app.field("Board as text").fill("RGB");
   assert.match(await app.errorBeside("Board as text"), /3 orbs/);
   await app.field("Board as text").fill(SMALL);
   await app.button("Add a goal").click();
-  await app.field("Orbs").fill("Z");
-  assert.match(await app.text(".goals li:nth-child(2) > .error"), /'Z'/);
+  await app.group("goal 2").getByLabel("Kind").selectOption("Exact size");
+  await app.group("goal 2").getByLabel("Orbs in it").fill("1");
+  await app.verdict();
+  assert.equal(
+    await app.group("goal 2").locator(".error:visible").textContent(),
+    "“Orbs in it” is 1, but must be from 3 to 42.",
+  );
   await app.button("Remove goal 2").click();
   assert.match(await app.verdict(), /combo/);
   assert.equal(await app.page.locator(".error:visible").count(), 0);
@@ -93,9 +114,10 @@ test("shows each error beside its field, until it is mended", async (t) => {
 test("aborts a request that a newer one supersedes", async (t) => {
   const app = await open(t, `#pad?board=${SMALL}`);
   await app.verdict();
-  await app.page.route("**/pad/solve", (route) => route.request().postDataJSON().max_steps === 9 || route.continue());
-  const [held] = await Promise.all([app.page.waitForRequest("**/pad/solve"), app.field("Max steps").fill("9")]);
-  const [aborted] = await Promise.all([app.page.waitForEvent("requestfailed"), app.field("Max steps").fill("1")]);
-  assert.equal(aborted, held);
+  const older = await app.hang("pad/solve");
+  await app.field("Max steps").fill("9");
+  await older.sent();
+  await app.field("Max steps").fill("1");
+  assert.ok(await older.isAborted());
   assert.match(await app.verdict(), / in 1 step$/);
 });

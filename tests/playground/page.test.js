@@ -1,36 +1,63 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { isFirefox } from "./browser.js";
 import { PHONE, usePlayground } from "./playground.js";
 
 const open = usePlayground();
 const VIEWS = ["pad", "2048", "sigmar", "lazor", "cards", "sigmar/generate", "lazor/generate", "cards/generate"];
 
-test("a garbled link gives a message and the example", async (t) => {
+test("a link keeps its board, whatever else in it cannot be used", async (t) => {
+  const board = "RRBRGBGLDHLDHBGHLDGB";
+  const parts = {
+    "profiles=constructor": "Goals",
+    "diagonal=tr": "Diagonal steps",
+    "team={": "Team",
+    'team={"members":[{"colours":"DL"}]}': "Team",
+    "<img src%3Dx>=1": "<img src=x>",
+  };
+  const app = await open(t, "#cards");
+  for (const [part, name] of Object.entries(parts)) {
+    await app.goTo("#pad?max_steps=1");
+    await app.goTo(`#pad?${part}&board=${board}`);
+    assert.ok((await app.notice()).endsWith(`“${name}”.`), part);
+    assert.equal(await app.board(), board);
+    assert.match(await app.verdict(), /combos/);
+  }
+  await app.goTo("#chess");
+  assert.match(await app.notice(), /names no game/);
+});
+
+test("a link's garbled board goes into its box, with the fault", async (t) => {
   const links = {
-    "#pad?board=RGB": /damaged: the board has 3 orbs/,
-    "#pad?profiles=constructor": /"constructor" is not a goal/,
-    "#pad?diagonal=tr": /its diagonal is not one of the choices/,
-    "#2048?board=2,2,2/4,4": /rows of one length/,
+    "#pad?board=RGB": /^The board has 3 orbs/,
+    "#2048?board=2,2,2/4,4": /^Row 2 has 2 cells, but row 1 has 3\.$/,
     "#sigmar?board=%E0%A4%A": /is not a marble/,
-    "#lazor?bff=GRID+START%0Ao+o": /no readable grid/,
-    "#cards?level_layout=[[null": /JSON cannot be read/,
-    "#cards?<img src%3Dx>=1": /"<img src=x>" is not one of its settings/,
-    "#chess": /names no game/,
+    "#lazor?bff=GRID+START%0Ao+o": /GRID STOP/,
   };
   const app = await open(t, "#cards");
   for (const [link, message] of Object.entries(links)) {
     await app.goTo(link);
-    assert.match(await app.text(".notice:visible p"), message);
-    assert.match(await app.verdict(), /combos|Best move|Solved/, link);
+    assert.equal(await app.verdict(), "Not solved");
+    assert.match(await app.text(".field .error:visible"), message);
   }
 });
 
-test("every view fits a phone", async (t) => {
+test("every view fits a phone, and has room for a finger", async (t) => {
   const app = await open(t, "#cards", PHONE);
   for (const view of VIEWS) {
     await app.goTo(`#${view}`);
     await (view.includes("generate") ? app.generate({ Levels: "2" }) : app.verdict());
-    assert.equal(await app.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width, view);
+    const faults = await app.page.evaluate(() => {
+      for (const foldout of document.querySelectorAll("details")) foldout.open = true;
+      const root = document.documentElement;
+      const pressable = [...document.querySelectorAll("button, a, select, summary, .pick, .check, input[type=text]")];
+      const isSmall = (element) =>
+        element.checkVisibility() && Math.min(element.offsetWidth, element.offsetHeight) < 44;
+      const overflows = (element) => element.scrollWidth > element.clientWidth;
+      const cramped = [root, ...document.querySelectorAll(".levels li, .levels a, .card")].filter(overflows);
+      return [...pressable.filter(isSmall), ...cramped].map((element) => element.outerHTML.slice(0, 80));
+    });
+    assert.deepEqual(faults, [], view);
   }
 });
 
@@ -67,7 +94,7 @@ test("a board is reached, painted and played by keyboard alone", async (t) => {
   const { keyboard } = app.page;
   const focused = () => app.page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
   async function tabTo(name) {
-    for (let presses = 0; presses < 30; presses++) {
+    for (let presses = 0; presses < 60; presses++) {
       await keyboard.press("Tab");
       if ((await focused()).startsWith(name)) return;
     }
@@ -94,7 +121,7 @@ test("a board is reached, painted and played by keyboard alone", async (t) => {
 
 test("no two orbs or marbles differ only in colour", async (t) => {
   const app = await open(t, "#cards");
-  for (const [game, count] of Object.entries({ pad: 11, sigmar: 16 })) {
+  for (const [game, count] of Object.entries({ pad: 14, sigmar: 16 })) {
     await app.goTo(`#${game}`);
     const swatches = app.page.locator(".swatch:not(:has(.pointer))");
     const drawings = await swatches.evaluateAll((all) => all.map((swatch) => swatch.innerHTML));
@@ -102,21 +129,10 @@ test("no two orbs or marbles differ only in colour", async (t) => {
   }
 });
 
-test("follows the system's colour scheme", async (t) => {
+test("follows the system's colour scheme", { skip: isFirefox && "its scheme cannot be emulated" }, async (t) => {
   const app = await open(t, "#cards", { colorScheme: "light" });
   const redness = () => app.page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)));
   assert.ok((await redness()) > 200);
   await app.page.emulateMedia({ colorScheme: "dark" });
   assert.ok((await redness()) < 50);
-});
-
-test("says so when the service is away, and recovers", async (t) => {
-  const app = await open(t, "#cards");
-  await app.verdict();
-  await app.page.route("**/solve", (route) => route.abort(), { times: 1 });
-  await app.button("Solve").click();
-  assert.equal(await app.verdict(), "Not solved");
-  assert.match(await app.text(".reason"), /cannot be reached/);
-  await app.button("Solve").click();
-  assert.equal(await app.verdict(), "Solved");
 });

@@ -2,13 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { readFile } from "node:fs/promises";
 import { after, before } from "node:test";
 import { promisify } from "node:util";
-import { chromium } from "playwright-core";
-import { startProxy, startService } from "./service.js";
+import { downloaded, launch } from "./browser.js";
+import { startNginx, startService } from "./service.js";
 
-export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 export const run = promisify(execFile);
 
 /** Gives `open(test, hash, contextOptions)`. A test fails if its page throws or breaks the security policy. */
@@ -18,11 +17,8 @@ export function usePlayground({ flags = [], prefix } = {}) {
   let browser;
   before(async () => {
     service = await startService(flags);
-    proxy = prefix && (await startProxy(service.url, prefix));
-    browser = await chromium.launch({
-      executablePath: process.env.CHROMIUM,
-      args: ["--disable-gpu", "--disable-quic"],
-    });
+    proxy = prefix && (await startNginx(service, prefix));
+    browser = await launch(service.directory);
   });
   after(async () => {
     await browser?.close();
@@ -33,7 +29,7 @@ export function usePlayground({ flags = [], prefix } = {}) {
   return async (test, hash, options = {}) => {
     const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
     // Only a bound on a hang: a debug build on a busy machine is slow.
-    context.setDefaultTimeout(90_000);
+    context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 90_000));
     const page = await context.newPage();
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
@@ -58,6 +54,7 @@ class Playground {
 
   button = (name) => this.page.getByRole("button", { name, exact: true });
   field = (label) => this.page.getByLabel(label, { exact: true });
+  group = (name) => this.page.getByRole("group", { name, exact: true });
   brush = (name) => this.page.getByRole("radio", { name, exact: true });
   cell = (row, column) => this.page.getByRole("button", { name: `Row ${row}, column ${column}:` });
   text = (selector) => this.page.locator(selector).textContent();
@@ -68,7 +65,15 @@ class Playground {
     this.page.locator(".spots rect").evaluateAll((spots) => spots.map((spot) => spot.ariaLabel.split(": ")[1]));
 
   /** The headline, once no answer is awaited. */
-  verdict = () => this.text('.verdict[aria-busy="false"] strong');
+  verdict = () => this.#settled.locator("strong").textContent();
+  detail = () => this.#settled.locator("span").textContent();
+  tone = () => this.#settled.getAttribute("data-tone");
+  reason = () => this.page.locator(".reason:visible").first().textContent();
+  notice = () => this.text(".notice:visible p");
+
+  get #settled() {
+    return this.page.locator(".verdict").first().and(this.page.locator('[aria-busy="false"]'));
+  }
 
   async board() {
     return (await this.field("Board as text").inputValue()).replace(/\s/g, "");
@@ -91,9 +96,9 @@ class Playground {
     }, hash);
   }
 
-  async paste(text) {
+  async paste(text, target = this.page.locator("h1")) {
     await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
-    await this.page.locator("h2").click();
+    await target.click();
     await this.page.keyboard.press("ControlOrMeta+v");
   }
 
@@ -103,21 +108,56 @@ class Playground {
       ([kind, fileName, type, bytes]) => {
         const data = new DataTransfer();
         data.items.add(new File([new Uint8Array(bytes)], fileName, { type }));
-        const init = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
-        document.body.dispatchEvent(kind === "drop" ? new DragEvent(kind, init) : new ClipboardEvent(kind, init));
+        // Firefox drops the files that are given to an event's constructor.
+        const event = new Event(kind, { bubbles: true, cancelable: true });
+        document.body.dispatchEvent(Object.assign(event, { dataTransfer: data, clipboardData: data }));
       },
       [how, name, mimeType, [...buffer]],
     );
   }
+
+  /** Makes the next request to a route hang until the page aborts it. */
+  async hang(route) {
+    await this.page.evaluate((wanted) => {
+      const { fetch } = window;
+      window.fetch = (url, options) => {
+        if (url !== wanted) return fetch(url, options);
+        window.fetch = fetch;
+        window.hanging = options.signal;
+        return new Promise((_, reject) => options.signal.addEventListener("abort", reject));
+      };
+    }, route);
+    return {
+      sent: () => this.page.waitForFunction(() => window.hanging),
+      isAborted: () => this.page.evaluate(() => window.hanging.aborted),
+    };
+  }
+
+  drop = (name, text) => this.deliver("drop", { name, buffer: Buffer.from(text) });
 
   async choose(label, file) {
     const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(label).click()]);
     await chooser.setFiles(file);
   }
 
-  async download(label) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(label).click()]);
-    return readFile(await download.path(), "utf8");
+  download(label, name = label.replace("Download ", "")) {
+    return downloaded(this.page, () => this.button(label).click(), this.directory, name);
+  }
+
+  /** The request that the command on show sends. */
+  async request() {
+    return JSON.parse((await this.text(".curl")).match(/-d '(.*)'$/)[1]);
+  }
+
+  /** Whether the whole element is on the screen as it is scrolled now. */
+  async isInView(locator) {
+    const { y, height } = await locator.boundingBox();
+    return y >= -1 && y + height <= this.page.viewportSize().height + 1;
+  }
+
+  async centreOf(locator) {
+    const { x, y, width, height } = await locator.boundingBox();
+    return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
   }
 
   async copy(label) {

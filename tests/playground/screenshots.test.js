@@ -2,23 +2,25 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { isFirefox } from "./browser.js";
 import { PHONE, run, usePlayground } from "./playground.js";
 
 const open = usePlayground();
+/** Firefox's driver makes no click of a tap. */
+const TAP = isFirefox ? "click" : "tap";
 const PAD = "RRBRGBGLDHLDHBGHLDGBRGBLDHHDLB";
 const SIGMAR = "w..s...v.aamm..2mwa....qf.w4..q.ef5eew...fseq6aefva.fw.fa.w..vma3eqsv...qwaef1.f...w.s...e.";
 
-const blankPicture = async (app) => ({
-  name: "it's <b>mine.png",
-  mimeType: "image/png",
-  buffer: await app.page.screenshot({ clip: { x: 0, y: 0, width: 8, height: 8 } }),
-});
+async function blankPicture(app) {
+  const url = await app.page.evaluate(() => document.createElement("canvas").toDataURL());
+  return { name: "it's <b>mine.png", mimeType: "image/png", buffer: Buffer.from(url.split(",")[1], "base64") };
+}
 
 /** Makes the service seem to read this board, whatever the picture. */
-function pretendToRead(app, board, uncertain) {
+function pretendToRead(app, board, uncertain, unmatchable) {
   const cells = [...board].map((_, index) => ({ x: index % 8, y: Math.floor(index / 8), confidence: 1 }));
   return app.page.route("**/detect", (route) =>
-    route.fulfill({ json: { board, cells, uncertain, width: 8, height: 8 } }),
+    route.fulfill({ json: { board, cells, uncertain, unmatchable, width: 8, height: 8 } }),
   );
 }
 
@@ -39,8 +41,7 @@ test("the service's refusal of a picture leaves the board alone", async (t) => {
   const picture = await blankPicture(app);
   const [refusal] = await Promise.all([app.page.waitForResponse("**/detect"), app.deliver("drop", picture)]);
   assert.equal(refusal.status(), 422);
-  const message = `${(await refusal.json()).detail}. The board is unchanged.`;
-  assert.equal((await app.text(".screenshot .error")).toLowerCase(), message.toLowerCase());
+  assert.match(await app.text(".screenshot .error"), /^No board of this game [^/`]+ The board is unchanged\.$/);
   assert.equal(await app.board(), PAD);
 });
 
@@ -98,10 +99,10 @@ test("uncertain orbs are fixed or confirmed with a tap", async (t) => {
   assert.equal(await app.text(".screenshot strong"), "Read from it's <b>mine.png");
   assert.ok((await app.text(".curl")).includes(`--data-binary '@it'\\''s <b>mine.png'`));
 
-  await app.button("Row 1, column 2: Fire, uncertain").tap();
-  await app.button("Poison").tap();
+  await app.button("Row 1, column 2: Fire, uncertain")[TAP]();
+  await app.button("Poison")[TAP]();
   await app.until("1 uncertain cell");
-  await app.button("Row 5, column 6: Water, uncertain").tap();
+  await app.button("Row 5, column 6: Water, uncertain")[TAP]();
   await app.page.keyboard.press("Enter");
   await app.until("No cell is in doubt");
   assert.equal(await app.board(), `RP${PAD.slice(2)}`);
@@ -116,6 +117,41 @@ test("an uncertain marble stays so if its question is dismissed", async (t) => {
   await app.button("Cancel").click();
   assert.equal(await app.page.locator(".uncertain").count(), 1);
   assert.equal(await app.board(), SIGMAR);
+});
+
+test("doubts outlive the edit of another letter, a reload, and a double tap", async (t) => {
+  const app = await open(t, "#pad", PHONE);
+  await pretendToRead(app, PAD, [
+    [0, 0],
+    [2, 2],
+    [4, 5],
+  ]);
+  await app.deliver("drop", await blankPicture(app));
+  await app.until("3 uncertain cells");
+  await app.field("Board as text").fill(`DD${PAD.slice(2)}`);
+  await app.until("2 uncertain cells");
+  await app.page.reload();
+  assert.match(await app.detail(), /^2 cells may be misread/);
+
+  // What a second tap would hit, at the moment that the question appears.
+  const isHit = await app.cell(3, 3).evaluate((cell) => {
+    cell.dispatchEvent(new MouseEvent("click"));
+    const { x, y, width, height } = document.querySelector(".choices button").getBoundingClientRect();
+    return document.elementFromPoint(x + width / 2, y + height / 2).closest("button") !== null;
+  });
+  assert.equal(isHit, false);
+  await app.button("Jammer").click();
+  await app.until("1 uncertain cell");
+});
+
+test("kinds that the picture shows crossed out cannot match", async (t) => {
+  const app = await open(t, "#pad");
+  await pretendToRead(app, PAD, [], "RH");
+  await app.deliver("drop", await blankPicture(app));
+  await app.until("No cell is in doubt");
+  await app.verdict();
+  assert.equal((await app.request()).unmatchable, "RH");
+  assert.equal(await app.page.locator(".unmatchable").count(), PAD.match(/[RH]/g).length);
 });
 
 test("a game with no screenshots says so", async (t) => {

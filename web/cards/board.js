@@ -26,7 +26,12 @@ function wordsOf(value) {
 /** @param {Slot} slot */
 export function describe(slot) {
   if (!isCard(slot)) return slot ? "No slot" : "Open slot";
-  return Object.values(slot).map(wordsOf).join(" ");
+  // The built-in deck's names, such as uno_red_1, only repeat the rest.
+  const { name, origin, ...shown } = slot;
+  const isBuiltIn = wordsOf(name).startsWith(`${wordsOf(origin)}_`);
+  return Object.values(isBuiltIn ? shown : slot)
+    .map(wordsOf)
+    .join(" ");
 }
 
 const drawLock = () => svg("path", { class: "lock", d: "M-9-2H9V11H-9ZM-5-2V-6a5 5 0 0 1 10 0V-2" });

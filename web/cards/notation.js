@@ -1,6 +1,6 @@
 // Cards and layouts as text: short codes such as `R1 . #`, or JSON for cards with other attributes.
 
-import { messageOf, Problem } from "../lib/problem.js";
+import { asJson, Problem } from "../lib/problem.js";
 import { shorten } from "../lib/text.js";
 
 /** @typedef {Record<string, unknown>} Card */
@@ -14,12 +14,10 @@ const LONGEST_SIDE = 64;
 export const isCard = (slot) => typeof slot === "object" && slot !== null;
 
 /** @param {string} field @param {string} text @returns {unknown} */
-export function readJson(field, text) {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new Problem({ field, detail: `the JSON cannot be read: ${messageOf(error)}` });
-  }
+function readJson(field, text) {
+  const value = asJson(text);
+  if (value !== undefined) return value;
+  throw new Problem({ field, detail: "the JSON cannot be read; look for a missing bracket, quote or comma" });
 }
 
 /** @param {string} field @param {unknown} value @returns {Slot} */

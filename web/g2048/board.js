@@ -37,6 +37,35 @@ export const BRUSHES = [2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 0]
   draw: () => drawTile(value),
 }));
 
+/** @import { Slide, Tiles } from "./rules.js" */
+
+/** @param {Tiles} tiles */
+export const viewBoxOf = (tiles) => `-58 -58 ${100 * tiles[0].length + 16} ${100 * tiles.length + 16}`;
+
+/** @param {Tiles} tiles */
+const placesOf = (tiles) =>
+  tiles.flatMap((values, row) =>
+    values.map((value, column) => ({ row, column, value, x: 100 * column, y: 100 * row })),
+  );
+
+/** @param {Tiles} tiles @param {Slide[]} slides Those that led here. */
+export function drawTiles(tiles, slides = []) {
+  const cells = placesOf(tiles);
+  const squares = cells.map((cell) => groupAt(cell, {}, svg("rect", { class: "square", ...SQUARE })));
+  const pieces = cells
+    .filter(({ value }) => value)
+    .map((cell) => {
+      const tile = drawTile(cell.value);
+      if (slides.length && !stillness.matches) {
+        const from = slides.findLast(({ to }) => to[0] === cell.row && to[1] === cell.column)?.from;
+        const start = from ? `translate(${100 * from[1] - cell.x}px, ${100 * from[0] - cell.y}px)` : "scale(0)";
+        tile.animate({ transform: [start, "none"] }, { duration: from ? SLIDE_MS : 2 * SLIDE_MS, easing: "ease-out" });
+      }
+      return groupAt(cell, {}, tile);
+    });
+  return [...squares, ...pieces];
+}
+
 export class TileBoard {
   #picture = svg("g", { "aria-hidden": "true" });
   #spots;
@@ -47,30 +76,12 @@ export class TileBoard {
     this.element = svg("svg", { class: "board g2048", role: "group", tabindex: 0 }, this.#picture, spots.element);
   }
 
-  /** @param {import("./rules.js").Tiles} tiles @param {import("./rules.js").Slide[]} slides Those that led here. */
-  draw(tiles, slides = []) {
-    this.element.setAttribute("viewBox", `-58 -58 ${100 * tiles[0].length + 16} ${100 * tiles.length + 16}`);
+  /** @param {Tiles} tiles @param {Slide[]} [slides] */
+  draw(tiles, slides) {
+    this.element.setAttribute("viewBox", viewBoxOf(tiles));
     this.element.setAttribute("aria-label", `Board: ${tiles.map((row) => row.join(" ")).join(", ")}`);
-    const cells = tiles.flatMap((values, row) =>
-      values.map((value, column) => ({ row, column, value, x: 100 * column, y: 100 * row })),
-    );
-    const squares = cells.map((cell) => groupAt(cell, {}, svg("rect", { class: "square", ...SQUARE })));
-    const pieces = cells
-      .filter(({ value }) => value)
-      .map((cell) => {
-        const tile = drawTile(cell.value);
-        if (slides.length && !stillness.matches) {
-          const from = slides.findLast(({ to }) => to[0] === cell.row && to[1] === cell.column)?.from;
-          const start = from ? `translate(${100 * from[1] - cell.x}px, ${100 * from[0] - cell.y}px)` : "scale(0)";
-          tile.animate(
-            { transform: [start, "none"] },
-            { duration: from ? SLIDE_MS : 2 * SLIDE_MS, easing: "ease-out" },
-          );
-        }
-        return groupAt(cell, {}, tile);
-      });
-    this.#picture.replaceChildren(...squares, ...pieces);
-    const spots = cells.map(({ row, column, value, x, y }) => ({
+    this.#picture.replaceChildren(...drawTiles(tiles, slides));
+    const spots = placesOf(tiles).map(({ row, column, value, x, y }) => ({
       x,
       y,
       label: `${placeName(row, column)}: ${value || "Empty"}`,

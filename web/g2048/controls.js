@@ -1,7 +1,7 @@
 // The three ways to make a move: buttons, keys and swipes.
 
 import { html, takesTyping } from "../lib/dom.js";
-import { capitalise } from "../lib/text.js";
+import { capitalise, compact } from "../lib/text.js";
 import { icon } from "../ui/icons.js";
 import { MOVES, slide } from "./rules.js";
 
@@ -48,7 +48,7 @@ export class MoveButtons {
     for (const { move, element, worth } of this.#buttons) {
       const value = hint?.values[move];
       const loss = value === undefined || best === undefined ? undefined : best - value;
-      const figure = loss?.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 2 });
+      const figure = loss === undefined ? "" : compact(loss, 2);
       element.ariaDisabled = slide(tiles, move) ? null : "true";
       element.classList.toggle("primary", move === hint?.move);
       worth.textContent = move === hint?.move ? "best" : figure ? `−${figure}` : "";

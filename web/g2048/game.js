@@ -1,42 +1,81 @@
+import { BoardText } from "../ui/board-text.js";
+import { memo } from "../ui/form.js";
+import { NOTATION, plainOf, tilesOf } from "./notation.js";
 import { slide, spawn } from "./rules.js";
 
 /** @import { Move, Slide, Tiles } from "./rules.js" */
 
-/** Bounds the memory of a game that is left to run. */
-const MOST_UNDOS = 1000;
+const EXAMPLE = "0,0,2,0/4,0,0,2/8,16,4,0/256,128,32,32";
 
-/** A game in progress, with its way back. */
+/** A game in progress. All of it is in the form, which gives it its way back. */
 export class Game {
-  /** @type {{tiles: Tiles, score: number}[]} */
-  #past = [];
-  score = 0;
-  moveCount = 0;
+  text = new BoardText(NOTATION, EXAMPLE, {
+    label: "Board as text",
+    rows: 4,
+    hint: "A row to a line, with 0 for an empty cell.",
+  });
+  #score = memo("score", "0");
+  #moveCount = memo("move_count", "0");
+  /** The board when it was last edited, and the turns since, as a review takes them. */
+  #start = memo("start");
+  #turns = memo("turns");
+  entries = [...this.text.entries, this.#score, this.#moveCount, this.#start, this.#turns];
 
-  /** @param {Tiles} tiles */
-  constructor(tiles) {
-    this.tiles = tiles;
+  constructor() {
+    this.text.onType = () => this.#forgetTurns();
+    this.text.onLoad = () => this.#reset();
   }
 
-  get canUndo() {
-    return this.#past.length > 0;
+  get tiles() {
+    return tilesOf(this.text.board);
   }
 
-  /** @param {Move} move @returns {Slide[] | undefined} Nothing if the move is illegal. */
+  get score() {
+    return Number(this.#score.value);
+  }
+
+  get moveCount() {
+    return Number(this.#moveCount.value);
+  }
+
+  /** What a review needs, if a move has been made. */
+  get record() {
+    return this.#turns.value ? { start: this.#start.value, turns: this.#turns.value } : undefined;
+  }
+
+  /** @param {Move} move @returns {Slide[] | undefined} Nothing if the move cannot be made. */
   play(move) {
     const result = slide(this.tiles, move);
-    if (!result) return undefined;
-    this.#past = [...this.#past.slice(1 - MOST_UNDOS), { tiles: this.tiles, score: this.score }];
-    this.tiles = spawn(result.tiles);
-    this.score += result.points;
-    this.moveCount++;
+    if (!result || !this.text.allowsEdit()) return undefined;
+    const { tiles, cell, value } = spawn(result.tiles);
+    if (!this.#turns.value) this.#start.value = this.text.board;
+    this.#turns.value += `${move[0].toUpperCase()}${cell.join("")}${value} `;
+    this.#score.value = String(this.score + result.points);
+    this.#moveCount.value = String(this.moveCount + 1);
+    this.text.set(plainOf(tiles));
     return result.slides;
   }
 
-  undo() {
-    const before = this.#past.pop();
-    if (!before) return;
-    this.tiles = before.tiles;
-    this.score = before.score;
-    this.moveCount--;
+  /** Changes the board and keeps the score. @param {Tiles} tiles */
+  edit(tiles) {
+    if (plainOf(tiles) === this.text.board || !this.text.allowsEdit()) return;
+    this.text.set(plainOf(tiles));
+    this.#forgetTurns();
+  }
+
+  /** @param {Tiles} tiles */
+  begin(tiles) {
+    this.text.set(plainOf(tiles));
+    this.#reset();
+  }
+
+  #reset() {
+    this.#score.value = "0";
+    this.#moveCount.value = "0";
+    this.#forgetTurns();
+  }
+
+  #forgetTurns() {
+    this.#turns.value = "";
   }
 }

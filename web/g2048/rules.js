@@ -1,6 +1,3 @@
-import { Problem } from "../lib/problem.js";
-import { shorten } from "../lib/text.js";
-
 /** @import { Cell } from "../lib/api.js" */
 /** @typedef {number[][]} Tiles Rows of values, with 0 for an empty cell. */
 /** @typedef {"up" | "down" | "left" | "right"} Move */
@@ -8,7 +5,6 @@ import { shorten } from "../lib/text.js";
 
 /** @type {Move[]} */
 export const MOVES = ["left", "up", "down", "right"];
-const LARGEST_TILE = 2 ** 20;
 
 /** @param {Tiles} tiles @returns {Cell[][]} */
 const cellsOf = (tiles) => tiles.map((values, row) => values.map((_, column) => [row, column]));
@@ -45,36 +41,11 @@ export function spawn(tiles) {
   const empty = cellsOf(tiles)
     .flat()
     .filter(([row, column]) => !tiles[row][column]);
-  return withTile(tiles, empty[Math.floor(Math.random() * empty.length)], Math.random() < 0.1 ? 4 : 2);
+  const cell = empty[Math.floor(Math.random() * empty.length)];
+  const value = Math.random() < 0.1 ? 4 : 2;
+  return { tiles: withTile(tiles, cell, value), cell, value };
 }
 
-/** @param {number} side */
-export const newGame = (side) => spawn(spawn(Array.from({ length: side }, () => Array(side).fill(0))));
-
-/**
- * Reads rows of numbers, parted by line breaks or slashes, or written as JSON.
- * @param {string} text @returns {Tiles}
- */
-export function readTiles(text) {
-  const rows = text.split(/[\n/\]]/).map((line) => line.match(/[^\s,[]+/g) ?? []);
-  const tiles = rows.filter((words) => words.length).map((words) => words.map(readTile));
-  const fits = (/** @type {number} */ length) => length >= 3 && length <= 8;
-  if (!fits(tiles.length) || !fits(tiles[0].length) || tiles.some((row) => row.length !== tiles[0].length)) {
-    throw new Problem({ field: "board", detail: "the board must have 3 to 8 rows of one length, from 3 to 8 tiles" });
-  }
-  return tiles;
-}
-
-/** @param {string} word */
-function readTile(word) {
-  const value = word === "." || word === "null" ? 0 : Number(word);
-  if (value === 0 || (value >= 2 && value <= LARGEST_TILE && Number.isInteger(Math.log2(value)))) return value;
-  const detail = `"${shorten(word, 24)}" is not a tile, which is 0 or a power of 2 up to ${LARGEST_TILE}`;
-  throw new Problem({ field: "board", detail });
-}
-
-/** @param {Tiles} tiles */
-export function writeTiles(tiles) {
-  const width = String(Math.max(...tiles.flat())).length;
-  return tiles.map((row) => row.map((value) => String(value).padStart(width)).join(" ")).join("\n");
-}
+/** @param {number} rows @param {number} columns */
+export const newGame = (rows, columns) =>
+  spawn(spawn(Array.from({ length: rows }, () => Array(columns).fill(0))).tiles).tiles;

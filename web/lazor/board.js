@@ -4,9 +4,25 @@ import { isAt, pointsOf } from "./level.js";
 /** @import { Level, Point } from "./level.js" */
 
 /** @type {Record<string, string>} */
-export const NAMES = { o: "Open", x: "No block", A: "Reflect", B: "Opaque", C: "Refract", L: "Laser", P: "Target" };
+export const NAMES = {
+  o: "Open",
+  x: "No block",
+  A: "Reflect",
+  B: "Opaque",
+  C: "Refract",
+  D: "Crystal",
+  W: "Portal",
+  L: "Laser",
+  P: "Target",
+};
 /** @type {Record<string, string>} */
-const SIGNS = { A: "M-22 8L8-22M-8 22L22-8", B: "M-16-16H16V16H-16Z", C: "M0-22L22 0L0 22L-22 0Z" };
+const SIGNS = {
+  A: "M-22 8L8-22M-8 22L22-8",
+  B: "M-16-16H16V16H-16Z",
+  C: "M0-22L22 0L0 22L-22 0Z",
+  D: "M0-24V24M-24 0H24M-9-9H9V9H-9Z",
+  W: "M-22 0a22 22 0 1 0 44 0a22 22 0 1 0-44 0M-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0",
+};
 const SQUARE = { x: -46, y: -46, width: 92, height: 92, rx: 10 };
 
 /** @param {Point} point */
@@ -45,6 +61,14 @@ export const BRUSHES = Object.entries(NAMES).map(([value, name]) => ({
     return svg("g", { transform: "scale(2)" }, value === "L" ? drawLaser({ dx: 1, dy: 1 }) : drawTarget(false));
   },
 }));
+
+/** @param {Level} level @param {Point} point */
+export function describeSide({ lasers, targets }, point) {
+  const laser = lasers.find(isAt(point));
+  const aim = laser && `Laser ${laser.dy < 0 ? "up" : "down"} ${laser.dx < 0 ? "left" : "right"}`;
+  const things = [aim, targets.some(isAt(point)) && "Target"].filter(Boolean);
+  return `Point ${point.x}, ${point.y}: ${things.join(", ") || "Empty"}`;
+}
 
 /** @param {Level} level */
 export const viewBoxOf = ({ grid }) => `-36 -36 ${100 * grid[0].length + 72} ${100 * grid.length + 72}`;

@@ -1,6 +1,4 @@
-// Levels as `.bff` files. The service judges a file; this reads just enough of it to draw and paint it.
-
-import { Problem } from "../lib/problem.js";
+// Levels, and their plain form as `.bff` files. The service turns any other file into that form.
 
 /** @typedef {{x: number, y: number}} Point In half cells from the top left. */
 /** @typedef {Point & {dx: number, dy: number}} Laser */
@@ -14,6 +12,8 @@ import { Problem } from "../lib/problem.js";
  */
 
 export const LONGEST_SIDE = 16;
+/** The blocks' letters. */
+export const KINDS = "ABCDW";
 const DIRECTIONS = [
   [1, 1],
   [-1, 1],
@@ -24,31 +24,31 @@ const DIRECTIONS = [
 /** @param {Point} point */
 export const isAt = (point) => (/** @type {Point} */ other) => other.x === point.x && other.y === point.y;
 
-/** @param {string} text */
-export function readLevel(text) {
-  /** @type {Level} */
-  const level = { grid: [], blocks: { A: 0, B: 0, C: 0 }, lasers: [], targets: [] };
-  let inGrid = false;
-  for (const written of text.split(/[\r\n]/)) {
-    const line = written
-      .split(/#|\/\//)[0]
-      .toUpperCase()
-      .replace(/[−–]/g, "-");
-    const word = line.replace(/[\s,/_:\u200b-]/g, "");
-    const numbers = line.match(/-?\d+/g)?.map(Number) ?? [];
-    const [x, y, dx, dy] = numbers;
-    if (word.startsWith("GRID")) inGrid = word === "GRIDSTART";
-    else if (inGrid && word) level.grid.push(word.replaceAll("O", "o").replaceAll("X", "x"));
-    else if (word[0] === "L" && numbers.length === 4) level.lasers.push({ x, y, dx, dy });
-    else if (word[0] === "P" && numbers.length === 2) level.targets.push({ x, y });
-    else if (word[0] in level.blocks && numbers.length === 1) level.blocks[word[0]] = x;
-  }
-  const { grid } = level;
-  const isEven = grid.every((row) => /^[oxABC]+$/.test(row) && row.length === grid[0].length);
-  if (inGrid || !grid.length || !isEven || Math.max(grid.length, grid[0].length) > LONGEST_SIDE) {
-    throw new Problem({ detail: "the level has no readable grid" });
-  }
-  return level;
+const ROW = `[ox${KINDS}](?: [ox${KINDS}]){0,${LONGEST_SIDE - 1}}\n`;
+const LINES = `(?:\n[${KINDS}] \\d{1,3})*(?:\nL \\d\\d? \\d\\d? -?1 -?1)*(?:\nP \\d\\d? \\d\\d?)*`;
+const PLAIN = new RegExp(`^GRID START\n(?:${ROW}){1,${LONGEST_SIDE}}GRID STOP${LINES}$`);
+
+/** @type {import("../ui/board-text.js").Notation} */
+export const NOTATION = {
+  game: "lazor",
+  name: "bff",
+  isPlain: (text) => PLAIN.test(text) && new Set(levelOf(text).grid.map((row) => row.length)).size === 1,
+  write: (plain) => plain,
+  fromAnswer: (bff) => bff.trimEnd(),
+};
+
+/** The inverse of `writeLevel`. @param {string} plain @returns {Level} */
+export function levelOf(plain) {
+  const lines = plain.split("\n");
+  const stop = lines.indexOf("GRID STOP");
+  const numbersAfter = (/** @type {string} */ letter) =>
+    lines.slice(stop + 1).flatMap((line) => (line[0] === letter ? [line.split(" ").slice(1).map(Number)] : []));
+  return {
+    grid: lines.slice(1, stop).map((row) => row.replaceAll(" ", "")),
+    blocks: Object.fromEntries([...KINDS].map((kind) => [kind, numbersAfter(kind)[0]?.[0] ?? 0])),
+    lasers: numbersAfter("L").map(([x, y, dx, dy]) => ({ x, y, dx, dy })),
+    targets: numbersAfter("P").map(([x, y]) => ({ x, y })),
+  };
 }
 
 /** @param {Level} level */
@@ -75,11 +75,32 @@ export function pointsOf({ grid }, kind) {
   return all.filter(({ x, y }) => (kind === "cells" ? x % 2 && y % 2 : (x + y) % 2));
 }
 
-/** @param {Level} level @param {number} rows @param {number} columns @returns {Level} */
+/**
+ * Lasers and targets that would fall off the grid move to its new edge.
+ * @param {Level} level @param {number} rows @param {number} columns @returns {Level}
+ */
 export function resized(level, rows, columns) {
-  const fits = (/** @type {Point} */ { x, y }) => x <= 2 * columns && y <= 2 * rows;
+  // An odd coordinate stays odd, so that the point stays on a cell's side.
+  const within = (/** @type {number} */ place, /** @type {number} */ cells) => Math.min(place, 2 * cells - (place % 2));
+  /** @template {Point} P @param {P[]} points */
+  function moved(points) {
+    const inside = points.map((point) => ({ ...point, x: within(point.x, columns), y: within(point.y, rows) }));
+    return [...new Map(inside.map((point) => [JSON.stringify(point), point])).values()];
+  }
   const grid = Array.from({ length: rows }, (_, row) => (level.grid[row] ?? "").padEnd(columns, "o").slice(0, columns));
-  return { ...level, grid, lasers: level.lasers.filter(fits), targets: level.targets.filter(fits) };
+  return { ...level, grid, lasers: moved(level.lasers), targets: moved(level.targets) };
+}
+
+/** @param {Point} centre @returns {import("../lib/api.js").Cell} */
+export const cellAt = ({ x, y }) => [(y - 1) / 2, (x - 1) / 2];
+
+/** @param {string[]} grid @param {import("../lib/api.js").Cell} cell @param {string} letter */
+export const withLetter = (grid, [row, column], letter) => grid.with(row, [...grid[row]].with(column, letter).join(""));
+
+/** The letters of the blocks that a player has yet to place. @param {Level} level @param {string[]} filled */
+export function blocksLeft({ grid, blocks }, filled) {
+  const count = (/** @type {string[]} */ rows, /** @type {string} */ kind) => rows.join("").split(kind).length - 1;
+  return [...KINDS].flatMap((kind) => Array(blocks[kind] + count(grid, kind) - count(filled, kind)).fill(kind));
 }
 
 /**
@@ -99,6 +120,5 @@ export function painted(level, point, brush) {
     const turned = next ? [{ ...point, dx: next[0], dy: next[1] }] : [];
     return { ...level, lasers: [...lasers.filter((laser) => laser !== old), ...turned] };
   }
-  const [row, column] = [(point.y - 1) / 2, (point.x - 1) / 2];
-  return { ...level, grid: grid.with(row, [...grid[row]].with(column, brush).join("")) };
+  return { ...level, grid: withLetter(grid, cellAt(point), brush) };
 }

@@ -1,19 +1,22 @@
 import { button, svg } from "../lib/dom.js";
-import { download, readText } from "../lib/files.js";
-import { attempt, messageOf } from "../lib/problem.js";
+import { download, saveFile } from "../lib/files.js";
 import { placeName, solutionCount } from "../lib/text.js";
-import { areaField, choiceField, fieldRow, numberField } from "../ui/fields.js";
+import { BoardText } from "../ui/board-text.js";
+import { fieldRow, numberField, rangeField } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
 import { fileButton } from "../ui/imports.js";
-import { actions, card, hint, stageHead, workspace } from "../ui/layout.js";
+import { actions, card, hint, stack, stageHead, workspace } from "../ui/layout.js";
+import { LevelFile } from "../ui/level-file.js";
 import { notice } from "../ui/notice.js";
 import { Palette } from "../ui/palette.js";
 import { Player } from "../ui/player.js";
+import { Practice } from "../ui/practice.js";
 import { Solver, solveButton } from "../ui/solver.js";
 import { Spots } from "../ui/spots.js";
 import { exactOutcome } from "../ui/verdict.js";
-import { BRUSHES, drawLevel, letterAt, NAMES, scaled, viewBoxOf } from "./board.js";
-import { isAt, LONGEST_SIDE, painted, pointsOf, readLevel, resized, writeLevel } from "./level.js";
+import { BRUSHES, describeSide, drawLevel, letterAt, NAMES, scaled, viewBoxOf } from "./board.js";
+import { cellAt, KINDS, LONGEST_SIDE, levelOf, NOTATION, painted, pointsOf, resized, writeLevel } from "./level.js";
+import { afterTap, wordsFor } from "./playing.js";
 import { scenesOf } from "./replay.js";
 
 /** @import { Level, Point } from "./level.js" */
@@ -31,52 +34,52 @@ L 5 0 -1 1
 P 1 8
 P 6 7
 P 8 3`;
+const BLANK = writeLevel({ grid: Array(4).fill("oooo"), blocks: {}, lasers: [], targets: [] });
 const COUNT_LIMIT = 100;
 
-/** @param {Level} level @param {Point} point */
-function describeSide({ lasers, targets }, point) {
-  const laser = lasers.find(isAt(point));
-  const aim = laser && `Laser ${laser.dy < 0 ? "up" : "down"} ${laser.dx < 0 ? "left" : "right"}`;
-  const things = [aim, targets.some(isAt(point)) && "Target"].filter(Boolean);
-  return `Point ${point.x}, ${point.y}: ${things.join(", ") || "Empty"}`;
+/** @param {Level} level */
+function lackOf({ lasers, targets }) {
+  const lacking = [lasers.length ? [] : "a laser", targets.length ? [] : "a target"].flat();
+  return lacking.length ? `Paint ${lacking.join(" and ")}.` : undefined;
 }
-
-/** @param {string} label */
-const sideField = (label) =>
-  choiceField(
-    { name: label, label },
-    Array.from({ length: LONGEST_SIDE }, (_, at) => [`${at + 1}`, `${at + 1}`]),
-  );
 
 /** @returns {import("../games.js").View} */
 export function lazorView() {
-  const readable = (/** @type {string} */ text) => readLevel(text) && text;
-  const bff = areaField({
-    name: "bff",
+  const text = new BoardText(NOTATION, EXAMPLE, {
     label: "Level as a .bff file",
     rows: 13,
-    hint: "A, B, C: reflect, opaque and refract blocks. L x y dx dy: a laser. P x y: a target.",
-    initial: EXAMPLE,
-    toLink: readable,
-    fromLink: readable,
+    hint: "A, B, C, D, W: reflect, opaque, refract, crystal and portal blocks. L x y dx dy: a laser. P x y: a target.",
   });
-  const form = new Form(bff);
-  const [rows, columns] = ["Rows", "Columns"].map(sideField);
-  const counts = [..."ABC"].map((name) => numberField({ name, label: NAMES[name], placeholder: "0" }));
-  /** The last level that could be read, which stays in view while the text is half typed. */
-  let level = readLevel(EXAMPLE);
+  const file = new LevelFile(
+    (level, isFile) => text.load(level, isFile),
+    () => solver.run(),
+  );
+  /** @type {Practice<string[]>} */
+  const practice = new Practice(() => solver.run());
+  const form = new Form("lazor", ...text.entries, ...file.entries, ...practice.entries);
+  const [rows, columns] = ["Rows", "Columns"].map((label) => rangeField(label, 1, LONGEST_SIDE));
+  const counts = [...KINDS].map((name) => numberField({ name, label: NAMES[name], placeholder: "0" }));
+  let level = levelOf(text.board);
+  const playedGrid = () => practice.gridFor(text.board) ?? level.grid;
 
   const player = new Player();
   const palette = new Palette(BRUSHES, () => player.seek(player.position));
-  const paintsSides = () => ["L", "P"].includes(palette.value);
+  const paintsSides = () => !practice.isOn && ["L", "P"].includes(palette.value);
   const points = () => pointsOf(level, paintsSides() ? "sides" : "cells");
-  const paint = (/** @type {number} */ index) => palette.value && edit(painted(level, points()[index], palette.value));
-  const spots = new Spots({ onPress: paint, onDrag: (index) => paintsSides() || paint(index) });
+  const spots = new Spots({
+    onPress: (index) => (practice.isOn ? place(index) : paint(index)),
+    onDrag: (index) => practice.isOn || paintsSides() || paint(index),
+  });
   const picture = svg("g", { "aria-hidden": "true" });
   const board = svg("svg", { class: "board lazor", role: "group", "aria-label": "Board" }, picture, spots.element);
+  const painting = stack(
+    palette.element,
+    hint("Lasers and targets go on the sides of cells. Tap a laser again to turn it, and in the end to remove it."),
+  );
+  const playing = hint("Tap an open cell to place a block, and again to change it or take it back.");
   const saveButton = button("Download solution", () => {
-    const command = { route: "lazor/solve?format=bff", body: { bff: bff.value }, output: "solution.bff" };
-    download(command).catch((error) => notice.show(messageOf(error)));
+    const command = { route: "lazor/solve?format=bff", body: { bff: text.board }, output: "solution.bff" };
+    download(command).catch(notice.report);
   });
 
   /** @param {string[]} grid @param {Point[][]} beams */
@@ -86,75 +89,104 @@ export function lazorView() {
     board.classList.toggle("on-sides", onSides);
     picture.replaceChildren(drawLevel(level, grid, beams));
     const describe = (/** @type {Point} */ point) =>
-      onSides
-        ? describeSide(level, point)
-        : `${placeName((point.y - 1) / 2, (point.x - 1) / 2)}: ${NAMES[letterAt(grid, point)]}`;
+      onSides ? describeSide(level, point) : `${placeName(...cellAt(point))}: ${NAMES[letterAt(grid, point)]}`;
     const shape = onSides ? { width: 56, height: 56, rx: 28 } : { width: 96, height: 96, rx: 12 };
     spots.show(
-      points().map((point) => ({ ...scaled(point), label: describe(point) })),
+      points().map((point) => ({ ...scaled(point), label: describe(point), mark: practice.markOf(cellAt(point)) })),
       shape,
     );
   }
 
   /** @param {Level} next */
   function edit(next) {
-    bff.value = writeLevel(next);
+    if (text.allowsEdit()) text.set(writeLevel(next));
     solver.runSoon();
   }
 
-  /** @type {Solver<import("./replay.js").Answer>} */
+  /** @param {number} index */
+  function paint(index) {
+    if (palette.value) edit(painted(level, points()[index], palette.value));
+  }
+
+  /** @param {number} index */
+  function place(index) {
+    practice.play(text.board, afterTap(level, playedGrid(), cellAt(points()[index]), practice.hintedMove));
+  }
+
+  /** @param {import("./replay.js").Answer} answer */
+  function showSolution(answer) {
+    if (answer.status !== "solved") return exactOutcome(answer, "");
+    saveButton.disabled = false;
+    const frames = scenesOf(level, answer).map((scene) => ({ ...scene, draw: () => draw(scene.grid, scene.beams) }));
+    player.load(frames, frames.length - 1);
+    return exactOutcome(answer, solutionCount(answer));
+  }
+
+  /** @param {import("./playing.js").Judgement} judgement */
+  function showJudgement(judgement) {
+    const outcome = practice.judge(judgement, wordsFor(level, playedGrid()));
+    draw(playedGrid(), judgement.beams);
+    return outcome;
+  }
+
+  /** @type {Solver<any>} */
   const solver = new Solver({
-    game: "lazor",
     form,
-    body: () => ({ bff: bff.value, count_limit: COUNT_LIMIT }),
+    text,
+    lack: () => lackOf(level),
+    call: () =>
+      practice.isOn
+        ? { route: "lazor/check", body: { bff: text.board, solution: playedGrid() } }
+        : { route: "lazor/solve", body: { bff: text.board, count_limit: COUNT_LIMIT } },
     clear() {
-      level = attempt(() => readLevel(bff.value)) ?? level;
+      level = levelOf(text.board);
       rows.value = String(level.grid.length);
       columns.value = String(level.grid[0].length);
       for (const field of counts) field.value = String(level.blocks[field.options.name] || "");
       saveButton.disabled = true;
-      player.load([{ caption: "", draw: () => draw(level.grid, []) }]);
+      file.show();
+      practice.show([playing], [player.element, painting]);
+      player.load([{ caption: "", draw: () => draw(practice.isOn ? playedGrid() : level.grid, []) }]);
     },
-    show(answer) {
-      if (answer.status !== "solved") return exactOutcome(answer, "");
-      saveButton.disabled = false;
-      const frames = scenesOf(level, answer).map((scene) => ({ ...scene, draw: () => draw(scene.grid, scene.beams) }));
-      player.load(frames, frames.length - 1);
-      return exactOutcome(answer, solutionCount(answer));
-    },
+    show: (answer) => (practice.isOn ? showJudgement(answer) : showSolution(answer)),
   });
 
-  for (const field of [rows, columns])
+  for (const field of [rows, columns]) {
     field.onInput(() => edit(resized(level, Number(rows.value), Number(columns.value))));
+  }
   for (const field of counts) {
     field.onInput(() => {
       const count = Number(field.value.replace(/\D/g, "").slice(0, 3));
       edit({ ...level, blocks: { ...level.blocks, [field.options.name]: count } });
     });
   }
+  const levelButton = button("Download level", () => saveFile(new Blob([`${text.field.value}\n`]), "level.bff"));
+  const blankButton = button("Blank level", () => {
+    text.set(BLANK);
+    practice.stop();
+    solver.run();
+  });
 
-  /** @param {File | string} item */
-  async function take(item) {
-    bff.value = await readText(item);
-    await solver.run();
-  }
-
+  const take = (/** @type {File | string} */ item) => file.take(item);
+  const settings = solver.settings(
+    fieldRow(rows, columns),
+    fieldRow(...counts.slice(0, 3)),
+    fieldRow(...counts.slice(3)),
+    text.field.element,
+    actions(solveButton(), blankButton, levelButton, saveButton),
+  );
   const element = workspace(
     [
-      stageHead(solver.verdict.element, fileButton("Open a .bff file", take)),
+      stageHead(solver.verdict.element, fileButton("Open a .bff file", take), form.historyButtons),
+      file.element,
       board,
       solver.verdict.reason,
       player.element,
-      palette.element,
-      hint("Lasers and targets go on the sides of cells. Tap a laser again to turn it, and in the end to remove it."),
+      practice.element,
+      playing,
+      painting,
     ],
-    [
-      card(
-        "Settings",
-        solver.settings(fieldRow(rows, columns), fieldRow(...counts), bff.element, actions(solveButton(), saveButton)),
-      ),
-      solver.panel.element,
-    ],
+    [card("Settings", settings), solver.panel.element],
   );
   return { element, form, start: () => solver.run(), take, leave: () => player.pause() };
 }

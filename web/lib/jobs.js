@@ -1,18 +1,17 @@
 import { send, sleep } from "./api.js";
-import { Problem } from "./problem.js";
+import { isPassing } from "./problem.js";
 
 /**
- * @template Level
+ * @template Result
  * @typedef {object} Job
  * @property {string} id
  * @property {"queued" | "running" | "succeeded" | "failed" | "canceled"} status
  * @property {{done: number, total: number}} progress
- * @property {{seed: number, levels: Level[]} | null} [result]
+ * @property {Result | null} [result]
  * @property {{detail: string, field?: string, code: string} | null} error
  */
 
 const RECONNECT_MS = 1000;
-const PASSING_FAULTS = ["unreachable", "overloaded", "database_unavailable", "rate_limited"];
 
 /**
  * Reads server-sent events. `EventSource` would do it, but cannot send a key.
@@ -37,21 +36,25 @@ async function* readEvents(response) {
 
 /**
  * Follows a job to its end. Jobs outlive a restart of the service, so a lost stream is opened again.
- * @template Level
+ * @template Result
  * @param {string} id
- * @param {{onProgress: (job: Job<Level>) => void, onInterruption: () => void}} listeners
- * @returns {Promise<Job<Level>>}
+ * @param {{onProgress: (job: Job<Result>) => void, onInterruption: () => void}} listeners
+ * @param {AbortSignal} signal
+ * @returns {Promise<Job<Result>>}
  */
-export async function followJob(id, { onProgress, onInterruption }) {
+export async function followJob(id, { onProgress, onInterruption }, signal) {
   for (;;) {
     try {
-      for await (const { finished, job } of readEvents(await send({ route: `jobs/${id}/events` }))) {
+      const response = await send({ route: `jobs/${id}/events`, isStream: true }, signal);
+      for await (const { finished, job } of readEvents(response)) {
+        signal.throwIfAborted();
         if (finished) return job;
         onProgress(job);
       }
     } catch (error) {
-      if (!(error instanceof Problem && PASSING_FAULTS.includes(error.code ?? ""))) throw error;
+      if (!isPassing(error)) throw error;
     }
+    signal.throwIfAborted();
     onInterruption();
     await sleep(RECONNECT_MS);
   }

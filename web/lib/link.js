@@ -17,16 +17,22 @@ export const writeQuery = (values) =>
 /** @param {string} path @param {string} query */
 export const linkTo = (path, query) => new URL(`#${path}${query && `?${query}`}`, location.href).href;
 
-const SETTLE_MS = 300;
-let timer = 0;
+const PAUSE_MS = 300;
+/** @type {(() => unknown) | undefined} */
+let pending;
 
 /**
- * Puts a link in the address bar, so that a reload keeps the board. It waits for changes to settle,
- * since browsers ration these calls.
+ * Puts a link in the address bar, but not at every change, since browsers ration these calls.
  * @param {string} link
  */
 export function keepInAddress(link) {
   const address = location.href;
-  clearTimeout(timer);
-  timer = setTimeout(() => location.href === address && history.replaceState(null, "", link), SETTLE_MS);
+  const isWaiting = pending !== undefined;
+  // Even a call that changes nothing can get in the way of a Back that has just begun.
+  pending = () => location.href === address && link !== address && history.replaceState(history.state, "", link);
+  if (isWaiting) return;
+  setTimeout(() => {
+    pending?.();
+    pending = undefined;
+  }, PAUSE_MS);
 }

@@ -17,12 +17,12 @@ export const placeName = (row, column) => `Row ${row + 1}, column ${column + 1}`
 export const solutionCount = ({ solution_count, count_exact = true }) =>
   `${count_exact ? "" : "at least "}${plural(solution_count, "solution")}`;
 
-/**
- * A field's text as a JSON value. What is no number is sent as it is, for the service to refuse in its own words.
- * @param {string} text
- */
-export function numberOrText(text) {
-  const trimmed = text.trim();
-  if (trimmed === "") return undefined;
-  return Number.isFinite(Number(trimmed)) ? Number(trimmed) : trimmed;
-}
+/** Such as 1.2M. @param {number} number */
+export const compact = (number, maximumSignificantDigits = 3) =>
+  number.toLocaleString("en", { notation: "compact", maximumSignificantDigits });
+
+/** @param {number} share */
+export const percent = (share) => share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
+
+/** @param {number} milliseconds */
+export const seconds = (milliseconds) => `${(milliseconds / 1000).toFixed(1)} s`;

@@ -1,132 +1,128 @@
-// Edits a request's `profiles`. As text they are `kind:orbs:number`, joined by commas.
+// Edits a list of profiles. As text each is `kind:orbs:option…`, and commas join them.
 
-import { button, html } from "../lib/dom.js";
-import { Problem } from "../lib/problem.js";
-import { numberOrText, shorten } from "../lib/text.js";
-import { choiceField, numberField, textField } from "../ui/fields.js";
-import { iconButton } from "../ui/icons.js";
+import { checkField, choiceField, fieldRow, numberField } from "../ui/fields.js";
+import { Group, List } from "../ui/groups.js";
+import { COLOURS, OrbsField } from "./orbs-field.js";
 
 const MOST_GOALS = 8;
-const SHAPE = { takesOrbs: true, option: "count", label: "At least", placeholder: "most" };
+const SHAPE = ["orbs", "count", "each"];
+const SIZED = ["orbs", "size", "count", "each"];
 
-/** @type {Record<string, typeof SHAPE & {name: string}>} */
+/**
+ * `unset` is what the first number means while it is left out.
+ * @type {Record<string, {name: string, options: string[], unset?: string}>}
+ */
 export const KINDS = {
-  combo: { name: "Combos", takesOrbs: false, option: "target", label: "Target", placeholder: "most" },
-  colour: { ...SHAPE, name: "Colours", placeholder: "all" },
-  two_way: { ...SHAPE, name: "Two-way" },
-  l: { ...SHAPE, name: "L shape" },
-  t: { ...SHAPE, name: "T shape" },
-  plus: { ...SHAPE, name: "Plus" },
-  square: { ...SHAPE, name: "3×3 square" },
-  row: { ...SHAPE, name: "Full row" },
-  column: { ...SHAPE, name: "Full column" },
-  soybean: { ...SHAPE, name: "10 or more" },
-  size: { ...SHAPE, name: "Exact size", option: "size", label: "Size", placeholder: "" },
-  orb: { name: "Few orbs left", takesOrbs: false, option: "remaining", label: "At most", placeholder: "5" },
+  combo: { name: "Combos", options: ["orbs", "target", "exact", "each"] },
+  damage: { name: "Damage", options: ["target"] },
+  colour: { name: "Colours", options: ["orbs", "count"], unset: "all" },
+  connected: { name: "Connected orbs", options: SIZED, unset: "1" },
+  size: { name: "Exact size", options: SIZED },
+  two_way: { name: "Two-way", options: SHAPE },
+  l: { name: "L shape", options: SHAPE },
+  t: { name: "T shape", options: SHAPE },
+  plus: { name: "Plus", options: SHAPE },
+  square: { name: "3×3 square", options: SHAPE },
+  row: { name: "Full row", options: SHAPE },
+  column: { name: "Full column", options: SHAPE },
+  soybean: { name: "10 or more", options: SHAPE },
+  orb: { name: "Few orbs left", options: ["remaining"] },
+  avoid: { name: "Do not erase", options: ["orbs"] },
+  keep: { name: "Keep orbs", options: ["orbs", "count"], unset: "all" },
+  safe: { name: "Lose little HP", options: ["percent"] },
 };
 
-/** @typedef {{kind: string, orbs: string, number: string}} Goal */
+/** @param {string} kind */
+const partsInText = (kind) => ["kind", "orbs", ...KINDS[kind].options.filter((name) => name !== "orbs")];
 
-/** @param {string} text @returns {Goal[]} */
-function readGoals(text) {
-  const goals = text.split(",").map((goal) => {
-    const [kind, orbs = "", number = ""] = goal.split(":");
-    if (!Object.hasOwn(KINDS, kind)) throw new Problem({ detail: `"${shorten(kind, 24)}" is not a goal` });
-    return { kind, orbs, number };
-  });
-  if (goals.length > MOST_GOALS) throw new Problem({ detail: `it has more than ${MOST_GOALS} goals` });
-  return goals;
+/** @param {boolean} isCondition */
+function newFields(isCondition) {
+  const kinds = Object.keys(KINDS).filter((kind) => !(isCondition && kind === "damage"));
+  return {
+    kind: choiceField(
+      { name: "kind", label: "Kind" },
+      kinds.map((kind) => [kind, KINDS[kind].name]),
+    ),
+    orbs: new OrbsField({ name: "orbs", label: "Orbs" }),
+    size: numberField({ name: "size", label: "Orbs in it", initial: "5", isRequired: true }),
+    target: numberField({ name: "target", label: "Target" }),
+    count: numberField({ name: "count", label: "How many" }),
+    remaining: numberField({ name: "remaining", label: "At most", placeholder: "5" }),
+    percent: numberField({ name: "percent", label: "At most (%)", placeholder: "0" }),
+    exact: checkField({ name: "exact", label: "Exactly, and no more" }),
+    each: checkField({ name: "each", label: "Of each chosen orb" }),
+  };
 }
 
-/** @param {Goal} goal */
-const writeGoal = ({ kind, orbs, number }) =>
-  [kind, orbs, number]
-    .map((part) => part.replace(/[:,]/g, " "))
-    .join(":")
-    .replace(/:+$/, "");
+/** One profile, with the controls that its kind has. Its value is its text. */
+class Goal extends Group {
+  #fields;
+  #isCondition;
 
-export class Goals {
+  /** @param {boolean} isCondition */
+  constructor(isCondition) {
+    const fields = newFields(isCondition);
+    const { kind, orbs, size, target, count, remaining, percent, exact, each } = fields;
+    const label = isCondition ? "Condition" : "Goal";
+    super(label, fields, fieldRow(kind, size, target, count, remaining, percent), orbs.element, fieldRow(exact, each));
+    this.#fields = fields;
+    this.#isCondition = isCondition;
+    kind.onInput(() => {
+      this.value = `${kind.value}:${orbs.value}`;
+    });
+    // By default the service is content with the colours that the board has.
+    this.sending((goal) =>
+      goal.kind === "colour" ? { ...goal, count: goal.count ?? (goal.orbs ?? COLOURS).length } : goal,
+    );
+    this.value = "combo";
+  }
+
+  /** @override */
+  get value() {
+    const words = partsInText(this.#fields.kind.value).map((name) => {
+      const value = this.part(name)?.value;
+      return value === "true" ? name : value === "false" ? "" : value.replace(/[:,]/g, ";");
+    });
+    return words.join(":").replace(/:+$/, "");
+  }
+
+  /** @override */
+  set value(text) {
+    const words = String(text).split(":");
+    const { kind, target, count } = this.#fields;
+    kind.value = words[0];
+    const { options, unset = this.#isCondition ? "1" : "most" } = KINDS[kind.value];
+    const given = partsInText(kind.value).map((name, at) => [
+      name,
+      words[at] === name ? "true" : words[at] || undefined,
+    ]);
+    super.value = Object.fromEntries(given);
+    for (const [name, { element }] of Object.entries(this.#fields))
+      element.hidden = !["kind", ...options].includes(name);
+    for (const { input } of [target, count]) input.setAttribute("placeholder", unset);
+  }
+}
+
+/** Profiles as a solve's goals, or as the conditions of a bonus. */
+export class Goals extends List {
   /** @type {import("../ui/fields.js").FieldOptions} */
   options = { name: "profiles", label: "Goals", initial: "combo" };
-  /** @type {Goal[]} */
-  #goals = [];
-  #list = html("ol", { class: "goals" });
-  #add = button("Add a goal", () => {
-    this.#rearrange([...this.#goals, { kind: "colour", orbs: "", number: "" }], this.#goals.length);
-  });
-  element = html(
-    "fieldset",
-    { class: "field" },
-    html("legend", { class: "label" }, "Goals, most important first"),
-    this.#list,
-    this.#add,
-  );
 
+  constructor(areConditions = false) {
+    const newItem = () => new Goal(areConditions);
+    const use = areConditions
+      ? { label: "It applies when", noun: "condition" }
+      : { label: "Goals, most important first", noun: "goal", least: 1, isOrdered: true };
+    super({ ...use, newItem, most: MOST_GOALS });
+  }
+
+  /** @override */
   get value() {
-    return this.#goals.map(writeGoal).join(",");
+    return super.value.join(",");
   }
 
+  /** @override */
   set value(text) {
-    this.#goals = readGoals(text);
-    this.#draw();
-  }
-
-  get profiles() {
-    return this.#goals.map(({ kind, orbs, number }) => {
-      const { takesOrbs, option } = KINDS[kind];
-      return { kind, orbs: (takesOrbs && orbs.trim()) || undefined, [option]: numberOrText(number) };
-    });
-  }
-
-  /** @param {Problem} [problem] */
-  showProblem(problem) {
-    this.#list.querySelector("li > .error")?.remove();
-    if (!problem) return;
-    const row = this.#list.children[Number(problem.field?.match(/\[(\d+)]/)?.[1] ?? 0)];
-    row?.append(html("p", { class: "error", role: "alert" }, problem.message));
-  }
-
-  /** @param {Goal[]} goals @param {number} focused The goal that the keyboard goes to. */
-  #rearrange(goals, focused) {
-    this.#goals = goals;
-    this.#draw();
-    this.#list.children[focused].querySelector("select")?.focus();
-    this.element.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-
-  #draw() {
-    this.#list.replaceChildren(...this.#goals.map((goal, index) => this.#row(goal, index)));
-    this.#add.disabled = this.#goals.length === MOST_GOALS;
-  }
-
-  /** @param {Goal} goal @param {number} index */
-  #row(goal, index) {
-    const { takesOrbs, label, placeholder } = KINDS[goal.kind];
-    /** @type {[string, string][]} */
-    const kinds = Object.entries(KINDS).map(([value, { name }]) => [value, name]);
-    const kind = choiceField({ name: "kind", label: `Goal ${index + 1}`, initial: goal.kind }, kinds);
-    const orbs = textField({ name: "orbs", label: "Orbs", initial: goal.orbs, placeholder: "RBGLD" });
-    const number = numberField({ name: "number", label, initial: goal.number, placeholder });
-    kind.onInput(() => this.#rearrange(this.#goals.with(index, { ...goal, kind: kind.value, number: "" }), index));
-    for (const field of [orbs, number])
-      field.onInput(() => Object.assign(goal, { orbs: orbs.value, number: number.value }));
-
-    const others = () => this.#goals.toSpliced(index, 1);
-    const raise = iconButton("up", `Raise goal ${index + 1}`, () =>
-      this.#rearrange(others().toSpliced(index - 1, 0, goal), index - 1),
-    );
-    const remove = iconButton("remove", `Remove goal ${index + 1}`, () =>
-      this.#rearrange(others(), Math.max(0, index - 1)),
-    );
-    raise.disabled = index === 0;
-    remove.disabled = this.#goals.length === 1;
-    return html(
-      "li",
-      {},
-      kind.element,
-      takesOrbs && orbs.element,
-      number.element,
-      html("div", { class: "order" }, raise, remove),
-    );
+    super.value = text ? String(text).split(",") : [];
   }
 }

@@ -1,5 +1,3 @@
-import { Problem } from "../lib/problem.js";
-
 /** @typedef {{columns: number, rows: number}} Size */
 
 /** @type {Size[]} */
@@ -16,29 +14,35 @@ export const sizeOf = (letters) =>
 /** @param {string} letters @param {import("../lib/api.js").Cell} cell */
 export const indexOf = (letters, [row, column]) => row * sizeOf(letters).columns + column;
 
-/** Reads letters, a JSON list of rows or a dawnglare link. @param {string} text */
-export function readBoard(text) {
-  const orbs = (text.match(/patt=([^&#]*)/i)?.[1] ?? text).replace(/%3F/gi, "?").replace(/[\s,/"[\]]/g, "");
-  const letters = orbs.toUpperCase().replaceAll("T", "M").replaceAll("E", "X");
-  const stranger = letters.match(/[^RBGLDHJPMX?]/u);
-  if (stranger) throw new Problem({ detail: `"${stranger}" is not an orb` });
-  if (!sizeOf(letters)) throw new Problem({ detail: `the board has ${letters.length} orbs, not 20, 30 or 42` });
-  return letters;
+/** @param {string} letters @param {number} index @returns {import("../lib/api.js").Cell} */
+export function cellOf(letters, index) {
+  const { columns } = sizeOf(letters);
+  return [Math.floor(index / columns), index % columns];
 }
 
-/** @param {string} letters */
-export function writeBoard(letters) {
-  const { columns, rows } = sizeOf(letters);
-  return Array.from({ length: rows }, (_, row) => letters.slice(row * columns, (row + 1) * columns)).join("\n");
-}
+/** @type {import("../ui/board-text.js").Notation} */
+export const NOTATION = {
+  game: "pad",
+  name: "board",
+  isPlain: (text) => /^[RBGLDHJPMX?]+$/.test(text) && sizeOf(text) !== undefined,
+  write(letters) {
+    const { columns, rows } = sizeOf(letters);
+    return Array.from({ length: rows }, (_, row) => letters.slice(row * columns, (row + 1) * columns)).join("\n");
+  },
+};
 
-/** A board as the game deals it, with no three in a line. @param {Size} size */
-export function randomBoard({ columns, rows }) {
+/**
+ * A board as the game deals it, with no new three in a line.
+ * @param {Size} size @param {string} [kept] A board whose orbs stay where they are, as far as they fit.
+ */
+export function dealBoard({ columns, rows }, kept) {
+  const keptRows = kept ? NOTATION.write(kept).split("\n") : [];
   let letters = "";
   while (letters.length < columns * rows) {
+    const old = keptRows[Math.floor(letters.length / columns)]?.[letters.length % columns];
     const orb = "RBGLDH"[Math.floor(Math.random() * 6)];
     const makesLine = (/** @type {number} */ stride) => [1, 2].every((back) => letters.at(-back * stride) === orb);
-    if (!makesLine(1) && !makesLine(columns)) letters += orb;
+    if (old || !(makesLine(1) || makesLine(columns))) letters += old ?? orb;
   }
   return letters;
 }

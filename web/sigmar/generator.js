@@ -11,10 +11,9 @@ export const sigmarGenerator = () =>
     grades: ["chance wins 25% or more", "chance wins 10 to 25%", "chance wins 3 to 10%", "chance wins under 3%"],
     fields: [],
     layout: [],
-    body: () => ({}),
-    preview: (/** @type {Level} */ { board, difficulty, win_rate }) => ({
+    body: (common) => common,
+    preview: (/** @type {Level} */ { board, win_rate }) => ({
       picture: svg("svg", { class: "board", viewBox: VIEW_BOX }, drawHexagon(board)),
-      difficulty,
       facts: `Random play wins ${(100 * win_rate).toFixed(1)}%`,
       values: { board },
     }),

@@ -1,7 +1,5 @@
 // The board's 91 cells, and boards as text.
 
-import { Problem } from "../lib/problem.js";
-
 const ROW_LENGTHS = [6, 7, 8, 9, 10, 11, 10, 9, 8, 7, 6];
 
 /** Neighbours' centres are 100 apart, and the middle cell is at the origin. */
@@ -34,23 +32,14 @@ export function isFree(letters, index) {
   return hasRoom && ![...lowerMetals].some((metal) => letters.includes(metal));
 }
 
-/** @param {string} text */
-export function readBoard(text) {
-  const lines = text.split("\n").map((line) => line.replace(/[\s,/"[\]]/g, ""));
-  const rows = lines.filter(Boolean);
-  const letters = rows.join("").replace(/[AEFWSVM]/g, (letter) => letter.toLowerCase());
-  const stranger = letters.match(/[^aefwsqQvm1-6.]/u);
-  if (stranger) throw new Problem({ detail: `"${stranger}" is not a marble` });
-  if (letters.length !== CELLS.length) throw new Problem({ detail: `the board has ${letters.length} cells, not 91` });
-  if (rows.length === ROW_LENGTHS.length && rows.some((row, index) => row.length !== ROW_LENGTHS[index])) {
-    throw new Problem({ detail: "the rows do not make a hexagon" });
-  }
-  return letters;
-}
-
-/** @param {string} letters */
-export const writeBoard = (letters) =>
-  ROW_LENGTHS.map((length, row) => {
-    const start = indexOf([row, 0]);
-    return " ".repeat(11 - length) + [...letters.slice(start, start + length)].join(" ");
-  }).join("\n");
+/** @type {import("../ui/board-text.js").Notation} */
+export const NOTATION = {
+  game: "sigmar",
+  name: "board",
+  isPlain: (text) => /^[aefwsqQvm1-6.]{91}$/.test(text),
+  write: (letters) =>
+    ROW_LENGTHS.map((length, row) => {
+      const start = indexOf([row, 0]);
+      return " ".repeat(11 - length) + [...letters.slice(start, start + length)].join(" ");
+    }).join("\n"),
+};

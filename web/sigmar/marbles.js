@@ -33,6 +33,17 @@ export const MARBLES = {
 /** @param {string} letter */
 export const nameOf = (letter) => MARBLES[letter]?.name ?? "Empty";
 
+/** The most of each kind in a deal. It has one of each metal. @type {Record<string, number>} */
+const DEALT = { a: 8, e: 8, f: 8, w: 8, s: 4, v: 4, m: 4, q: 5, Q: 2 };
+
+/** Names each kind of which a board has more than the game deals. @param {string} letters */
+export const surplusIn = (letters) =>
+  Object.keys(MARBLES).flatMap((kind) => {
+    const count = [...letters].filter((letter) => letter === kind).length;
+    const dealt = DEALT[kind] ?? 1;
+    return count > dealt ? [`${count} ${nameOf(kind).toLowerCase()} (${dealt} at most)`] : [];
+  });
+
 /** @param {string} letter */
 export function drawMarble(letter) {
   if (letter === ".") return svg("circle", { class: "hollow", r: 40 });

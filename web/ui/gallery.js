@@ -1,21 +1,31 @@
 import { button, html } from "../lib/dom.js";
 import { linkTo, writeQuery } from "../lib/link.js";
-import { capitalise } from "../lib/text.js";
+import { capitalise, percent } from "../lib/text.js";
+import { barPlot } from "./plot.js";
 
 /**
  * @typedef {object} Preview
  * @property {SVGElement} picture
- * @property {string} difficulty
  * @property {string} facts
  * @property {Record<string, string>} values The solver's fields for this level.
  */
 
+/** @typedef {{difficulty: string, win_rate?: number, stage?: number}} Graded */
+
 /** A job may hold thousands of levels, too many to draw at once. */
 const PAGE = 12;
 
+/** @param {Graded[]} levels */
+function winRatePlot(levels) {
+  if (levels.length < 2 || levels[0].win_rate === undefined) return "";
+  const bars = levels.map(({ win_rate = 0, stage = 1 }) => ({ value: win_rate, isOther: stage % 2 === 0 }));
+  const title = `Win rate of each level${levels[0].stage ? ", with the stages in alternate colours" : ""}`;
+  return barPlot({ title, noun: "Level", bars, format: percent });
+}
+
 /**
  * The levels of a finished job.
- * @template Level
+ * @template {Graded} Level
  */
 export class Gallery {
   #game;
@@ -24,7 +34,8 @@ export class Gallery {
   #levels = [];
   #list = html("ol", { class: "levels" });
   #more = button("Show more", () => this.#addPage()[0]?.querySelector("a")?.focus(), { hidden: true });
-  element = html("div", { class: "gallery" }, this.#list, this.#more);
+  #plot = html("div");
+  element = html("div", { class: "gallery" }, this.#plot, this.#list, this.#more);
 
   /** @param {string} game @param {(level: Level) => Preview} preview */
   constructor(game, preview) {
@@ -35,6 +46,8 @@ export class Gallery {
   /** @param {Level[]} levels */
   show(levels) {
     this.#levels = levels;
+    this.#plot.replaceChildren(winRatePlot(levels));
+    this.#plot.hidden = !this.#plot.childElementCount;
     this.#list.replaceChildren();
     this.#addPage();
   }
@@ -49,14 +62,14 @@ export class Gallery {
 
   /** @param {Level} level @param {number} number */
   #item(level, number) {
-    const { picture, difficulty, facts, values } = this.#preview(level);
+    const { picture, facts, values } = this.#preview(level);
     picture.setAttribute("aria-hidden", "true");
     const href = linkTo(this.#game, writeQuery(values));
     return html(
       "li",
       {},
       picture,
-      html("h4", {}, `Level ${number}`, html("span", { class: "chip" }, capitalise(difficulty))),
+      html("h4", {}, `Level ${number}`, html("span", { class: "chip" }, capitalise(level.difficulty))),
       html("p", { class: "hint" }, capitalise(facts)),
       html("a", { class: "button", href, "aria-label": `Open in the solver: level ${number}` }, "Open in the solver"),
     );

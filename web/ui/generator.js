@@ -1,18 +1,14 @@
-import { fetchJson } from "../lib/api.js";
 import { button, html } from "../lib/dom.js";
 import { download } from "../lib/files.js";
-import { followJob } from "../lib/jobs.js";
-import { attempt, messageOf, Problem } from "../lib/problem.js";
+import { attempt } from "../lib/problem.js";
 import { plural } from "../lib/text.js";
 import { choiceField, fieldRow, numberField } from "./fields.js";
 import { Form } from "./form.js";
 import { Gallery } from "./gallery.js";
+import { JobView } from "./job-view.js";
 import { actions, card, form as formElement } from "./layout.js";
 import { notice } from "./notice.js";
 import { RequestPanel } from "./request-panel.js";
-import { Verdict } from "./verdict.js";
-
-/** @import { Job } from "../lib/jobs.js" */
 
 /**
  * @template Level
@@ -20,10 +16,13 @@ import { Verdict } from "./verdict.js";
  * @property {string} game
  * @property {string} fileName
  * @property {[easy: string, medium: string, hard: string, expert: string]} grades What each difficulty means.
- * @property {import("./fields.js").Field[]} fields The game's own.
+ * @property {import("./form.js").Entry[]} fields The game's own.
  * @property {HTMLElement[]} layout Those fields, arranged.
- * @property {() => object} body Their part of the request. It may throw a `Problem`.
+ * @property {HTMLElement[]} [extras] Those that go after the common ones.
+ * @property {(common: object) => object} body Adds them to the common wishes. It may throw a `Problem`.
+ * @property {() => string | undefined} [title] What is being made, if that is not just so many levels.
  * @property {(level: Level) => import("./gallery.js").Preview} preview
+ * @property {(item: File | string) => Promise<void>} [take]
  */
 
 /** @type {GeneratorOptions<unknown>["grades"]} */
@@ -39,99 +38,76 @@ function commonFields(grades) {
   return {
     difficulty: choiceField({ name: "difficulty", label: "Difficulty", initial: "hard" }, [["", "Any"], ...choices]),
     count: numberField({ name: "count", label: "Levels", initial: "6" }),
-    seed: numberField({ name: "seed", label: "Seed", placeholder: "random" }),
+    seed: numberField({ name: "seed", label: "Seed", placeholder: "random", range: [0, Number.MAX_SAFE_INTEGER] }),
   };
 }
 
 /**
  * A form that makes a job, the job's progress, and its levels.
- * @template Level
+ * @template {import("./gallery.js").Graded} Level
  * @param {GeneratorOptions<Level>} options
  * @returns {import("../games.js").View}
  */
-export function generatorView({ game, fileName, grades, fields, layout, body, preview }) {
+export function generatorView({ game, fileName, grades, fields, layout, extras = [], body, title, preview, take }) {
+  const route = `${game}/generate`;
   const { difficulty, count, seed } = commonFields(grades);
-  const form = new Form(...fields, difficulty, count, seed);
-  const panel = new RequestPanel(`${game}/generate`);
-  const verdict = new Verdict();
+  const form = new Form(route, ...fields, difficulty, count, seed);
+  const panel = new RequestPanel(route);
   const gallery = new Gallery(game, preview);
-  const progress = html("progress", { "aria-label": "Levels made", hidden: true });
-  const generateButton = html("button", { class: "primary" }, "Generate");
-  const cancelButton = button("Cancel", () => cancel().catch(report), { hidden: true });
-  const downloadButton = button(`Download ${fileName}`, () => download(levelFile()).catch(report), { hidden: true });
+  const startButton = html("button", { class: "primary" }, "Generate");
+  const downloadButton = button(`Download ${fileName}`, () => {
+    download({ route: `jobs/${jobs.id}/result?format=text&partial=true`, output: fileName }).catch(notice.report);
+  });
+
+  /** @type {JobView<{seed: number, levels: Level[]}>} */
+  const jobs = new JobView({
+    route,
+    form,
+    startButton,
+    words: { item: "level", working: "Generating…", refused: "Not generated" },
+    show(result) {
+      gallery.show(result?.levels ?? []);
+      downloadButton.hidden = !result?.levels.length;
+      if (!result) return { tone: "plain", title: "No levels yet", detail: "Set your wishes, and press Generate." };
+      return { tone: "good", title: plural(result.levels.length, "level"), detail: `Seed ${result.seed}` };
+    },
+  });
+
+  const wishes = () => body({ difficulty: difficulty.request, count: count.request, seed: seed.request });
+
+  function generate() {
+    const levels = `${plural(Number(count.value) || 1, "level")}, ${difficulty.value || "any difficulty"}`;
+    return jobs.submit(wishes, title?.() ?? levels);
+  }
+
+  /** @param {Event} [event] */
+  function showRequest(event) {
+    form.commit(event);
+    form.clearProblems();
+    panel.showLink(form.toQuery());
+    // In a terminal it is handier to wait for the levels than to follow the job.
+    attempt(() => panel.showCommands({ route: `${route}?wait=60`, body: wishes() }));
+  }
+
+  const settings = formElement(
+    generate,
+    ...layout,
+    difficulty.element,
+    fieldRow(count, seed),
+    ...extras,
+    actions(startButton, form.historyButtons),
+  );
+  settings.addEventListener("input", showRequest);
   const results = html(
     "section",
     { class: "card", "aria-label": "Results" },
-    html("div", { class: "results-head" }, verdict.element, cancelButton, downloadButton),
-    progress,
-    verdict.reason,
+    html("div", { class: "results-head" }, jobs.verdict.element, jobs.cancelButton, downloadButton),
+    jobs.progress,
+    jobs.verdict.reason,
     gallery.element,
   );
-  let jobId = "";
-
-  const report = (/** @type {unknown} */ error) => notice.show(messageOf(error));
-  const cancel = () => fetchJson({ route: `jobs/${jobId}/cancel`, body: {} });
-  const levelFile = () => ({ route: `jobs/${jobId}/result?format=text&partial=true`, output: fileName });
-  const wishes = () => ({
-    ...body(),
-    difficulty: difficulty.value || undefined,
-    count: count.number,
-    seed: seed.number,
-  });
-
-  function showRequest() {
-    panel.showLink(form.toQuery());
-    // In a terminal it is handier to wait for the levels than to follow the job.
-    attempt(() => panel.showCommands({ route: `${game}/generate?wait=60`, body: wishes() }));
-  }
-
-  /** @param {Job<Level>} job */
-  function showProgress({ status, progress: { done, total } }) {
-    Object.assign(progress, { max: total, value: done, hidden: false });
-    const title = status === "queued" ? "Waiting for a turn…" : "Generating…";
-    verdict.show({ tone: "plain", title, detail: `${done.toLocaleString("en")} of ${plural(total, "level")}` });
-  }
-
-  /** @param {Job<Level>} job */
-  function showResult({ status, result, error }) {
-    const levels = result?.levels ?? [];
-    const made = plural(levels.length, "level");
-    const detail = result ? `Seed ${result.seed}` : "";
-    if (error) verdict.showFailure(`Failed after ${made}`, new Problem(error), form);
-    else if (status === "canceled") verdict.show({ tone: "plain", title: `Canceled after ${made}`, detail });
-    else verdict.show({ tone: "good", title: made, detail });
-    gallery.show(levels);
-    downloadButton.hidden = levels.length === 0;
-  }
-
-  async function generate() {
-    // Not `disabled`, which would drop the keyboard's focus.
-    if (generateButton.ariaDisabled) return;
-    generateButton.ariaDisabled = "true";
-    form.clearProblems();
-    try {
-      /** @type {Job<Level>} */
-      const job = await fetchJson({ route: `${game}/generate`, body: wishes() });
-      jobId = job.id;
-      gallery.show([]);
-      downloadButton.hidden = true;
-      cancelButton.hidden = false;
-      showProgress(job);
-      results.scrollIntoView({ block: "nearest" });
-      const onInterruption = () => verdict.show({ tone: "plain", title: "Reconnecting…", detail: "The job is kept." });
-      showResult(await followJob(job.id, { onProgress: showProgress, onInterruption }));
-    } catch (error) {
-      verdict.showFailure("Not generated", error, form);
-    }
-    if (document.activeElement === cancelButton) generateButton.focus({ preventScroll: true });
-    generateButton.ariaDisabled = null;
-    cancelButton.hidden = true;
-    progress.hidden = true;
-  }
-
-  const settings = formElement(generate, ...layout, difficulty.element, fieldRow(count, seed), actions(generateButton));
-  settings.addEventListener("input", showRequest);
-  verdict.show({ tone: "plain", title: "No levels yet", detail: "Set your wishes, and press Generate." });
-  const element = html("div", { class: "generator" }, card("Wishes", settings), results, panel.element);
-  return { element, form, start: showRequest };
+  const more = html("div", { class: "side" }, card("Recent jobs", jobs.recent), panel.element);
+  const element = html("div", { class: "generator" }, card("Wishes", settings), results, more);
+  jobs.resume();
+  return { element, form, start: () => showRequest(), take };
 }

@@ -1,18 +1,24 @@
 // The ways a board comes in from outside: pasted, dropped or chosen as a file.
 
 import { button, html, takesTyping } from "../lib/dom.js";
-import { messageOf } from "../lib/problem.js";
 import { notice } from "./notice.js";
 
 /** @typedef {(item: File | string) => Promise<void> | undefined} Take */
 
-/** @param {Take} take @param {File | string} item */
-async function hand(take, item) {
+/**
+ * A link stands for a whole board, so it is not put into the middle of another.
+ * @param {string} text @param {EventTarget | null} target
+ */
+const isLinkToBoard = (text, target) =>
+  target instanceof HTMLTextAreaElement && /^\s*\S*(?:[?&]patt=|#\w+(?:\/\w+)?\?\w+=)\S*\s*$/i.test(text);
+
+/** Reports it if a board cannot be taken in. @param {() => unknown} take */
+export async function tryToTake(take) {
   notice.hide();
   try {
-    await take(item);
+    await take();
   } catch (error) {
-    notice.show(messageOf(error));
+    if (!(error instanceof DOMException && error.name === "AbortError")) notice.report(error);
   }
 }
 
@@ -20,10 +26,12 @@ async function hand(take, item) {
 export function listenForImports(take) {
   /** @param {Event} event @param {DataTransfer | null} data */
   function receive(event, data) {
-    const item = data?.files[0] ?? (takesTyping(event.target) ? "" : data?.getData("text/plain"));
+    const text = data?.getData("text/plain") ?? "";
+    const isTyped = takesTyping(event.target) && !isLinkToBoard(text, event.target);
+    const item = data?.files[0] ?? (isTyped ? "" : text);
     if (!item) return;
     event.preventDefault();
-    hand(take, item);
+    tryToTake(() => take(item));
   }
 
   const { classList } = document.body;
@@ -46,7 +54,7 @@ export function fileButton(label, take, accept) {
     const file = input.files?.[0];
     // Or choosing the same file again would not count as a change.
     input.value = "";
-    if (file) hand(take, file);
+    if (file) tryToTake(() => take(file));
   });
   return html(
     "span",

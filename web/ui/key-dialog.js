@@ -4,6 +4,7 @@ import { cancelButton, showDialog } from "./dialog.js";
 
 /** Requests that are refused together share one dialog. @type {Promise<boolean> | undefined} */
 let pending;
+let isDeclined = false;
 
 /** @param {string} reason */
 async function ask(reason) {
@@ -31,7 +32,8 @@ async function ask(reason) {
     ),
   );
   if (choice) apiKey.set(choice === "save" ? key.value.trim() : "", remember.checked);
-  return choice === "save";
+  isDeclined = choice !== "save";
+  return !isDeclined;
 }
 
 /** Tells whether a key was saved. */
@@ -40,4 +42,12 @@ export function askForKey(reason = "Only a service that was started with keys ne
     pending = undefined;
   });
   return pending;
+}
+
+/** For a refused request. Once the user has said no, it does not interrupt them again. @param {string} reason */
+export const demandKey = async (reason) => !isDeclined && askForKey(reason);
+
+/** For when the user has asked outright for something that may need the key. */
+export function allowKeyDemand() {
+  isDeclined = false;
 }

@@ -1,4 +1,5 @@
 import { html } from "../lib/dom.js";
+import { allowKeyDemand } from "./key-dialog.js";
 
 /** @import { Child } from "../lib/dom.js" */
 
@@ -16,19 +17,20 @@ export function form(submit, ...content) {
   const element = html("form", { novalidate: true }, ...content);
   element.addEventListener("submit", (event) => {
     event.preventDefault();
+    allowKeyDemand();
     submit();
   });
   return element;
 }
 
-/** The verdict, and beside it the way to bring a board in. @param {Child} verdict @param {Child} fileButton */
-export const stageHead = (verdict, fileButton) =>
-  html(
-    "div",
-    { class: "stage-head" },
-    verdict,
-    html("div", { class: "opener" }, fileButton, hint("Or paste or drop one.")),
-  );
+/** @param {Child[]} content */
+export const stack = (...content) => html("div", { class: "stack" }, ...content);
+
+/** Settings that most people leave alone. @param {string} title @param {Child[]} content */
+export const foldout = (title, ...content) => html("details", {}, html("summary", {}, title), stack(...content));
+
+/** The verdict, and beside it the ways to bring a board in or back. @param {Child} verdict @param {Child[]} buttons */
+export const stageHead = (verdict, ...buttons) => html("div", { class: "stage-head" }, verdict, actions(...buttons));
 
 /** The board on one side and its settings on the other. @param {Child[]} stage @param {Child[]} side */
 export const workspace = (stage, side) =>

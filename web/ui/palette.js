@@ -27,7 +27,7 @@ export class Palette {
         onChoice?.();
       };
       const radio = html("input", { type: "radio", name: group, "aria-label": brush.name, checked: !index, onchange });
-      return html("label", { title: brush.name }, radio, swatch(brush));
+      return html("label", { class: "pick", title: brush.name }, radio, swatch(brush));
     });
     this.element = html("fieldset", { class: "palette" }, html("legend", {}, "Paint: ", chosen), ...options);
   }

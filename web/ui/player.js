@@ -26,12 +26,17 @@ export class Player {
     this.#toggle,
     iconButton("right", "Next step", () => this.seek(this.position + 1)),
     iconButton("last", "Last step", () => this.seek(this.#last)),
-    html("div", { class: "track" }, this.#slider, this.#caption),
+    html("div", { class: "track" }, this.#caption, this.#slider),
   );
 
   constructor() {
     this.#toggle.addEventListener("click", () => (this.#timer ? this.pause() : this.#play()));
     this.#slider.addEventListener("input", () => this.seek(this.#slider.valueAsNumber));
+  }
+
+  /** Puts another button at the end of the row. @param {HTMLElement} button */
+  addButton(button) {
+    this.element.lastElementChild?.before(button);
   }
 
   get #last() {
@@ -55,12 +60,12 @@ export class Player {
   pause() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    this.#toggle.replaceChildren(icon("play"), "Play");
+    this.#toggle.replaceChildren(icon("play"), html("span", {}, "Play"));
     this.#caption.ariaLive = "polite";
   }
 
   #play() {
-    this.#toggle.replaceChildren(icon("pause"), "Pause");
+    this.#toggle.replaceChildren(icon("pause"), html("span", {}, "Pause"));
     // A screen reader could not keep up.
     this.#caption.ariaLive = "off";
     this.#playFrom(this.position === this.#last ? 0 : this.position + 1);

@@ -1,8 +1,10 @@
-import { fetchJson, Latest } from "../lib/api.js";
+import { fetchJson, intake, onContact } from "../lib/api.js";
 import { html, svg } from "../lib/dom.js";
-import { messageOf } from "../lib/problem.js";
-import { capitalise, plural } from "../lib/text.js";
+import { isPassing } from "../lib/problem.js";
+import { plural } from "../lib/text.js";
+import { explain } from "../lib/wording.js";
 import { cancelButton, showDialog } from "./dialog.js";
+import { memo } from "./form.js";
 import { swatch } from "./palette.js";
 
 /** @import { Outcome } from "./verdict.js" */
@@ -12,6 +14,7 @@ import { swatch } from "./palette.js";
  * @property {string} board
  * @property {{x: number, y: number, confidence: number}[]} cells
  * @property {import("../lib/api.js").Cell[]} uncertain
+ * @property {string} [unmatchable]
  * @property {number} width
  * @property {number} height
  */
@@ -19,57 +22,67 @@ import { swatch } from "./palette.js";
 /** Has the service read a picture, and keeps track of the cells that it was unsure of. */
 export class Screenshot {
   #route;
-  #latest = new Latest();
-  /** @type {{file: File, url: string, reading: Reading} | undefined} */
-  #picture;
-  /** Indices into the board. @type {Set<number>} */
-  uncertain = new Set();
+  /** The name of the file that the board is from. */
+  #name = memo("picture");
+  /** Tells it from other files of that name. */
+  #id = memo("picture_id");
+  #uncertain = memo("uncertain", "[]");
+  entries = [this.#name, this.#id, this.#uncertain];
+  /** The last one that was read. It does not outlive a reload. @type {{id: string, file: File, url: string, reading: Reading} | undefined} */
+  #lastRead;
+  #isServiceAway = false;
   element = html("div", { class: "screenshot", role: "status" });
 
   /** @param {string} game */
   constructor(game) {
     this.#route = `${game}/detect`;
+    onContact(() => this.#isServiceAway && this.show());
+  }
+
+  /** Indices into the board. @returns {number[]} */
+  get uncertain() {
+    return JSON.parse(this.#uncertain.value);
   }
 
   get calls() {
     return this.#picture ? [{ route: this.#route, body: this.#picture.file }] : [];
   }
 
+  get #picture() {
+    return this.#lastRead?.id === this.#id.value ? this.#lastRead : undefined;
+  }
+
   /**
-   * Gives the board, or nothing if the picture was refused or something newer came first.
+   * Gives nothing if the picture was refused or something newer came first.
    * @param {File} file @param {(board: string, cell: import("../lib/api.js").Cell) => number} indexOf
    */
   async read(file, indexOf) {
-    const signal = this.#latest.next();
-    this.#report(html("p", { class: "reading" }, `Reading ${file.name}…`));
+    const signal = intake.next();
+    this.show(html("p", { class: "reading" }, `Reading ${file.name}…`));
     try {
       /** @type {Reading} */
       const reading = await fetchJson({ route: this.#route, body: file }, signal);
-      this.forget();
-      this.#picture = { file, url: URL.createObjectURL(file), reading };
-      this.uncertain = new Set(reading.uncertain.map((cell) => indexOf(reading.board, cell)));
-      this.#report();
-      return reading.board;
+      if (this.#lastRead) URL.revokeObjectURL(this.#lastRead.url);
+      this.#lastRead = { id: String(Math.random()), file, url: URL.createObjectURL(file), reading };
+      this.#id.value = this.#lastRead.id;
+      this.#name.value = file.name;
+      this.#uncertain.value = JSON.stringify(reading.uncertain.map((cell) => indexOf(reading.board, cell)));
+      return reading;
     } catch (error) {
-      const reason = capitalise(messageOf(error)).replace(/[.?]?$/, (mark) => mark || ".");
-      if (!signal.aborted) this.#report(html("p", { class: "error" }, `${reason} The board is unchanged.`));
+      if (signal.aborted) return undefined;
+      this.show(html("p", { class: "error" }, `${explain(error)} The board is unchanged.`));
+      this.#isServiceAway = isPassing(error);
       return undefined;
     }
   }
 
   forget() {
-    if (this.#picture) URL.revokeObjectURL(this.#picture.url);
-    this.#picture = undefined;
-    this.uncertain.clear();
-    this.#latest.abort();
-    this.#report();
+    for (const entry of this.entries) entry.value = entry.options.initial ?? "";
   }
 
-  /** Notes that the user has set a cell, which outranks a picture that is still being read. @param {number} index */
+  /** Notes that the user has set a cell. @param {number} index */
   settle(index) {
-    this.uncertain.delete(index);
-    this.#latest.abort();
-    this.#report();
+    this.#uncertain.value = JSON.stringify(this.uncertain.filter((other) => other !== index));
   }
 
   /**
@@ -78,7 +91,7 @@ export class Screenshot {
    * @returns {Outcome}
    */
   qualify(outcome) {
-    const { size } = this.uncertain;
+    const size = this.uncertain.length;
     if (!size) return outcome;
     return { ...outcome, tone: "warning", detail: `${plural(size, "cell")} may be misread · ${outcome.detail}` };
   }
@@ -96,15 +109,15 @@ export class Screenshot {
   }
 
   /** @param {HTMLElement[]} news What became of a newer picture. It goes beneath the one that the board is from. */
-  #report(...news) {
+  show(...news) {
+    this.#isServiceAway = false;
     this.element.replaceChildren(...news);
-    if (!this.#picture) return;
-    const { file, reading } = this.#picture;
-    const { size } = this.uncertain;
+    if (!this.#id.value) return;
+    const size = this.uncertain.length;
     const advice = size ? `${plural(size, "uncertain cell")}. Tap a dashed ring to fix it.` : "No cell is in doubt.";
     this.element.prepend(
-      this.#crop([...reading.cells.keys()], "The board in the screenshot") ?? "",
-      html("p", {}, html("strong", {}, `Read from ${file.name}`), advice),
+      this.#crop([...(this.#picture?.reading.cells.keys() ?? [])], "The board in the screenshot") ?? html("span"),
+      html("p", {}, html("strong", {}, `Read from ${this.#name.value}`), advice),
     );
   }
 

@@ -5,7 +5,7 @@ import { svg } from "../lib/dom.js";
  * @property {number} x Its centre.
  * @property {number} y
  * @property {string} label
- * @property {boolean} [uncertain]
+ * @property {"uncertain" | "hinted" | "blamed"} [mark] It is drawn as a ring, and said after the label.
  */
 
 /** @typedef {{width: number, height: number, rx: number}} Shape */
@@ -20,7 +20,7 @@ import { svg } from "../lib/dom.js";
 /** The pressable places of a board, laid over its picture. They are one tab stop, and arrows move among them. */
 export class Spots {
   element = svg("g", { class: "spots" });
-  /** A layer for the picture, which keeps the rings of uncertain cells clear on a white highlight. */
+  /** A layer for the picture, which keeps the rings clear on a white highlight. */
   ringBacks = svg("g", { class: "ring-backs" });
   /** In reading order. @type {Spot[]} */
   #spots = [];
@@ -48,13 +48,13 @@ export class Spots {
     }
     this.#spots = spots;
     this.ringBacks.replaceChildren();
-    spots.forEach(({ x, y, label, uncertain = false }, index) => {
+    spots.forEach(({ x, y, label, mark }, index) => {
       const area = this.#areas[index];
       const box = { x: x - width / 2, y: y - height / 2, width, height, rx };
       for (const [name, value] of Object.entries(box)) area.setAttribute(name, String(value));
-      area.setAttribute("aria-label", uncertain ? `${label}, uncertain` : label);
-      area.classList.toggle("uncertain", uncertain);
-      if (uncertain) this.ringBacks.append(svg("rect", box));
+      area.setAttribute("aria-label", mark ? `${label}, ${mark}` : label);
+      area.setAttribute("class", mark ?? "");
+      if (mark) this.ringBacks.append(svg("rect", box));
     });
   }
 
