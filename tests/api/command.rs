@@ -148,6 +148,10 @@ fn a_game_of_2048_is_played_and_reviewed() {
     let review = shell.run("puzzled 2048 review game.json --format text");
     assert!(review.output.contains("5 of 5 turns"), "{}", review.errors);
 
+    let typed = "puzzled 2048 review --start 0,2/0,0 --turns 'L104 R002' --format text";
+    let review = shell.run(typed);
+    assert!(review.output.contains("of 2 turns"), "{}", review.errors);
+
     shell.save("long.json", cyclic_game(10_000).to_string());
     let review = shell.run("puzzled 2048 review --format text < long.json");
     assert!(review.output.contains("10000 turns"), "{}", review.errors);

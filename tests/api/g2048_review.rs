@@ -40,7 +40,9 @@ async fn the_solver_finds_no_mistake_in_its_own_game() {
     assert_eq!(job["progress"], json!({"done": 230, "total": 230}));
     let best = |turn: &Value| json!({"best_move": turn["move"], "loss": 0.0});
     let turns = Vec::from_iter(game["turns"].as_array().unwrap().iter().map(best));
-    let review = json!({"seed": 0, "turns": turns, "accuracy": 1.0, "mistakes": []});
+    let review = json!({
+        "seed": 0, "turns": turns, "accuracy": 1.0, "mistakes": [], "algorithm": "ntuple",
+    });
     assert_eq!(job["result"], review);
 
     let whole_result = post(REVIEW, &played.json()).await;

@@ -25,8 +25,7 @@ pub(super) const REVIEW: Operation = Operation {
             ]
         }"#,
     )],
-    command_example: r#"--start 2,0,0/4,0,0/16,8,8 --format text \
-      --turns '[{"move": "up", "cell": [2, 2], "tile": 2}]'"#,
+    command_example: "--start 2,0,0/4,0,0/16,8,8 --turns 'U222 L124' --format text",
     work: Work::Job(Job::of_report::<ReviewRequest>()),
 };
 
@@ -86,7 +85,10 @@ impl Report for ReviewReport {
             Format::Json => {
                 let accuracy = json!(self.findings.accuracy());
                 let mistakes = json!(self.findings.mistakes);
-                format!("],\"accuracy\":{accuracy},\"mistakes\":{mistakes}}}")
+                let algorithm = self.findings.algorithm;
+                let judge = algorithm.map(|name| format!(",\"algorithm\":{}", json!(name)));
+                let judge = judge.unwrap_or_default();
+                format!("],\"accuracy\":{accuracy},\"mistakes\":{mistakes}{judge}}}")
             }
             Format::Svg | Format::Strip => g2048::plot(&self.findings, &self.values, remark),
             Format::Text | Format::Bff => self.findings.text(remark),

@@ -95,6 +95,9 @@ pub struct JobResult {
     /// The ten of them with the highest loss, the worst first.
     #[schema(nullable = false)]
     mistakes: Option<Vec<g2048::Mistake>>,
+    /// The algorithm that judged them, in whose unit the losses are.
+    #[schema(nullable = false)]
+    algorithm: Option<g2048::Algorithm>,
 }
 
 /// A level of any game that has a generator.

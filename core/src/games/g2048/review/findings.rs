@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::plot::plot;
 use super::reviewer::Stretch;
-use crate::games::g2048::{Board, Move};
+use crate::games::g2048::{Algorithm, Board, Move};
 use crate::games::wording::{counted, percentage};
 use crate::production::{Production, Shortfall};
 
@@ -67,6 +67,8 @@ pub(super) fn keep_worst(mistakes: &mut Vec<Mistake>) {
 /// The sum of a game's stretches, which takes little memory however many they are.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
+    /// It is known from the first stretch on.
+    pub algorithm: Option<Algorithm>,
     pub turn_count: usize,
     /// The turns with no loss.
     best_count: usize,
@@ -76,6 +78,7 @@ pub struct Findings {
 impl Findings {
     /// Adds the game's next stretch.
     pub fn add(&mut self, stretch: &Stretch) {
+        self.algorithm = stretch.algorithm;
         self.turn_count += stretch.turns.len();
         self.best_count += stretch.turns.iter().filter(|it| it.loss == 0.0).count();
         self.mistakes.extend(&stretch.mistakes);
@@ -93,9 +96,23 @@ impl Findings {
         format!("Accuracy {accuracy}: the best move in {best_count} of {turns}")
     }
 
+    /// A sentence on what the values count, or nothing while no turn has been judged.
+    pub(super) fn unit_note(&self) -> &'static str {
+        match self.algorithm {
+            Some(Algorithm::Ntuple) => "Values are moves of survival, as ntuple estimates them.",
+            Some(Algorithm::Exact) => "Values are the points that best play can expect.",
+            Some(Algorithm::Expectimax) => "Values are sums of expectimax's five terms.",
+            Some(Algorithm::Minimax) => "Values are sums of minimax's five terms.",
+            None => "",
+        }
+    }
+
     /// A short report. `remark` follows its first line.
     pub fn text(&self, remark: &str) -> String {
         let mut text = format!("{}{remark}\n", self.headline());
+        if !self.mistakes.is_empty() {
+            text += &format!("{}\n", self.unit_note());
+        }
         for (rank, mistake) in (1..).zip(&self.mistakes) {
             text += &format!(
                 "\nMistake {rank}, in turn {}: {} against {}\n{:#}\n",
@@ -113,6 +130,8 @@ impl Findings {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Review {
+    /// The one that judged the turns, unless there was time for none.
+    pub algorithm: Option<Algorithm>,
     /// Every turn, in order.
     pub turns: Vec<ReviewedTurn>,
     /// The share of them with no loss.
@@ -136,6 +155,7 @@ impl Review {
             values.extend(stretch.values);
         }
         Self {
+            algorithm: findings.algorithm,
             turns,
             accuracy: findings.accuracy(),
             mistakes: findings.mistakes.clone(),

@@ -24,12 +24,11 @@ const FONT_SIZE: f64 = 14.0;
 const MOST_SPANS: usize = 400;
 /// An axis has about this many numbers, or fewer.
 const MOST_TICKS: f64 = 7.0;
-const CURVE: &str = "#5c9fe0";
+pub(super) const CURVE: &str = "#5c9fe0";
 const GRID: &str = "#38302a";
 const MISTAKE: &str = "#ec7455";
 const NOTE: &str = "The line is the value of the best move at each turn, and higher is better. The \
-    worst mistakes are numbered from the worst, each with the board before its move. Values are \
-    moves of survival for ntuple, and points for exact.";
+    worst mistakes are numbered from the worst, each with the board before its move.";
 
 /// `values` has the best move's value at each turn. `remark` follows the title.
 pub fn plot(findings: &Findings, values: &[f64], remark: &str) -> String {
@@ -37,6 +36,7 @@ pub fn plot(findings: &Findings, values: &[f64], remark: &str) -> String {
     if values.is_empty() {
         return framed(Group::new(), Point::new(WIDTH, 0.0), &title, "");
     }
+    let values = &with_last_fall(values, &findings.mistakes);
     let axes = Axes::around(values);
     let curve = outline(values).map(|index| axes.point(index, values[index]));
     let (boards, bottom) = boards(&findings.mistakes);
@@ -45,7 +45,15 @@ pub fn plot(findings: &Findings, values: &[f64], remark: &str) -> String {
         .add(polyline(curve, CURVE, 1.5))
         .add(marks(&findings.mistakes, values, &axes))
         .add(boards);
-    framed(drawing, Point::new(WIDTH, bottom), &title, NOTE)
+    let note = format!("{NOTE} {}", findings.unit_note());
+    framed(drawing, Point::new(WIDTH, bottom), &title, &note)
+}
+
+/// A mistake shows as a fall at the next turn. The last turn has none, so its fall is added.
+fn with_last_fall(values: &[f64], mistakes: &[Mistake]) -> Vec<f64> {
+    let last = mistakes.iter().find(|it| it.turn_number() == values.len());
+    let fall = last.map(|mistake| values[mistake.index] - mistake.loss);
+    values.iter().copied().chain(fall).collect()
 }
 
 /// The turns that give the curve its shape, in order.

@@ -2,12 +2,14 @@
 
 use serde::Deserialize;
 use serde_json::json;
-use utoipa::ToSchema;
-use utoipa::openapi::Schema;
+use utoipa::openapi::schema::{ArrayBuilder, OneOfBuilder};
+use utoipa::openapi::{Ref, Schema};
+use utoipa::{PartialSchema, ToSchema};
 
 use super::findings::Review;
 use super::record::{self, Record};
 use super::reviewer::Reviewer;
+use crate::games::g2048::play::MOST_RECORDED_MOVES;
 use crate::games::g2048::request::{request, strategy};
 use crate::games::g2048::solve::Strategy;
 use crate::games::g2048::{Algorithm, Board, Turn, Weights, typed};
@@ -22,11 +24,9 @@ request! {
         #[serde(deserialize_with = "typed::rows")]
         #[schema(schema_with = start_schema)]
         pub start: Vec<Vec<Option<i64>>>,
-        /// Every move, with the spawn after it. On the command line, give them as JSON.
+        /// Every move, with the spawn after it.
         #[serde(deserialize_with = "record::turns")]
-        #[schema(min_items = 1, max_items = 200000, example = json!([
-            {"move": "left", "cell": [0, 3], "tile": 2}, {"move": "up", "cell": [3, 3], "tile": 4}
-        ]))]
+        #[schema(schema_with = turns_schema)]
         pub turns: Vec<Turn>,
         /// The job's running time, after which it fails and keeps the turns that it has reviewed.
         #[schema(minimum = 1, maximum = 86400000, default = 600000, example = 60000)]
@@ -52,6 +52,24 @@ request! {
 fn start_schema() -> Schema {
     let example = json!([[0, 0, 2, 0], [4, 0, 0, 0], [8, 4, 2, 0], [64, 32, 16, 16]]);
     typed::schema("The board before the first move, written as for a solve.")
+        .examples([example])
+        .into()
+}
+
+fn turns_schema() -> Schema {
+    let list = ArrayBuilder::new()
+        .items(Ref::from_schema_name(Turn::name()))
+        .min_items(Some(1))
+        .max_items(Some(MOST_RECORDED_MOVES));
+    let description = "Every move, with the spawn after it. In a string, a turn is a word such as \
+        L032: the move's first letter, then the spawn's row, column and tile.";
+    let example = json!([
+        {"move": "left", "cell": [0, 3], "tile": 2}, {"move": "up", "cell": [3, 3], "tile": 4}
+    ]);
+    OneOfBuilder::new()
+        .item(list)
+        .item(String::schema())
+        .description(Some(description))
         .examples([example])
         .into()
 }

@@ -9,7 +9,7 @@ use super::record::Record;
 use crate::budget::{Budget, Spent};
 use crate::games::g2048::solve::{Solver, Strategy};
 use crate::games::g2048::valuation::Valuation;
-use crate::games::g2048::{Board, Move};
+use crate::games::g2048::{Algorithm, Board, Move};
 use crate::input::Invalid;
 use crate::production::{Attempt, Item, Order, Producer, Task, read_item};
 
@@ -29,6 +29,8 @@ pub struct Reviewer {
 /// Reviewed turns in a row. It is stored with its job, so a later release must still read it.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Stretch {
+    /// The one that judged them.
+    pub algorithm: Option<Algorithm>,
     pub turns: Vec<ReviewedTurn>,
     /// The best move's value at each of them.
     pub values: Vec<f64>,
@@ -86,6 +88,7 @@ impl Producer for Reviewer {
 
     fn attempt(&self, task: Task, budget: &Budget) -> Result<Attempt, Spent> {
         let mut stretch: Stretch = task.draft.as_deref().map(read_item).unwrap_or_default();
+        stretch.algorithm = Some(self.strategy.algorithm);
         let first = task.number as usize * TURNS_PER_STRETCH;
         let next = first + stretch.turns.len();
         let end = self.record.turn_count().min(first + TURNS_PER_STRETCH);

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::budget::Budget;
-use crate::games::g2048::{Board, CheckRequest, Game, Move, PlayRequest, rules};
+use crate::games::g2048::{Algorithm, Board, CheckRequest, Game, Move, PlayRequest, rules};
 use crate::input::{Invalid, from_value};
 use crate::production::{Run, read_item};
 
@@ -35,6 +35,7 @@ fn every_turn_is_judged_as_a_check_judges_it() {
     let request = request_for(game());
     let review = request.review().unwrap();
     assert_eq!(review.turns.len(), 250);
+    assert_eq!(review.algorithm, Some(Algorithm::Expectimax));
 
     let mut board = game().start.unwrap();
     let mut mistakes = Vec::new();
@@ -166,6 +167,18 @@ fn the_picture_of_the_longest_game_is_small_and_shows_its_mistakes() {
     let picture = plot(&findings, &values, "");
     assert!(picture.len() < 80_000, "{}", picture.len());
     assert_eq!(picture.matches("left loses 0.012").count(), 10);
+}
+
+#[test]
+fn the_picture_falls_with_a_fatal_last_move() {
+    // Down leaves no move, whatever spawns.
+    let request = r#"{"start": "8 16 8 / 32 64 32 / 2 4 0", "turns": "D022"}"#;
+    let review = read(request).unwrap().review().unwrap();
+    assert_eq!(review.mistakes.len(), 1);
+    let picture = review.picture();
+    let curve = picture.lines().find(|line| line.contains(plot::CURVE));
+    assert!(curve.unwrap().contains("915,310"), "{picture}");
+    assert!(picture.contains("ntuple"));
 }
 
 #[test]
