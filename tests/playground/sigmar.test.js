@@ -63,3 +63,14 @@ test("rings the marbles that are stuck, and counts their cells from 1", async (t
   );
   assert.ok(named.length > 0 && ringed.every((label) => !label.includes("Empty")));
 });
+
+test("picks a deal from a file that has one to a line, as letters or as a batch's requests", async (t) => {
+  const app = await open(t, "#sigmar");
+  const deals = ["aa", "ee", "ff"].map((pair) => pair.padEnd(91, "."));
+  await app.drop("deals.txt", `\ufeff${deals[0]} \r\n\r\n${JSON.stringify({ board: deals[1] })}\r\n${deals[2]}\r\n`);
+  await app.field("Level in the file").waitFor();
+  assert.equal(await app.board(), deals[0]);
+  await app.field("Level in the file").selectOption("Level 2");
+  await app.page.waitForURL(/board=ee\./);
+  assert.equal(await app.verdict(), "Solved");
+});

@@ -2,18 +2,28 @@ import { asJson } from "./problem.js";
 
 /** @typedef {{title: string, text: string}} Excerpt */
 
-const HEADING = /^[ \t\ufeff]*# (Level \d+:.*)/m;
+const HEADING = /^[ \t\ufeff]*# (Level \d+:.*)/gm;
+
+/** @param {any} json */
+const isLevel = (json) => Boolean(json?.level_layout ?? json?.bff ?? json?.board);
+
+/** @param {string} text @param {number} index @returns {Excerpt} */
+const numbered = (text, index) => ({ title: `Level ${index + 1}`, text });
 
 /**
- * Cuts a file into its levels, which stand under headings or in a list of JSON. It reads none of them.
- * @param {string} file @returns {Excerpt[]}
+ * Cuts a file into its levels, which stand in a list of JSON, one to a line, or under headings. It reads none of them.
+ * @param {string} file
+ * @param {(line: string) => boolean} isBoard Whether a line that is not JSON is a whole board.
+ * @returns {Excerpt[]}
  */
-export function levelsIn(file) {
+export function levelsIn(file, isBoard) {
   const json = asJson(file);
   const listed = json?.result?.levels ?? json?.levels ?? json;
-  if (Array.isArray(listed) && listed.every((level) => level?.level_layout ?? level?.bff ?? level?.board)) {
-    return listed.map((level, index) => ({ title: `Level ${index + 1}`, text: JSON.stringify(level) }));
+  if (Array.isArray(listed) && listed.every(isLevel)) return listed.map((level) => JSON.stringify(level)).map(numbered);
+  const starts = [...file.matchAll(HEADING)];
+  if (starts.length) {
+    return starts.map(({ index, 1: title }, at) => ({ title, text: file.slice(index, starts[at + 1]?.index) }));
   }
-  const starts = [...file.matchAll(new RegExp(HEADING, "gm"))];
-  return starts.map(({ index, 1: title }, at) => ({ title, text: file.slice(index, starts[at + 1]?.index) }));
+  const lines = file.match(/\S.*/g)?.map((line) => line.trimEnd()) ?? [];
+  return lines.every((line) => isBoard(line) || isLevel(asJson(line))) ? lines.map(numbered) : [];
 }

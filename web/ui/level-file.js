@@ -10,6 +10,7 @@ import { tryToTake } from "./imports.js";
 export class LevelFile {
   #load;
   #onChange;
+  #isBoard;
   #file = memo("file");
   #picked = memo("picked", "0");
   entries = [this.#file, this.#picked];
@@ -18,8 +19,13 @@ export class LevelFile {
   /** The file whose levels the picker lists. */
   #listed = "";
 
-  /** @param {(text: string, isFile: boolean) => Promise<void>} load Takes one level. @param {() => void} onChange */
-  constructor(load, onChange) {
+  /**
+   * @param {(text: string, isFile: boolean) => Promise<void>} load Takes one level.
+   * @param {() => void} onChange
+   * @param {(line: string) => boolean} isBoard For a game whose boards fit on a line.
+   */
+  constructor(load, onChange, isBoard = () => false) {
+    this.#isBoard = isBoard;
     this.#load = load;
     this.#onChange = onChange;
     const pick = () => this.#open(this.#file.value, Number(this.#picker.value), true);
@@ -35,7 +41,7 @@ export class LevelFile {
     const file = this.#file.value;
     this.element.hidden = !file;
     if (file !== this.#listed) {
-      const titles = levelsIn(file).map(({ title }) => shorten(title, 60));
+      const titles = levelsIn(file, this.#isBoard).map(({ title }) => shorten(title, 60));
       this.#picker.input.replaceChildren(...optionsFor(titles.map((title, index) => [String(index), title])));
       this.#listed = file;
     }
@@ -44,7 +50,7 @@ export class LevelFile {
 
   /** @param {string} file @param {number} index @param {boolean} isFile */
   async #open(file, index, isFile) {
-    const levels = levelsIn(file);
+    const levels = levelsIn(file, this.#isBoard);
     try {
       await this.#load(levels[index]?.text ?? file, isFile);
       this.#file.value = levels.length > 1 ? file : "";
