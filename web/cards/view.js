@@ -1,3 +1,4 @@
+import { isAmong } from "../lib/cell.js";
 import { html, svg } from "../lib/dom.js";
 import { percent, placeName, plural, shorten, solutionCount } from "../lib/text.js";
 import { choiceField } from "../ui/fields.js";
@@ -83,7 +84,7 @@ export function cardsView() {
     picture.replaceChildren(drawLayout(table.layout, filled));
     hand.show(handLeft(table, filled), practice.isOn);
     const places = cellsOf(filled).map(([row, column]) => {
-      const clashes = clashing.some((cell) => cell[0] === row && cell[1] === column);
+      const clashes = isAmong([row, column], clashing);
       const lock = isCard(table.layout[row][column]) ? ", locked" : "";
       return {
         ...centreOf(row, column),

@@ -2,7 +2,7 @@ import { button, html, svg } from "../lib/dom.js";
 import { linkTo, writeQuery } from "../lib/link.js";
 import { capitalise, compact, percent, plural } from "../lib/text.js";
 import { JobView } from "../ui/job-view.js";
-import { actions, card, hint } from "../ui/layout.js";
+import { actions, card, hint, stack } from "../ui/layout.js";
 import { notice } from "../ui/notice.js";
 import { barPlot } from "../ui/plot.js";
 import { drawTiles, viewBoxOf } from "./board.js";
@@ -51,7 +51,7 @@ export function reviewCard(game, form, search) {
   }
 
   const startButton = button("Review this game", review, { class: "primary" });
-  const details = html("div", { class: "stack" });
+  const details = stack();
 
   /** @type {JobView<Review>} */
   const jobs = new JobView({

@@ -1,5 +1,6 @@
 // A player's own blocks.
 
+import { isSameCell } from "../lib/cell.js";
 import { NAMES } from "./board.js";
 import { blocksLeft, KINDS, withLetter } from "./level.js";
 
@@ -18,7 +19,7 @@ export function afterTap(level, filled, cell, hint) {
   const [row, column] = cell;
   if (level.grid[row][column] !== "o") return filled;
   const left = blocksLeft(level, filled);
-  const hinted = hint?.cell.join() === cell.join() ? left.find((kind) => nameOf(kind) === hint.block) : undefined;
+  const hinted = isSameCell(cell, hint?.cell) ? left.find((kind) => nameOf(kind) === hint?.block) : undefined;
   const next = left.find((kind) => KINDS.indexOf(kind) > KINDS.indexOf(filled[row][column]));
   return withLetter(filled, cell, hinted ?? next ?? "o");
 }

@@ -64,7 +64,7 @@ export class Store {
 
   /** @param {State} state */
   holds(state) {
-    return Object.keys(patchBetween(this.state, state)).length === 0;
+    return Object.entries(state).every(([name, text]) => text === (this.state[name] ?? ""));
   }
 
   /** The newest state within reach that passes the test. @param {(state: State) => boolean} isWanted */

@@ -1,5 +1,6 @@
 // What a solution comes to, in words.
 
+import { isSameCell } from "../lib/cell.js";
 import { html } from "../lib/dom.js";
 import { compact, plural, seconds } from "../lib/text.js";
 import { KINDS } from "./goals.js";
@@ -80,7 +81,7 @@ export function outcomeOf(solution, wishes, ...remarks) {
 export const costOf = ({ turns, drag_ms }) => `${plural(turns, "turn")}, about ${seconds(drag_ms)}`;
 
 /** Whether a drag has kept to a solution's path so far. @param {Solution["path"]} path @param {Solution} guide */
-export const keepsTo = (path, guide) => path.every((cell, step) => cell.join() === guide.path[step]?.join());
+export const keepsTo = (path, guide) => path.every((cell, step) => isSameCell(cell, guide.path[step]));
 
 /**
  * Judges the player's own drag beside the path that they followed.

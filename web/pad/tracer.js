@@ -1,3 +1,4 @@
+import { isAmong, isSameCell } from "../lib/cell.js";
 import { button, html } from "../lib/dom.js";
 
 /** @import { Cell } from "../lib/api.js" */
@@ -28,9 +29,6 @@ const STRIDE = 0.1;
 /** With diagonal steps, a finger must come this near a cell's centre, so that it can slip between two corners. */
 const REACH = 0.5;
 
-/** @param {Cell} one @param {Cell} other */
-const isSame = (one, other) => one[0] === other[0] && one[1] === other[1];
-
 /** @param {Point} point @param {Rules} rules @returns {Cell} */
 function cellUnder({ x, y }, { size }) {
   const within = (/** @type {number} */ place, /** @type {number} */ count) =>
@@ -50,8 +48,7 @@ function stepToward([row, column], point, rules) {
     [row, column + across],
     [row + down, column],
   ];
-  const isOpen = (/** @type {Cell} */ cell) =>
-    ![[row, column], ...(rules.sealed ?? [])].some((other) => isSame(cell, /** @type {Cell} */ (other)));
+  const isOpen = (/** @type {Cell} */ cell) => !isSameCell(cell, [row, column]) && !isAmong(cell, rules.sealed);
   return steps.slice(rules.diagonal ? 0 : 1).find(isOpen);
 }
 
@@ -112,7 +109,7 @@ export class Tracer {
     if (!rules) return;
     const point = this.#pointOf(event);
     const cell = cellUnder(point, rules);
-    if (!isSame(rules.start ?? cell, cell) || rules.sealed?.some((other) => isSame(cell, other))) return;
+    if (!isSameCell(cell, rules.start ?? cell) || isAmong(cell, rules.sealed)) return;
     this.#board.setPointerCapture(event.pointerId);
     this.#drag = { pointer: event.pointerId, rules, path: [cell], point };
     this.#options.onStep([cell]);

@@ -77,17 +77,13 @@ export class Form {
   }
 
   undo() {
-    intake.abort();
     this.#store.undo();
-    this.#showState();
-    this.onTravel();
+    this.#arrive();
   }
 
   redo() {
-    intake.abort();
     this.#store.redo();
-    this.#showState();
-    this.onTravel();
+    this.#arrive();
   }
 
   /** The values as a link's query, or nothing while a board is unreadable. */
@@ -165,6 +161,13 @@ export class Form {
     const isFilled = attempt(() => Object.assign(entry, { value: value() })) !== undefined;
     if (!isFilled) entry.value = entry.options.initial ?? "";
     return isFilled;
+  }
+
+  /** After an undo or a redo. */
+  #arrive() {
+    intake.abort();
+    this.#showState();
+    this.onTravel();
   }
 
   #showState() {

@@ -1,6 +1,7 @@
 import { button, html } from "../lib/dom.js";
 import { linkTo, writeQuery } from "../lib/link.js";
 import { capitalise, percent } from "../lib/text.js";
+import { hint } from "./layout.js";
 import { barPlot } from "./plot.js";
 
 /**
@@ -70,7 +71,7 @@ export class Gallery {
       {},
       picture,
       html("h4", {}, `Level ${number}`, html("span", { class: "chip" }, capitalise(level.difficulty))),
-      html("p", { class: "hint" }, capitalise(facts)),
+      hint(capitalise(facts)),
       html("a", { class: "button", href, "aria-label": `Open in the solver: level ${number}` }, "Open in the solver"),
     );
   }

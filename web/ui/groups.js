@@ -4,6 +4,7 @@ import { button, html } from "../lib/dom.js";
 import { asJson, Problem } from "../lib/problem.js";
 import { errorLine, fieldRow } from "./fields.js";
 import { iconButton } from "./icons.js";
+import { stack } from "./layout.js";
 
 /** @import { Control } from "./fields.js" */
 
@@ -23,7 +24,7 @@ export class Group {
     this.label = label;
     this.#parts = new Map(Object.entries(parts));
     this.#initial = new Map([...this.#parts].map(([name, { value }]) => [name, JSON.stringify(value)]));
-    this.element = html("div", { class: "stack" }, ...layout, this.#error);
+    this.element = stack(...layout, this.#error);
   }
 
   /** @returns {any} */

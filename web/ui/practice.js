@@ -1,9 +1,11 @@
-import { button, html } from "../lib/dom.js";
+import { isAmong, isSameCell } from "../lib/cell.js";
+import { button } from "../lib/dom.js";
 import { asJson } from "../lib/problem.js";
 import { placeName, plural } from "../lib/text.js";
 import { inPlainWords } from "../lib/wording.js";
 import { checkField } from "./fields.js";
 import { memo } from "./form.js";
+import { actions } from "./layout.js";
 
 /** @import { Cell } from "../lib/api.js" */
 
@@ -33,7 +35,7 @@ export class Practice {
   #hint;
   #hintButton = button("Hint", () => this.#askForHint(), { class: "primary" });
   #clearButton = button("Start again", () => this.#setPlayed(""));
-  element = html("div", { class: "actions" }, this.#switch.element, this.#hintButton, this.#clearButton);
+  element = actions(this.#switch.element, this.#hintButton, this.#clearButton);
 
   /** @param {() => void} onChange */
   constructor(onChange) {
@@ -75,9 +77,8 @@ export class Practice {
 
   /** How the hint marks a cell. @param {Cell} cell @returns {import("./spots.js").Spot["mark"]} */
   markOf(cell) {
-    const isIt = (/** @type {Cell | undefined} */ other) => other?.join() === cell.join();
-    if (isIt(this.#hint?.next_move?.cell)) return "hinted";
-    return this.#hint?.take_back?.some(isIt) ? "blamed" : undefined;
+    if (isSameCell(cell, this.#hint?.next_move?.cell)) return "hinted";
+    return isAmong(cell, this.#hint?.take_back) ? "blamed" : undefined;
   }
 
   /**

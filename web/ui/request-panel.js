@@ -2,7 +2,7 @@ import { apiKey } from "../lib/api-key.js";
 import { curlCommand } from "../lib/curl.js";
 import { button, html } from "../lib/dom.js";
 import { keepInAddress, linkTo } from "../lib/link.js";
-import { card } from "./layout.js";
+import { actions, card } from "./layout.js";
 
 /** @import { Command } from "../lib/curl.js" */
 
@@ -38,7 +38,7 @@ export class RequestPanel {
     this.element = card(
       "Use it elsewhere",
       this.#curl,
-      html("div", { class: "actions" }, copyButton("Copy curl", this.#curl), copyButton("Copy link", this.#link)),
+      actions(copyButton("Copy curl", this.#curl), copyButton("Copy link", this.#link)),
       this.#link,
     );
     apiKey.onChange(() => this.showCommands(...this.#commands));

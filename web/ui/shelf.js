@@ -3,6 +3,7 @@ import { attempt } from "../lib/problem.js";
 import { load, save } from "../lib/storage.js";
 import { cancelButton, showDialog } from "./dialog.js";
 import { Field, optionsFor } from "./fields.js";
+import { actions, hint } from "./layout.js";
 import { notice } from "./notice.js";
 
 /** @typedef {[name: string, value: string]} Named */
@@ -63,8 +64,8 @@ export class Shelf {
     const choice = await showDialog(
       `Save the ${this.#entry.options.name}`,
       html("label", { class: "field" }, html("span", { class: "label" }, "Name"), input),
-      html("p", { class: "hint" }, "It is kept on this device, in place of any other of that name."),
-      html("div", { class: "actions" }, html("button", { class: "primary", value: "save" }, "Save"), cancelButton()),
+      hint("It is kept on this device, in place of any other of that name."),
+      actions(html("button", { class: "primary", value: "save" }, "Save"), cancelButton()),
     );
     const name = input.value.trim();
     if (choice) this.#keep([...this.#saved.filter(([other]) => other !== name), [name, this.#entry.value]]);
@@ -74,7 +75,7 @@ export class Shelf {
     const [name] = this.#all[Number(this.#picker.value)];
     const choice = await showDialog(
       `Delete “${name}” from this device?`,
-      html("div", { class: "actions" }, cancelButton(), html("button", { value: "delete" }, "Delete")),
+      actions(cancelButton(), html("button", { value: "delete" }, "Delete")),
     );
     if (choice) this.#keep(this.#saved.filter(([other]) => other !== name));
   }
