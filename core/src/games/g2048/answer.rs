@@ -38,7 +38,7 @@ pub struct Answer {
     /// The algorithm that was used. `expectimax` stands in if time ran out before `ntuple` or
     /// `exact` had any answer.
     pub algorithm: Algorithm,
-    /// The moves looked ahead: fewer than asked for only if time ran out.
+    /// The most moves looked ahead: fewer than asked for only if time ran out.
     #[schema(example = 3)]
     pub depth: usize,
     /// What the search cost.

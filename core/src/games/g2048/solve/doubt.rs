@@ -1,25 +1,55 @@
-//! Whether a deeper search is worth its cost.
+//! The thrifty search, which goes on only while that is worth its cost.
 //!
 //! Most moves are clear, or matter little. A game is decided by the few on which the network is far
-//! off, and those show in values that shift from one depth to the next.
+//! off, and those show in values that shift from one pass to the next.
 
-use super::search::Values;
+use super::expectimax::Evaluation;
+use super::graph::Graph;
+use super::position::Position;
+use super::search::{NodeCounter, Values};
+use crate::simd::Simd;
 
+/// The first pass follows the boards that have this flow.
+const FIRST_FLOW: f32 = 0.1;
+/// Each pass asks for this much less.
+const FALL: f32 = 2.5;
+const MOST_PASSES: usize = 10;
 /// In moves. Even values that stand still may be off by this much.
-const LEAST_ERROR: f64 = 1.0;
+const LEAST_ERROR: f64 = 0.3;
 /// The doubt, in moves, that makes it worth going on after a search of one position. It sets the
 /// default search's mean time, and a higher effort divides it.
-const PRICE_PER_NODE: f64 = 0.002;
+const PRICE_PER_NODE: f64 = 0.0006;
 /// A search counts as this much larger, since the step from the smallest ones is the steepest.
 const LEAST_NODES: usize = 200;
 
-/// `values` came from a search of so many `nodes`, and `shallower` from the one before it.
-pub fn is_worth_deepening(
-    shallower: &Values,
-    values: &Values,
-    nodes: usize,
+/// The most nodes and spawns in the graph of a search with this effort.
+pub fn room_for(effort: usize) -> usize {
+    20_000 * effort.isqrt()
+}
+
+/// Grows `graph` until the choice is clear, or matters too little for this effort, or `counter`
+/// stops it.
+#[inline(always)]
+pub fn resolve<P: Position>(
+    graph: &mut Graph<P, impl Evaluation<P>, impl Simd>,
     effort: usize,
-) -> bool {
+    counter: &mut NodeCounter,
+) {
+    let mut least_flow = FIRST_FLOW;
+    for _ in 0..MOST_PASSES {
+        let shallower = graph.values();
+        let goes_on = graph.pass(least_flow, counter).is_ok()
+            && !graph.is_full()
+            && is_worth_deepening(&shallower, &graph.values(), graph.node_count(), effort);
+        if !goes_on {
+            break;
+        }
+        least_flow /= FALL;
+    }
+}
+
+/// `values` came from a graph of so many `nodes`, and `shallower` from the pass before.
+fn is_worth_deepening(shallower: &Values, values: &Values, nodes: usize, effort: usize) -> bool {
     let mut moves: Vec<(f64, f64)> = values
         .iter()
         .zip(shallower)
@@ -46,11 +76,11 @@ mod tests {
     #[test]
     fn only_a_close_and_shifting_choice_is_worth_a_costly_search() {
         let two = |up, down| [Some(up), Some(down), None, None];
-        let close = two(900.0, 899.0);
-        assert!(is_worth_deepening(&close, &close, 50, 1));
-        assert!(!is_worth_deepening(&close, &close, 5000, 1));
-        assert!(is_worth_deepening(&close, &close, 5000, 50));
-        assert!(is_worth_deepening(&two(900.0, 850.0), &close, 5000, 1));
+        let tied = two(900.0, 899.9);
+        assert!(is_worth_deepening(&tied, &tied, 50, 1));
+        assert!(!is_worth_deepening(&tied, &tied, 5000, 1));
+        assert!(is_worth_deepening(&tied, &tied, 5000, 50));
+        assert!(is_worth_deepening(&two(900.0, 850.0), &tied, 5000, 1));
         let clear = two(900.0, 500.0);
         assert!(!is_worth_deepening(&two(900.0, 495.0), &clear, 50, 1));
         let forced = [None, Some(300.0), None, None];

@@ -3,6 +3,7 @@
 mod doubt;
 pub(super) mod exact;
 mod expectimax;
+mod graph;
 mod minimax;
 pub(super) mod network;
 pub(super) mod packed;
@@ -15,7 +16,6 @@ mod terms;
 mod tests;
 mod transposition;
 
-use self::doubt::is_worth_deepening;
 use self::exact::Table;
 use self::expectimax::FULL_WIDTH_DEPTH;
 use self::network::Shipped;
@@ -61,29 +61,24 @@ impl<'a> Solver<'a> {
     /// The values of the deepest search that the budget and `node_limit` allow.
     pub fn deepen(&mut self, board: &Board, node_limit: usize) -> Found {
         self.searcher.context.nodes.remaining = node_limit;
-        let Ok(mut values) = self.search(board, 1) else {
+        let algorithm = self.strategy.algorithm;
+        // These two need no deepening from here.
+        let is_single = algorithm == Algorithm::Exact || self.strategy.effort.is_some();
+        let mut depth = if is_single { self.strategy.depth } else { 1 };
+        let Ok(mut values) = self.search(board, depth) else {
             return self.stand_in(board);
         };
-        let algorithm = self.strategy.algorithm;
-        let mut depth = match algorithm {
-            Algorithm::Exact => self.strategy.depth,
-            _ => 1,
-        };
-        let mut goes_on = true;
-        while goes_on && depth < self.strategy.depth {
+        while depth < self.strategy.depth {
             if !self.searcher.would_repeat(depth + 1) {
-                let nodes_before = self.searcher.context.nodes.remaining;
                 let Ok(deeper) = self.search(board, depth + 1) else {
                     break;
                 };
-                let nodes = nodes_before - self.searcher.context.nodes.remaining;
-                goes_on = self
-                    .strategy
-                    .effort
-                    .is_none_or(|effort| is_worth_deepening(&values, &deeper, nodes, effort));
                 values = deeper;
             }
             depth += 1;
+        }
+        if self.strategy.effort.is_some() {
+            depth = self.searcher.context.depth_reached;
         }
         Found {
             values,

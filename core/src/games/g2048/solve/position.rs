@@ -1,12 +1,14 @@
 //! What the searches need from a board, and the board of any size that gives it.
 
+use std::hash::Hash;
+
 use crate::games::g2048::board::{Board, LONGEST_SIDE};
 use crate::hash::mix;
 
 /// A board in a form that is quick to search. Tiles are exponents: 1 is the tile 2, and 0 is empty.
 pub trait Position: Copy + Eq + Default {
     /// What a table keeps of a board. Packed boards of every size share one table.
-    type Key: Copy + Eq + Default;
+    type Key: Copy + Eq + Default + Hash;
 
     /// The board after up, down, left and right. A move that is not legal leaves it as it is.
     fn slides(self) -> [Self; 4];

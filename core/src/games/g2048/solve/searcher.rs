@@ -1,8 +1,10 @@
-//! One search to a fixed depth, on the quickest form of board that will do.
+//! One search, on the quickest form of board that will do.
 
 use arrayvec::ArrayVec;
 
+use super::doubt::{resolve, room_for};
 use super::expectimax::{Evaluation, Expectimax, FULL_WIDTH_DEPTH};
+use super::graph::Graph;
 use super::minimax::Minimax;
 use super::network::Network;
 use super::network::book::{Book, WithBook};
@@ -34,6 +36,8 @@ pub struct Context<'a> {
     pub only_best: bool,
     /// See [`Expectimax::likeliest_cut`].
     likeliest_cut: f32,
+    /// How far the last thrifty search went.
+    pub depth_reached: usize,
 }
 
 impl<'a> Searcher<'a> {
@@ -48,6 +52,7 @@ impl<'a> Searcher<'a> {
                 nodes: NodeCounter::new(budget),
                 only_best: false,
                 likeliest_cut: 1.0,
+                depth_reached: 0,
             },
             packed_table: TranspositionTable::new(),
             board_table: TranspositionTable::new(),
@@ -132,6 +137,9 @@ impl Context<'_> {
         depth: usize,
         table: &mut TranspositionTable<P::Key>,
     ) -> Result<Values, Stop> {
+        if let Some(effort) = self.strategy.effort {
+            return Ok(self.thrifty(evaluation, board, depth, effort));
+        }
         self.likeliest_cut = 0.0;
         with_best_simd!(|simd| {
             let search = Expectimax {
@@ -145,6 +153,23 @@ impl Context<'_> {
                 simd,
             };
             search.values(board)
+        })
+    }
+
+    /// The values of the last pass that it finishes.
+    fn thrifty<P: Position>(
+        &mut self,
+        evaluation: &impl Evaluation<P>,
+        board: P,
+        horizon: usize,
+        effort: usize,
+    ) -> Values {
+        with_best_simd!(|simd| {
+            let room = room_for(effort);
+            let mut graph = Graph::new(evaluation, simd, &self.spawns, board, horizon, room);
+            resolve(&mut graph, effort, &mut self.nodes);
+            self.depth_reached = graph.depth;
+            graph.values()
         })
     }
 }

@@ -1,11 +1,13 @@
 //! How to choose a move: the algorithm, its depth and its weights.
 
-use super::exact;
+use super::doubt::room_for;
 use super::expectimax::FULL_WIDTH_DEPTH;
 use super::network::Shipped;
+use super::packed::{Packed, fits_packed};
 use super::search::MAX_DEPTH;
 use super::terms::TermWeights;
 use super::transposition::TranspositionTable;
+use super::{exact, graph};
 use crate::budget::Demand;
 use crate::games::g2048::algorithm::Algorithm;
 use crate::games::g2048::board::Board;
@@ -16,8 +18,6 @@ pub const EXPECTIMAX_WEIGHTS: TermWeights = [3.03, 1.0, 1.66, 1.81, 1.21];
 /// As in the original game.
 pub const DEFAULT_FOUR_CHANCE: f64 = 0.1;
 pub const MOST_EFFORT: usize = 100;
-/// At the lowest effort. Each doubling of it allows one more.
-const DEEPEST_THRIFTY: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Strategy {
@@ -47,10 +47,9 @@ impl Strategy {
 
     /// The network's search, which goes deeper while its choice is in doubt.
     pub fn thrifty(effort: usize) -> Self {
-        let depth = MAX_DEPTH.min(DEEPEST_THRIFTY + effort.ilog2() as usize);
         Self {
             effort: Some(effort),
-            ..Self::new(Algorithm::Ntuple, depth)
+            ..Self::new(Algorithm::Ntuple, MAX_DEPTH)
         }
     }
 
@@ -68,8 +67,10 @@ impl Strategy {
     }
 
     pub fn demand(&self, board: &Board) -> Demand {
-        Demand::quick(match self.algorithm {
-            Algorithm::Exact => exact::memory_for(board),
+        Demand::quick(match (self.algorithm, self.effort.map(room_for)) {
+            (Algorithm::Exact, _) => exact::memory_for(board),
+            (_, Some(room)) if fits_packed(board, self.depth) => graph::memory_for::<Packed>(room),
+            (_, Some(room)) => graph::memory_for::<Board>(room),
             // A table that grows is in memory twice for a moment.
             _ => 2 * TranspositionTable::<Board>::memory_for(self.depth),
         })

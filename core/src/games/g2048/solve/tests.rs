@@ -8,8 +8,10 @@ use proptest::strategy::Strategy;
 
 use super::exact::Small;
 use super::expectimax::Evaluation;
-use super::packed::Packed;
+use super::graph::Graph;
+use super::packed::{Packed, largest_sum};
 use super::position::Position;
+use super::search::NodeCounter;
 use super::strategy::{EXPECTIMAX_WEIGHTS, cut_off};
 use super::terms::{HasTerms, Heuristic};
 use super::*;
@@ -69,6 +71,32 @@ fn plain_expectimax<E: Evaluation<Board>>(evaluation: &E, after: &Board, depth: 
         evaluation.value(Portable, *after).into()
     } else {
         spawned(after).map(best).sum()
+    }
+}
+
+/// Expectimax that looks `moves` further, where a 4 uses up two of them.
+fn plain_by_sum<E: Evaluation<Board>>(evaluation: &E, after: &Board, moves: usize) -> f64 {
+    if moves == 0 {
+        return evaluation.value(Portable, *after).into();
+    }
+    let mut total = 0.0;
+    for (board, chance) in spawned(after) {
+        let used = (largest_sum(&board, 0) - largest_sum(after, 0)) as usize / 2;
+        let value = |after: Board| plain_by_sum(evaluation, &after, moves.saturating_sub(used));
+        let values = Move::ALL.map(|way| board.after(way).map(value));
+        let best = values.into_iter().flatten().reduce(f64::max);
+        total += chance * f64::from(best.map_or(E::LOST, |best| E::before_move(best as f32)));
+    }
+    total
+}
+
+fn assert_close(found: Values, wanted: Values) {
+    for (found, wanted) in found.into_iter().zip(wanted) {
+        assert_eq!(found.is_some(), wanted.is_some());
+        if let Some((found, wanted)) = found.zip(wanted) {
+            let allowance = 0.01 + 1e-5 * wanted.abs();
+            assert!((found - wanted).abs() < allowance, "{found} for {wanted}");
+        }
     }
 }
 
@@ -174,13 +202,28 @@ proptest! {
             false => plain_expectimax(&Heuristic(EXPECTIMAX_WEIGHTS), &after, depth - 1),
         };
         let algorithm = if is_learned { Algorithm::Ntuple } else { Algorithm::Expectimax };
-        for (way, found) in Move::ALL.into_iter().zip(solve(algorithm, &board, depth)) {
-            let wanted = board.after(way).map(plain);
-            prop_assert_eq!(found.is_some(), wanted.is_some());
-            if let Some((found, wanted)) = found.zip(wanted) {
-                prop_assert!((found - wanted).abs() < 0.01 + 1e-5 * wanted.abs());
-            }
+        let wanted = Move::ALL.map(|way| board.after(way).map(plain));
+        assert_close(solve(algorithm, &board, depth), wanted);
+    }
+
+    /// The passes before it must leave no stale value or flow behind.
+    #[test]
+    fn a_pass_that_follows_every_board_gives_the_plain_values(
+        board in boards(select(&[(4, 4), (3, 4)][..])),
+        horizon in 2..=4usize,
+    ) {
+        let budget = Budget::unlimited();
+        let shipped = Shipped::for_size(board.size()).unwrap();
+        let network = shipped.network(&budget).unwrap().for_search_from(&board);
+        let mut counter = NodeCounter::new(&budget);
+        counter.remaining = usize::MAX;
+        let spawns = [(1, 0.9), (2, 0.1)];
+        let mut graph = Graph::new(&network, Portable, &spawns, board, horizon, usize::MAX);
+        for least_flow in [0.1, 0.01, 0.0] {
+            graph.pass(least_flow, &mut counter).unwrap();
         }
+        let plain = |after: Board| plain_by_sum(&network, &after, horizon - 1);
+        assert_close(graph.values(), Move::ALL.map(|way| board.after(way).map(plain)));
     }
 
     #[test]
@@ -253,6 +296,40 @@ fn on_an_open_board_more_depth_neither_sees_less_nor_repeats_a_search() {
     for depth in 4..=6 {
         assert_eq!(solve(Algorithm::Ntuple, &board, depth), full_width);
         assert_eq!(nodes(OPEN, depth), nodes(OPEN, FULL_WIDTH_DEPTH));
+    }
+}
+
+#[test]
+fn a_thrifty_search_that_is_stopped_gives_its_last_whole_pass() {
+    let board = CROWDED.parse().unwrap();
+    let within = |node_limit| {
+        let budget = Budget::unlimited();
+        let found = Solver::new(super::Strategy::thrifty(10), &budget).deepen(&board, node_limit);
+        (found.values, found.depth)
+    };
+    assert_eq!(within(0), (solve(Algorithm::Ntuple, &board, 1), 1));
+    let mut results = Vec::from_iter((0..3000).step_by(20).map(within));
+    results.dedup();
+    assert!((3..10).contains(&results.len()), "{results:?}");
+    assert!(results.is_sorted_by_key(|&(_, depth)| depth));
+}
+
+#[test]
+fn a_graph_keeps_to_its_memory() {
+    let board: Board = OPEN.parse().unwrap();
+    let budget = Budget::unlimited();
+    let shipped = Shipped::for_size(board.size()).unwrap();
+    let network = shipped.network(&budget).unwrap().for_search_from(&board);
+    let mut counter = NodeCounter::new(&budget);
+    counter.remaining = usize::MAX;
+    let packed: Packed = Packed::for_search(&board, MAX_DEPTH).unwrap();
+    for room in [1, 4, 9].map(doubt::room_for) {
+        let used = allocation_counter::measure(|| {
+            let mut graph = Graph::new(&network, Portable, &[(1, 1.0)], packed, MAX_DEPTH, room);
+            graph.pass(0.0, &mut counter).unwrap();
+            assert!(graph.is_full());
+        });
+        assert!(used.bytes_max as usize <= graph::memory_for::<Packed>(room));
     }
 }
 
