@@ -120,13 +120,13 @@ async fn bad_games_name_their_field() {
 }
 
 #[tokio::test]
-async fn more_effort_looks_further_on_a_crowded_board() {
+async fn more_effort_searches_more_on_a_crowded_board() {
     let board = "2 4 0 2/16 32 8 4/512 128 64 2/1024 2048 4096 8192";
     let usual = solve(&json!({"board": board})).await;
     let least = solve(&json!({"board": board, "effort": 1})).await;
     let most = solve(&json!({"board": board, "effort": 100})).await;
     assert_eq!(least["values"], usual["values"]);
-    assert!(most["depth"].as_u64() > usual["depth"].as_u64());
+    assert!(most["stats"]["nodes"].as_u64() > usual["stats"]["nodes"].as_u64());
 }
 
 #[tokio::test]

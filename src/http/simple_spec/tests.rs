@@ -25,10 +25,13 @@ fn a_request_keeps_the_form_that_says_most_and_an_answer_holds_all() {
     let text = json!({"type": "string"});
     let list = json!({"type": "array", "items": number});
     let grid = json!({"type": "array", "items": list});
+    let record = json!({"type": "object", "properties": {"count": number}});
+    let table = json!({"type": "array", "items": record});
     for (forms, kept) in [
         (json!([number, list]), "a list."),
         (json!([list, text]), "a string."),
         (json!([text, grid, list]), "a list of lists."),
+        (json!([table, text]), "a list."),
     ] {
         let models = models_with(json!({"anyOf": forms}));
         let note = &models["Ask"]["properties"]["field"]["description"];

@@ -20,6 +20,8 @@ enum Expressiveness {
     Text,
     /// It says as much as text that has rows, and keeps the type of a cell.
     Grid,
+    /// A list of objects, which keeps the types of their fields.
+    Table,
     Record,
     /// Its content has no type, as with an object of any attributes.
     Untyped,
@@ -34,6 +36,7 @@ impl Expressiveness {
             Some("string") if form["enum"].is_array() => Self::Enum,
             Some("string") => Self::Text,
             Some("array") if form["items"]["type"] == "array" => Self::Grid,
+            Some("array") if form["items"]["properties"].is_object() => Self::Table,
             Some("array") => Self::List,
             Some("object") if form["properties"].is_object() => Self::Record,
             _ => Self::Untyped,
@@ -64,7 +67,7 @@ pub(super) fn narrow(forms: Vec<Value>) -> Value {
             take(&mut kept, "pattern");
             "Here it is always a string."
         }
-        Some(Expressiveness::List) => "Here it is always a list.",
+        Some(Expressiveness::List | Expressiveness::Table) => "Here it is always a list.",
         Some(Expressiveness::Grid) => "Here it is always a list of lists.",
         Some(Expressiveness::Record) => "Here it is always an object.",
         _ => "Here it is always a number.",

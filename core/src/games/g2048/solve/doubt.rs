@@ -18,9 +18,11 @@ const MOST_PASSES: usize = 10;
 const LEAST_ERROR: f64 = 0.3;
 /// The doubt, in moves, that makes it worth going on after a search of one position. It sets the
 /// default search's mean time, and a higher effort divides it.
-const PRICE_PER_NODE: f64 = 0.0006;
+const PRICE_PER_NODE: f64 = 0.00065;
 /// A search counts as this much larger, since the step from the smallest ones is the steepest.
-const LEAST_NODES: usize = 200;
+const OVERHEAD: usize = 200;
+/// A smaller search goes on although its choice is clear, since a check reports the other moves too.
+const LEAST_NODES: usize = 150;
 
 /// The most nodes and spawns in the graph of a search with this effort.
 pub fn room_for(effort: usize) -> usize {
@@ -50,6 +52,9 @@ pub fn resolve<P: Position>(
 
 /// `values` came from a graph of so many `nodes`, and `shallower` from the pass before.
 fn is_worth_deepening(shallower: &Values, values: &Values, nodes: usize, effort: usize) -> bool {
+    if nodes < LEAST_NODES {
+        return true;
+    }
     let mut moves: Vec<(f64, f64)> = values
         .iter()
         .zip(shallower)
@@ -66,7 +71,7 @@ fn is_worth_deepening(shallower: &Values, values: &Values, nodes: usize, effort:
     // What a wrong choice would cost, times a rough chance that the lead is only that error.
     let lead = (best - second) / error;
     let doubt = error / (1.0 + lead * lead);
-    doubt * effort as f64 >= PRICE_PER_NODE * (nodes + LEAST_NODES) as f64
+    doubt * effort as f64 >= PRICE_PER_NODE * (nodes + OVERHEAD) as f64
 }
 
 #[cfg(test)]
@@ -77,17 +82,18 @@ mod tests {
     fn only_a_close_and_shifting_choice_is_worth_a_costly_search() {
         let two = |up, down| [Some(up), Some(down), None, None];
         let tied = two(900.0, 899.9);
-        assert!(is_worth_deepening(&tied, &tied, 50, 1));
+        assert!(is_worth_deepening(&tied, &tied, 200, 1));
         assert!(!is_worth_deepening(&tied, &tied, 5000, 1));
         assert!(is_worth_deepening(&tied, &tied, 5000, 50));
         assert!(is_worth_deepening(&two(900.0, 850.0), &tied, 5000, 1));
         let clear = two(900.0, 500.0);
-        assert!(!is_worth_deepening(&two(900.0, 495.0), &clear, 50, 1));
+        assert!(!is_worth_deepening(&two(900.0, 495.0), &clear, 200, 1));
+        assert!(is_worth_deepening(&clear, &clear, 50, 1));
         let forced = [None, Some(300.0), None, None];
         assert!(!is_worth_deepening(
             &[None, Some(900.0), None, None],
             &forced,
-            0,
+            200,
             1
         ));
     }
