@@ -121,3 +121,11 @@ test("aborts a request that a newer one supersedes", async (t) => {
   assert.ok(await older.isAborted());
   assert.match(await app.verdict(), / in 1 step$/);
 });
+
+test("picks a board from a typed list, in which one line has a fault", async (t) => {
+  const app = await open(t, "#pad");
+  const board = "rhgbdl/gdrlhb/bldrgh/hrbgld/dgrhbr";
+  await app.drop("boards.txt", `# Floor 1\n${board.slice(1)}\n${board}\n`);
+  await app.field("Level in the file").selectOption("Level 2");
+  await app.page.waitForURL(/board=RHGBDLGDRLHB/);
+});

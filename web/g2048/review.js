@@ -10,26 +10,29 @@ import { plainOf } from "./notation.js";
 
 /** @import { Move, Tiles } from "./rules.js" */
 /** @typedef {{index: number, board: Tiles, move: Move, best_move: Move, loss: number}} Mistake */
-/** @typedef {{turns: {loss: number}[], accuracy: number, mistakes: Mistake[]}} Review */
+/** @typedef {{turns: {loss: number}[], accuracy: number, mistakes: Mistake[], algorithm?: string}} Review */
 
-/** @param {Mistake} mistake @param {Record<string, string>} settings */
-function mistakeItem({ index, board, move, best_move, loss }, settings) {
+/** What a loss counts, by algorithm. @type {Record<string, string>} */
+const UNITS = { ntuple: "moves of survival", exact: "points" };
+
+/** @param {Mistake} mistake @param {string} unit @param {Record<string, string>} settings */
+function mistakeItem({ index, board, move, best_move, loss }, unit, settings) {
   const href = linkTo("2048", writeQuery({ ...settings, board: plainOf(board) }));
   return html(
     "li",
     {},
     svg("svg", { class: "board", viewBox: viewBoxOf(board), "aria-hidden": "true" }, ...drawTiles(board)),
     html("h4", {}, `Move ${index + 1}`),
-    hint(`${capitalise(move)} gave up ${compact(loss, 2)}. The best move was ${best_move}.`),
+    hint(`${capitalise(move)} gave up ${compact(loss, 2)} ${unit}. The best move was ${best_move}.`),
     html("a", { class: "button", href, "aria-label": `Try it again: move ${index + 1}` }, "Try it again"),
   );
 }
 
 /** @param {Review} review @param {import("../ui/form.js").Form} form */
-function findings({ turns, mistakes }, form) {
+function findings({ turns, mistakes, algorithm = "" }, form) {
   if (!mistakes.length) return [];
   const settings = Object.fromEntries(new URLSearchParams(form.toQuery()));
-  const items = mistakes.map((mistake) => mistakeItem(mistake, settings));
+  const items = mistakes.map((mistake) => mistakeItem(mistake, UNITS[algorithm] ?? "in value", settings));
   const bars = turns.map(({ loss }) => ({ value: loss }));
   return [
     barPlot({ title: "The value that each move gave up", noun: "Move", bars, format: (loss) => compact(loss, 2) }),

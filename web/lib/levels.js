@@ -5,7 +5,7 @@ import { asJson } from "./problem.js";
 const HEADING = /^[ \t\ufeff]*# (Level \d+:.*)/gm;
 
 /** @param {any} json */
-const isLevel = (json) => Boolean(json?.level_layout ?? json?.bff ?? json?.board);
+const isLevel = (json) => Boolean(json?.level_layout ?? json?.bff ?? json?.grid ?? json?.board);
 
 /** @param {string} text @param {number} index @returns {Excerpt} */
 const numbered = (text, index) => ({ title: `Level ${index + 1}`, text });
@@ -24,6 +24,8 @@ export function levelsIn(file, isBoard) {
   if (starts.length) {
     return starts.map(({ index, 1: title }, at) => ({ title, text: file.slice(index, starts[at + 1]?.index) }));
   }
-  const lines = file.match(/\S.*/g)?.map((line) => line.trimEnd()) ?? [];
-  return lines.every((line) => isBoard(line) || isLevel(asJson(line))) ? lines.map(numbered) : [];
+  const lines = file.split(/[\r\n]/).map((line) => line.trim());
+  const entries = lines.filter((line) => line && !line.startsWith("#"));
+  // One whole level on a line shows the file's form, so a mistyped line does not hide the others.
+  return entries.some((line) => isBoard(line) || isLevel(asJson(line))) ? entries.map(numbered) : [];
 }

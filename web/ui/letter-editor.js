@@ -36,7 +36,11 @@ export class LetterEditor {
     this.text = new BoardText(notation, example, { label: "Board as text", hint, rows });
     this.text.onType = (before) => this.#keepDoubts(before);
     this.text.onLoad = () => this.screenshot.forget();
-    this.file = new LevelFile((text, isFile) => this.text.load(text, isFile), onChange, notation.isPlain);
+    const isBoard = (/** @type {string} */ line) => {
+      const letters = line.replace(/[\s/,]/g, "");
+      return [letters, letters.toUpperCase()].some(notation.isPlain);
+    };
+    this.file = new LevelFile((text, isFile) => this.text.load(text, isFile), onChange, isBoard);
     this.screenshot = new Screenshot(notation.game);
     this.entries = [...this.text.entries, ...this.file.entries, ...this.screenshot.entries];
     this.palette = new Palette([...brushes, ...(marks?.brushes ?? [])], () => player.seek(0));
