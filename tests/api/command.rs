@@ -148,9 +148,10 @@ fn a_game_of_2048_is_played_and_reviewed() {
     let review = shell.run("puzzled 2048 review game.json --format text");
     assert!(review.output.contains("5 of 5 turns"), "{}", review.errors);
 
-    let typed = "puzzled 2048 review --start 0,2/0,0 --turns 'L104 R002' --format text";
+    let typed = "puzzled 2048 review --start 8,16,8/32,64,32/2,4,0 --turns D022 --format text";
     let review = shell.run(typed);
-    assert!(review.output.contains("of 2 turns"), "{}", review.errors);
+    assert!(review.output.contains("0 of 1 turn"), "{}", review.errors);
+    assert!(review.output.contains("moves of survival, as ntuple"));
 
     shell.save("long.json", cyclic_game(10_000).to_string());
     let review = shell.run("puzzled 2048 review --format text < long.json");

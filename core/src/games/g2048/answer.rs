@@ -38,7 +38,8 @@ pub struct Answer {
     /// The algorithm that was used. `expectimax` stands in if time ran out before `ntuple` or
     /// `exact` had any answer.
     pub algorithm: Algorithm,
-    /// The most moves looked ahead: fewer than asked for only if time ran out.
+    /// The most moves looked ahead: fewer than asked for only if time ran out. When `ntuple` was
+    /// given no `depth`, a new 4 counts as a move.
     #[schema(example = 3)]
     pub depth: usize,
     /// What the search cost.
@@ -66,7 +67,7 @@ pub struct Judgement {
     pub values: BTreeMap<Move, f64>,
     /// The algorithm that was used.
     pub algorithm: Algorithm,
-    /// The moves looked ahead.
+    /// The most moves looked ahead, as for a solve.
     #[schema(example = 3)]
     pub depth: usize,
     /// What the search cost.
@@ -99,7 +100,7 @@ impl Puzzle {
         self.strategy.demand(&self.board)
     }
 
-    /// Searches ever deeper, up to the request's depth or until `budget` is spent.
+    /// Searches as far as the request asks, or until `budget` is spent.
     pub fn solve(&self, budget: &Budget) -> Answer {
         let found = self.search(budget);
         let Valuation { best_move, values } = Valuation::new(&self.board, &found);

@@ -80,8 +80,8 @@ macro_rules! request {
             /// By default the strongest for the board: `exact` up to 8 cells, `ntuple` on 3×3, 3×4,
             /// 4×3 and 4×4, and otherwise `expectimax`.
             pub algorithm: Option<Algorithm>,
-            /// The player's moves to look ahead, this one included. By default `ntuple` looks further
-            /// the more a choice is in doubt.
+            /// The player's moves to look ahead, this one included. By default `ntuple` follows only
+            /// the likeliest boards, and more of them the more a choice is in doubt.
             #[schema(minimum = 1, maximum = 12, example = 2)]
             pub depth: Option<i64>,
             /// For `ntuple` without a `depth`: how many times as much search a doubtful choice is

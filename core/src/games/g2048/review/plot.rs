@@ -10,7 +10,7 @@ use crate::games::g2048::picture;
 const WIDTH: f64 = 940.0;
 /// The corners of the plot. The badges stand above it, and the axes' numbers left and below.
 const TOP_LEFT: Point = Point { x: 70.0, y: 50.0 };
-const BOTTOM_RIGHT: Point = Point { x: 915.0, y: 310.0 };
+pub(super) const BOTTOM_RIGHT: Point = Point { x: 915.0, y: 310.0 };
 const BOARDS_TOP: f64 = 365.0;
 const BOARDS_PER_ROW: usize = 5;
 const BOARD_WIDTH: f64 = 164.0;
@@ -80,7 +80,7 @@ impl Axes {
         sorted.sort_by(f64::total_cmp);
         let highest = sorted[sorted.len() - 1];
         // Some algorithms give a lost game so low a value that it would flatten all the others.
-        let lowest_decile = sorted[sorted.len() / 10];
+        let lowest_decile = sorted[sorted.len().div_ceil(10).min(sorted.len() - 1)];
         let floor = (lowest_decile - (highest - lowest_decile)).min(0.0);
         Self {
             turn_count: values.len(),

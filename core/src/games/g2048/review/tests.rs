@@ -177,7 +177,8 @@ fn the_picture_falls_with_a_fatal_last_move() {
     assert_eq!(review.mistakes.len(), 1);
     let picture = review.picture();
     let curve = picture.lines().find(|line| line.contains(plot::CURVE));
-    assert!(curve.unwrap().contains("915,310"), "{picture}");
+    let corner = plot::BOTTOM_RIGHT.to_string();
+    assert!(curve.unwrap().contains(&corner), "{picture}");
     assert!(picture.contains("ntuple"));
 }
 

@@ -24,7 +24,8 @@ const OVERHEAD: usize = 200;
 /// A smaller search goes on although its choice is clear, since a check reports the other moves too.
 const LEAST_NODES: usize = 150;
 
-/// The most nodes and spawns in the graph of a search with this effort.
+/// The most nodes and spawns in the graph of a search with this effort. It bounds the memory,
+/// and few searches come near it.
 pub fn room_for(effort: usize) -> usize {
     20_000 * effort.isqrt()
 }

@@ -19,8 +19,9 @@ use crate::simd::Simd;
 
 /// The share of its flow that a board passes on. An error far ahead is less likely to sway the choice.
 const FADING: f32 = 0.95;
-/// The first move shares its flow as if the values lay this much closer, so that rivals get a hearing.
-const LENIENCE: f32 = 3.0;
+/// The first moves share their flow as if their values lay this much closer. A value tends to rise
+/// as it is searched, so a move that got all the flow would stay ahead for that reason alone.
+const LENIENCE: f32 = 10.0;
 /// A board that has been expanded is passed through with this share of the least flow.
 const REVISITING: f32 = 0.3;
 /// A line that carries less than this share of the least flow is dropped.

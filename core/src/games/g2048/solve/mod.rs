@@ -61,30 +61,25 @@ impl<'a> Solver<'a> {
     /// The values of the deepest search that the budget and `node_limit` allow.
     pub fn deepen(&mut self, board: &Board, node_limit: usize) -> Found {
         self.searcher.context.nodes.remaining = node_limit;
-        let algorithm = self.strategy.algorithm;
-        // These two need no deepening from here.
-        let is_single = algorithm == Algorithm::Exact || self.strategy.effort.is_some();
-        let mut depth = if is_single { self.strategy.depth } else { 1 };
-        let Ok(mut values) = self.search(board, depth) else {
+        let wanted = self.strategy.depth;
+        // `exact` has no shallower answer, and a thrifty search keeps its own.
+        if self.strategy.algorithm == Algorithm::Exact || self.strategy.effort.is_some() {
+            let found = self.search(board, wanted);
+            return found.unwrap_or_else(|_| self.stand_in(board));
+        }
+        let Ok(mut found) = self.search(board, 1) else {
             return self.stand_in(board);
         };
-        while depth < self.strategy.depth {
-            if !self.searcher.would_repeat(depth + 1) {
-                let Ok(deeper) = self.search(board, depth + 1) else {
-                    break;
-                };
-                values = deeper;
+        for depth in 2..=wanted {
+            if self.searcher.would_repeat(depth) {
+                found.depth = depth;
+            } else if let Ok(deeper) = self.search(board, depth) {
+                found = deeper;
+            } else {
+                break;
             }
-            depth += 1;
         }
-        if self.strategy.effort.is_some() {
-            depth = self.searcher.context.depth_reached;
-        }
-        Found {
-            values,
-            algorithm,
-            depth,
-        }
+        found
     }
 
     /// The move that a solve would give, unless that takes very many nodes.
@@ -93,7 +88,7 @@ impl<'a> Solver<'a> {
         self.searcher.context.only_best = true;
         if self.strategy.effort.is_none() {
             match self.search(board, self.strategy.depth) {
-                Ok(values) => return Ok(best_move(&values)),
+                Ok(found) => return Ok(best_move(&found.values)),
                 Err(Stop::Spent) => return Err(Spent),
                 Err(_) => {}
             }
@@ -116,18 +111,26 @@ impl<'a> Solver<'a> {
         Solver::new(strategy, &Budget::unlimited()).deepen(board, usize::MAX)
     }
 
-    fn search(&mut self, board: &Board, depth: usize) -> Result<Values, Stop> {
-        match self.strategy.algorithm {
+    fn search(&mut self, board: &Board, depth: usize) -> Result<Found, Stop> {
+        let algorithm = self.strategy.algorithm;
+        let found = |values| Found {
+            values,
+            algorithm,
+            depth,
+        };
+        match algorithm {
             Algorithm::Exact => lying_flat(board, |board| {
                 let table = Table::shared(board, self.strategy.four_chance);
-                Ok(table.values(board, &mut Meter::new(self.budget))?)
+                Ok(found(table.values(board, &mut Meter::new(self.budget))?))
             }),
             Algorithm::Ntuple => lying_flat(board, |board| {
                 let shipped = Shipped::for_size(board.size()).expect("the request is validated");
                 let network = shipped.network(self.budget)?;
                 self.searcher.by_network(network, board, depth)
             }),
-            Algorithm::Expectimax | Algorithm::Minimax => self.searcher.by_terms(board, depth),
+            Algorithm::Expectimax | Algorithm::Minimax => {
+                self.searcher.by_terms(board, depth).map(found)
+            }
         }
     }
 }
@@ -143,11 +146,13 @@ impl Drop for Solver<'_> {
 /// Has `search` value the board, or its transpose if it is higher than wide.
 fn lying_flat(
     board: &Board,
-    search: impl FnOnce(&Board) -> Result<Values, Stop>,
-) -> Result<Values, Stop> {
+    search: impl FnOnce(&Board) -> Result<Found, Stop>,
+) -> Result<Found, Stop> {
     if board.height <= board.width {
         return search(board);
     }
-    let [left, right, up, down] = search(&board.transposed())?;
-    Ok([up, down, left, right])
+    let mut found = search(&board.transposed())?;
+    let [left, right, up, down] = found.values;
+    found.values = [up, down, left, right];
+    Ok(found)
 }

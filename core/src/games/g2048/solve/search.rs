@@ -1,4 +1,4 @@
-//! What minimax and expectimax share.
+//! What the searches share.
 
 use crate::budget::{Budget, Meter};
 use crate::games::exact::Stop;

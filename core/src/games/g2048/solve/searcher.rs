@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::Found;
 use super::doubt::{resolve, room_for};
 use super::expectimax::{Evaluation, Expectimax, FULL_WIDTH_DEPTH};
 use super::graph::Graph;
@@ -36,8 +37,6 @@ pub struct Context<'a> {
     pub only_best: bool,
     /// See [`Expectimax::likeliest_cut`].
     likeliest_cut: f32,
-    /// How far the last thrifty search went.
-    pub depth_reached: usize,
 }
 
 impl<'a> Searcher<'a> {
@@ -52,7 +51,6 @@ impl<'a> Searcher<'a> {
                 nodes: NodeCounter::new(budget),
                 only_best: false,
                 likeliest_cut: 1.0,
-                depth_reached: 0,
             },
             packed_table: TranspositionTable::new(),
             board_table: TranspositionTable::new(),
@@ -83,7 +81,7 @@ impl<'a> Searcher<'a> {
         network: &Network,
         board: &Board,
         depth: usize,
-    ) -> Result<Values, Stop> {
+    ) -> Result<Found, Stop> {
         let context = &mut self.context;
         // The book's values are true only of the usual game.
         let is_usual = context.strategy.four_chance == DEFAULT_FOUR_CHANCE;
@@ -94,19 +92,19 @@ impl<'a> Searcher<'a> {
         };
         let estimator = &network.for_search_from(board);
         if !fits_packed(board, depth) {
-            return context.expectimax(estimator, *board, depth, &mut self.board_table);
+            return context.by_network(estimator, *board, depth, &mut self.board_table);
         }
         let word = Packed::<4, 4>::new(board, |exponent| exponent).0;
         let table = &mut self.packed_table;
         match board.size() {
-            (3, 3) => context.expectimax(
+            (3, 3) => context.by_network(
                 &WithBook { book, estimator },
                 Packed::<3, 3>(word),
                 depth,
                 table,
             ),
-            (3, 4) => context.expectimax(estimator, Packed::<3, 4>(word), depth, table),
-            _ => context.expectimax(estimator, Packed::<4, 4>(word), depth, table),
+            (3, 4) => context.by_network(estimator, Packed::<3, 4>(word), depth, table),
+            _ => context.by_network(estimator, Packed::<4, 4>(word), depth, table),
         }
     }
 }
@@ -130,6 +128,24 @@ impl Context<'_> {
         search.values(board, depth, self.only_best)
     }
 
+    fn by_network<P: Position>(
+        &mut self,
+        evaluation: &impl Evaluation<P>,
+        board: P,
+        depth: usize,
+        table: &mut TranspositionTable<P::Key>,
+    ) -> Result<Found, Stop> {
+        let (values, depth) = match self.strategy.effort {
+            Some(effort) => self.thrifty(evaluation, board, depth, effort),
+            None => (self.expectimax(evaluation, board, depth, table)?, depth),
+        };
+        Ok(Found {
+            values,
+            algorithm: Algorithm::Ntuple,
+            depth,
+        })
+    }
+
     fn expectimax<P: Position>(
         &mut self,
         evaluation: &impl Evaluation<P>,
@@ -137,9 +153,6 @@ impl Context<'_> {
         depth: usize,
         table: &mut TranspositionTable<P::Key>,
     ) -> Result<Values, Stop> {
-        if let Some(effort) = self.strategy.effort {
-            return Ok(self.thrifty(evaluation, board, depth, effort));
-        }
         self.likeliest_cut = 0.0;
         with_best_simd!(|simd| {
             let search = Expectimax {
@@ -156,20 +169,19 @@ impl Context<'_> {
         })
     }
 
-    /// The values of the last pass that it finishes.
+    /// The values of the last pass that it finishes, and how far that looked.
     fn thrifty<P: Position>(
         &mut self,
         evaluation: &impl Evaluation<P>,
         board: P,
         horizon: usize,
         effort: usize,
-    ) -> Values {
+    ) -> (Values, usize) {
         with_best_simd!(|simd| {
             let room = room_for(effort);
             let mut graph = Graph::new(evaluation, simd, &self.spawns, board, horizon, room);
             resolve(&mut graph, effort, &mut self.nodes);
-            self.depth_reached = graph.depth;
-            graph.values()
+            (graph.values(), graph.depth)
         })
     }
 }

@@ -23,8 +23,8 @@ pub const MOST_EFFORT: usize = 100;
 pub struct Strategy {
     pub algorithm: Algorithm,
     pub depth: usize,
-    /// With one, the search is thrifty: it stops short of `depth` once its choice is clear, or
-    /// matters too little for this effort.
+    /// With one, the search is thrifty: it grows a graph of boards within `depth`, until its choice
+    /// is clear or matters too little for this effort.
     pub effort: Option<usize>,
     pub four_chance: f64,
     pub weights: TermWeights,
@@ -45,7 +45,7 @@ impl Strategy {
         }
     }
 
-    /// The network's search, which goes deeper while its choice is in doubt.
+    /// The network's search, which goes on while its choice is in doubt.
     pub fn thrifty(effort: usize) -> Self {
         Self {
             effort: Some(effort),

@@ -9,6 +9,7 @@ use proptest::strategy::Strategy;
 use super::exact::Small;
 use super::expectimax::Evaluation;
 use super::graph::Graph;
+use super::network::Readable;
 use super::packed::{Packed, largest_sum};
 use super::position::Position;
 use super::search::NodeCounter;
@@ -248,7 +249,8 @@ proptest! {
         let budget = Budget::unlimited();
         let mut direct = solver(algorithm, depth, &budget);
         direct.searcher.context.nodes.remaining = usize::MAX;
-        prop_assert_eq!(direct.search(&board, depth).unwrap(), solve(algorithm, &board, depth));
+        let found = direct.search(&board, depth).unwrap();
+        prop_assert_eq!(found.values, solve(algorithm, &board, depth));
     }
 }
 
@@ -315,22 +317,37 @@ fn a_thrifty_search_that_is_stopped_gives_its_last_whole_pass() {
 }
 
 #[test]
-fn a_graph_keeps_to_its_memory() {
-    let board: Board = OPEN.parse().unwrap();
+fn a_move_that_the_network_underrates_gets_its_hearing() {
+    let board = "2 256 1024 2048 / 0 64 128 32 / 4 16 32 8 / 64 2 2 2";
+    let board = board.parse().unwrap();
     let budget = Budget::unlimited();
-    let shipped = Shipped::for_size(board.size()).unwrap();
-    let network = shipped.network(&budget).unwrap().for_search_from(&board);
+    let chosen = Solver::new(super::Strategy::thrifty(1), &budget).choose(&board);
+    let at_a_glance = best_move(&solve(Algorithm::Ntuple, &board, 1));
+    assert_ne!(at_a_glance, Some(Move::Down));
+    assert_eq!(chosen.unwrap(), Some(Move::Down));
+}
+
+fn graph_keeps_to_its_memory<P: Position + Readable>(board: P) {
+    let budget = Budget::unlimited();
+    let network = Shipped::for_size((4, 4)).unwrap().network(&budget).unwrap();
+    let network = network.for_search_from(&OPEN.parse().unwrap());
     let mut counter = NodeCounter::new(&budget);
     counter.remaining = usize::MAX;
-    let packed: Packed = Packed::for_search(&board, MAX_DEPTH).unwrap();
     for room in [1, 4, 9].map(doubt::room_for) {
         let used = allocation_counter::measure(|| {
-            let mut graph = Graph::new(&network, Portable, &[(1, 1.0)], packed, MAX_DEPTH, room);
+            let mut graph = Graph::new(&network, Portable, &[(1, 1.0)], board, MAX_DEPTH, room);
             graph.pass(0.0, &mut counter).unwrap();
             assert!(graph.is_full());
         });
-        assert!(used.bytes_max as usize <= graph::memory_for::<Packed>(room));
+        assert!(used.bytes_max as usize <= graph::memory_for::<P>(room));
     }
+}
+
+#[test]
+fn a_graph_keeps_to_its_memory() {
+    let board: Board = OPEN.parse().unwrap();
+    graph_keeps_to_its_memory(board);
+    graph_keeps_to_its_memory(Packed::<4, 4>::for_search(&board, MAX_DEPTH).unwrap());
 }
 
 #[test]
