@@ -18,7 +18,7 @@ pub type Route = Vec<Position>;
 
 #[derive(Clone)]
 struct ChunkResult {
-    /// How many candidates the chunk made.
+    /// How many children the chunk made.
     count: usize,
     found: Findings<Link>,
 }
@@ -88,12 +88,14 @@ impl<'a> Beam<'a> {
 
     /// Whether a path that is one move longer could cost less than `cost_limit`.
     pub fn can_advance(&self, cost_limit: Cost) -> bool {
-        let moves = &self.expander.context.moves;
-        let steps = self.stems[0].len() + self.depth;
-        self.len() > 0
-            && moves
-                .least_cost(steps)
-                .is_some_and(|least| least < cost_limit)
+        self.len() > 0 && self.affords(1, cost_limit)
+    }
+
+    /// Whether a path that is so many moves longer could cost less than `cost_limit`.
+    pub fn affords(&self, more_moves: usize, cost_limit: Cost) -> bool {
+        let steps = self.stems[0].len() - 1 + self.depth + more_moves;
+        let least_cost = self.expander.context.moves.least_cost(steps);
+        least_cost.is_some_and(|least| least < cost_limit)
     }
 
     pub fn depth(&self) -> usize {
@@ -112,10 +114,7 @@ impl<'a> Beam<'a> {
     /// Judges every path that is one move longer and costs less than `cost_limit`, and keeps the
     /// `kept` most promising, which must be no more than the beam's width.
     pub fn advance(&mut self, cost_limit: Cost, kept: usize, budget: &Budget) -> Result<(), Spent> {
-        let expanded = self.expand_layer(cost_limit, budget);
-        // What a layer found counts even if time ran out before its end.
-        self.keep_findings();
-        expanded?;
+        self.expand_layer(cost_limit, false, budget)?;
         let candidates = filled(&self.candidates, &self.results, self.expander);
         self.selector
             .select(&candidates, kept, &mut self.links, budget)?;
@@ -125,8 +124,22 @@ impl<'a> Beam<'a> {
         Ok(())
     }
 
-    /// Builds the layer that the links lead to, and fills the candidates with its children.
-    fn expand_layer(&mut self, cost_limit: Cost, budget: &Budget) -> Result<(), Spent> {
+    /// The last [`Self::advance`] of a pass, which saves the work of choosing a next layer.
+    pub fn finish(&mut self, cost_limit: Cost, budget: &Budget) -> Result<(), Spent> {
+        let expanded = self.expand_layer(cost_limit, true, budget);
+        self.links.clear();
+        self.depth += 1;
+        expanded
+    }
+
+    /// Builds the layer that the links lead to, and judges its children. Unless it is the last, they
+    /// fill the candidates.
+    fn expand_layer(
+        &mut self,
+        cost_limit: Cost,
+        is_last: bool,
+        budget: &Budget,
+    ) -> Result<(), Spent> {
         let expander = self.expander;
         let len = self.len();
         let empty = ChunkResult {
@@ -144,7 +157,7 @@ impl<'a> Beam<'a> {
         let parents = current[..len].chunks_mut(CHUNK_LEN);
         let candidates = self.candidates.chunks_mut(CHUNK_LEN * expander.branching);
         let tasks = parents.zip(candidates).zip(&mut self.results).enumerate();
-        budget.share_out(tasks, self.scratch, |scratch, task| {
+        let outcome = budget.share_out(tasks, self.scratch, |scratch, task| {
             let (index, ((parents, candidates), result)) = task;
             let first = index * CHUNK_LEN;
             let chunk = Chunk {
@@ -152,13 +165,17 @@ impl<'a> Beam<'a> {
                 first,
                 ancestry: (self.depth > 0).then(|| (&previous[..], &self.links[first..])),
                 cost_limit,
+                is_last,
                 known: &self.findings,
                 found: &mut result.found,
                 candidates,
             };
             result.count = expander.expand(Instructions::in_use(), chunk, scratch);
             budget.advance(result.count);
-        })
+        });
+        // What a layer found counts even if time ran out before its end.
+        self.keep_findings();
+        outcome
     }
 
     fn keep_findings(&mut self) {

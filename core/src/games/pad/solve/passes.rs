@@ -104,14 +104,14 @@ impl<'a> Passes<'a> {
         };
         // A tie with an earlier pass is allowed, since it still shows how good the plan is.
         let after_earlier = settled_from(context, &self.findings, plan).saturating_add(1);
-        let cost_limit = plan.deadline.unwrap_or(Cost::MAX);
+        let fixed_limit = plan.deadline.unwrap_or(Cost::MAX).min(after_earlier);
         let expander = Expander::new(context, plan);
         let found = self.findings.emptied();
         let mut beam = Beam::new(&expander, &plan.stems, width, found, &mut self.scratch);
         let mut outcome = Ok(());
         while outcome.is_ok() {
             let settled = settled_from(context, &beam.findings, plan);
-            let cost_limit = cost_limit.min(after_earlier).min(settled);
+            let cost_limit = fixed_limit.min(settled);
             if !beam.can_advance(cost_limit) {
                 break;
             }
@@ -120,7 +120,11 @@ impl<'a> Passes<'a> {
                 Some(_) => width,
                 None => self.schedule.width_at(width, beam.depth()),
             };
-            outcome = beam.advance(cost_limit, kept, budget);
+            // A lucky path can lift the other limit, so only this one tells which layer is the last.
+            outcome = match beam.affords(2, fixed_limit) {
+                true => beam.advance(cost_limit, kept, budget),
+                false => beam.finish(cost_limit, budget),
+            };
         }
         self.findings.merge(&beam.findings);
         outcome.map(|()| beam.findings.best[0].quality)

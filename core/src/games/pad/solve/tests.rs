@@ -308,6 +308,7 @@ fn expansion(
         first: 0,
         ancestry: None,
         cost_limit: Cost::MAX,
+        is_last: false,
         known: &known,
         found: &mut found,
         candidates: &mut candidates,
@@ -468,7 +469,11 @@ proptest! {
     }
 
     #[test]
-    fn no_shortcut_changes_what_a_pass_finds(request in requests(), spinners in spinners()) {
+    fn no_shortcut_changes_what_a_pass_finds(
+        request in requests(),
+        spinners in spinners(),
+        layers in 1..=20,
+    ) {
         let puzzle = puzzle(request, spinners);
         let budget = Budget::unlimited();
         let plan = planner::plans(&puzzle, &Weights::TUNED, &budget).main.remove(0);
@@ -482,8 +487,12 @@ proptest! {
             let expander = Expander::new(&context, &plan);
             let mut scratch = Vec::new();
             let mut beam = Beam::new(&expander, &plan.stems, 40, Findings::new(5, true), &mut scratch);
-            for _ in 0..16 {
-                if beam.can_advance(Cost::MAX) {
+            for layer in 1..=layers {
+                if !beam.can_advance(Cost::MAX) {
+                    break;
+                } else if takes_shortcuts && layer == layers {
+                    beam.finish(Cost::MAX, &budget).unwrap();
+                } else {
                     beam.advance(Cost::MAX, 40, &budget).unwrap();
                 }
             }

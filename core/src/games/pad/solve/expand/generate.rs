@@ -11,7 +11,7 @@ use crate::games::pad::solve::children::Children;
 use crate::games::pad::solve::position::{CODES, KindState, Position};
 
 impl Expander<'_> {
-    /// Fills the children in `scratch`, as far as their tickets.
+    /// Fills in the boards, fingers and links of the children in `scratch`.
     #[inline(always)]
     pub(super) fn generate(&self, chunk: &mut Chunk, scratch: &mut Scratch) {
         scratch.outdated.clear();
@@ -26,6 +26,11 @@ impl Expander<'_> {
                 self.make_children(chunk, &mut scratch.children);
             }
         }
+    }
+
+    /// Gives the children their tickets, and the parents the triple costs that were outdated.
+    #[inline(always)]
+    pub(super) fn estimate(&self, chunk: &mut Chunk, scratch: &mut Scratch) {
         for parent in &*chunk.parents {
             for subgoal in &self.plan.subgoals {
                 scratch.parent_states.push(parent.state_of(subgoal.code).0);

@@ -89,6 +89,8 @@ pub struct Chunk<'a> {
     pub ancestry: Option<Ancestry<'a>>,
     /// Only children that cost less than this are made.
     pub cost_limit: Cost,
+    /// The last layer's children are only judged, and make no candidates.
+    pub is_last: bool,
     /// What a child must beat to be worth reporting.
     pub known: &'a Findings<Route>,
     pub found: &'a mut Findings<Link>,
@@ -143,7 +145,7 @@ impl<'a> Expander<'a> {
         }
     }
 
-    /// Fills the chunk's candidates in the order of their links, and returns how many there are.
+    /// Fills the chunk's candidates in the order of their links, and returns the number of children.
     pub fn expand(&self, instructions: Instructions, chunk: Chunk, scratch: &mut Scratch) -> usize {
         with_simd!(instructions, |simd| self.expand_with(simd, chunk, scratch))
     }
@@ -152,6 +154,10 @@ impl<'a> Expander<'a> {
     fn expand_with(&self, simd: impl Simd, mut chunk: Chunk, scratch: &mut Scratch) -> usize {
         self.generate(&mut chunk, scratch);
         self.judge(&mut chunk, scratch);
+        if chunk.is_last {
+            return scratch.children.len;
+        }
+        self.estimate(&mut chunk, scratch);
         let family = Family {
             parents: chunk.parents,
             first: chunk.first,
