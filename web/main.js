@@ -3,6 +3,7 @@
 import { GAMES } from "./games.js";
 import { html, takesTyping } from "./lib/dom.js";
 import { linkTo, parseHash } from "./lib/link.js";
+import { load, save } from "./lib/storage.js";
 import { listenForImports } from "./ui/imports.js";
 import { askForKey } from "./ui/key-dialog.js";
 import { notice } from "./ui/notice.js";
@@ -86,7 +87,15 @@ function open() {
 
 /** Marks the address as one that the page has shown. @param {Form} form */
 function markAddress(form) {
-  history.replaceState({ origin: form.origin }, "", linkTo(form.path, form.toQuery() ?? ""));
+  const mark = { origin: form.origin };
+  save("sessionStorage", "mark", mark);
+  history.replaceState(mark, "", linkTo(form.path, form.toQuery() ?? ""));
+}
+
+/** Chromium drops the mark if the address changes while a reload is under way. */
+function restoreMarkAfterReload() {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (arrival?.type === "reload" && !history.state) history.replaceState(load("sessionStorage", "mark") ?? null, "");
 }
 
 /**
@@ -138,4 +147,5 @@ main.append(heading, notice.element);
 addEventListener("hashchange", open);
 addEventListener("keydown", undoByKey);
 listenForImports(take);
+restoreMarkAfterReload();
 open();

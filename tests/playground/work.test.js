@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { usePlayground } from "./playground.js";
 
 const open = usePlayground();
@@ -55,6 +56,17 @@ test("a board outlives a reload on another tab, and opens in a new window", asyn
   const other = await app.page.context().newPage();
   await other.goto(app.url);
   assert.equal((await other.getByLabel("Board as text").inputValue()).replace(/\s/g, ""), SMALL);
+});
+
+test("an edit outlives a slow reload, during which the address catches up with it", async (t) => {
+  const app = await open(t, LINK);
+  await app.page.route(app.url, async (route) => {
+    await setTimeout(1000);
+    await route.continue();
+  });
+  await app.field("Size").selectOption("6 × 5");
+  await app.page.reload();
+  assert.equal((await app.board()).length, 30);
 });
 
 test("text that is half typed outlives a reload", async (t) => {
