@@ -122,13 +122,14 @@ async fn bad_games_name_their_field() {
 #[tokio::test]
 async fn more_effort_searches_more_on_a_crowded_board() {
     let board = "2 4 0 2/16 32 8 4/512 128 64 2/1024 2048 4096 8192";
-    let nodes = async |request: Value| {
-        let answer = post("/2048/solve", &request).await.json();
-        answer["stats"]["nodes"].as_u64().unwrap()
-    };
-    let usual = nodes(json!({"board": board})).await;
-    assert_eq!(nodes(json!({"board": board, "effort": 1})).await, usual);
-    assert!(nodes(json!({"board": board, "effort": 100})).await > usual);
+    let with_stats = async |request: Value| post("/2048/solve", &request).await.json();
+    let nodes = |answer: &Value| answer["stats"]["nodes"].as_u64().unwrap();
+    let usual = with_stats(json!({"board": board})).await;
+    let least = with_stats(json!({"board": board, "effort": 1})).await;
+    let most = with_stats(json!({"board": board, "effort": 100})).await;
+    assert_eq!(least["values"], usual["values"]);
+    assert_eq!(nodes(&least), nodes(&usual));
+    assert!(nodes(&most) > nodes(&usual));
 }
 
 #[tokio::test]
